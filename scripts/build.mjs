@@ -1,0 +1,14 @@
+// Brings a checkout up to date: dependencies, the addon and dist/. Quick when nothing has changed.
+import { execSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+
+const root = join(import.meta.dirname, "..");
+
+/** Tools print to stderr, so that the script that follows has stdout to itself. @param {string} command */
+function run(command) {
+  execSync(command, { cwd: root, stdio: ["ignore", 2, 2] });
+}
+
+if (!existsSync(join(root, "node_modules"))) run("npm ci --ignore-scripts");
+run("npm run -s prepare");
