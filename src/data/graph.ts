@@ -1,0 +1,49 @@
+// The graph as it was loaded: plain arrays on the host, before any scaling or split.
+
+/** Marks a row whose label, group or category is not known. */
+export const UNKNOWN = -1;
+
+/** A value per row out of a list of names. */
+export interface Categories {
+  readonly names: readonly string[];
+  /** Indices into `names`, or UNKNOWN. */
+  readonly codes: Int32Array;
+}
+
+/** With two classes, code 1 is the positive one: `score` is its probability. */
+export interface Labels extends Categories {
+  /** The class that is good for the person. */
+  readonly favourable: number;
+}
+
+/** Undirected links in CSR form: each stands in both its rows, sorted, with no self-loop or repeat. */
+export interface Links {
+  readonly rowStart: Int32Array;
+  readonly neighbours: Int32Array;
+  /** Positive and finite; absent when every link weighs 1. */
+  readonly weights?: Float32Array;
+}
+
+/** The codes of `Split`, in order. */
+export const SPLIT_NAMES = ["train", "val", "test", "unused", "unlabelled"] as const;
+
+/** For each row, an index into SPLIT_NAMES. */
+export type Split = Uint8Array;
+
+export interface Graph {
+  /** For messages and reports. A generated graph's name says "synthetic". */
+  readonly name: string;
+  readonly nodeCount: number;
+  readonly ids: readonly string[];
+  readonly links: Links;
+  readonly labels?: Labels;
+  readonly groups?: Categories;
+  /** The user's own split, when a column gave one. */
+  readonly split?: Split;
+  /** The most training rows per class; only the named benchmarks have one. */
+  readonly trainingCap?: number;
+  /** What was read, merged and imputed, a line each. */
+  readonly summary: readonly string[];
+  readonly warnings: readonly string[];
+  dispose(): void;
+}
