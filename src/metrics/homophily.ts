@@ -1,0 +1,24 @@
+// How strongly a graph's links follow a group or a label.
+
+/**
+ * The share of links whose two ends have the same code, or null when no link has two known ends.
+ * Self-loops are skipped, and so is each entry of `neighbours` whose entry in `kept` is 0.
+ */
+export function edgeHomophily(
+  { rowStart, neighbours }: { readonly rowStart: Int32Array; readonly neighbours: Int32Array },
+  codes: Int32Array,
+  kept?: ArrayLike<number>,
+): number | null {
+  let links = 0;
+  let alike = 0;
+  for (let node = 0; node < codes.length; node++) {
+    if (codes[node] < 0) continue;
+    for (let entry = rowStart[node]; entry < rowStart[node + 1]; entry++) {
+      const other = neighbours[entry];
+      if (other === node || codes[other] < 0 || kept?.[entry] === 0) continue;
+      links++;
+      if (codes[other] === codes[node]) alike++;
+    }
+  }
+  return links > 0 ? alike / links : null;
+}

@@ -1,0 +1,31 @@
+// Each metric's mean and spread over several runs.
+import { METRIC_NAMES, type MetricName, type Metrics } from "./names.ts";
+import { mean } from "./utility.ts";
+
+export interface Spread {
+  readonly mean: number | null;
+  /** The standard deviation of the runs themselves (divided by n), so 0 for one run. */
+  readonly std: number | null;
+  /** Why the mean is null, or what it leaves out. */
+  readonly reason?: string;
+}
+
+export type Summary = Record<MetricName, Spread>;
+
+function spreadOf(runs: readonly Metrics[], name: MetricName): Spread {
+  const values = runs.map((run) => run[name]).filter((value) => value !== null);
+  const undefinedRun = runs.find((run) => run[name] === null);
+  if (values.length === 0) {
+    return { mean: null, std: null, reason: undefinedRun?.reasons[name] ?? "There are no runs." };
+  }
+  const centre = mean(values);
+  const spread = { mean: centre, std: Math.sqrt(mean(values.map((value) => (value - centre) ** 2))) };
+  const reason = undefinedRun
+    ? `Defined in ${values.length} of ${runs.length} runs. ${undefinedRun.reasons[name]}`
+    : runs.find((run) => run.reasons[name])?.reasons[name];
+  return reason ? { ...spread, reason } : spread;
+}
+
+export function summarise(runs: readonly Metrics[]): Summary {
+  return Object.fromEntries(METRIC_NAMES.map((name) => [name, spreadOf(runs, name)])) as Summary;
+}
