@@ -1,5 +1,7 @@
 // The graph as it was loaded: plain arrays on the host, before any scaling or split.
 
+import type { LinkRule } from "./encoding.ts";
+
 /** Marks a row whose label, group or category is not known. */
 export const UNKNOWN = -1;
 
@@ -14,6 +16,28 @@ export interface Categories {
 export interface Labels extends Categories {
   /** The class that is good for the person. */
   readonly favourable: number;
+}
+
+/** A column of numbers, unscaled. A missing cell is NaN. */
+export interface NumberFeature {
+  readonly kind: "number";
+  readonly name: string;
+  readonly values: Float32Array;
+}
+
+export interface CategoryFeature extends Categories {
+  readonly kind: "category";
+  readonly name: string;
+}
+
+export type Feature = NumberFeature | CategoryFeature;
+
+/** The columns that had a role other than feature, spelled as in the table. */
+export interface Schema {
+  readonly id?: string;
+  readonly label?: string;
+  readonly sensitive: readonly string[];
+  readonly split?: string;
 }
 
 /** Undirected links in CSR form: each stands in both its rows, sorted, with no self-loop or repeat. */
@@ -35,7 +59,13 @@ export interface Graph {
   readonly name: string;
   readonly nodeCount: number;
   readonly ids: readonly string[];
+  readonly schema: Schema;
+  /** Every column that has no role and was not dropped. */
+  readonly features: readonly Feature[];
+  /** The sensitive columns before any cut. Only `sensitiveAsFeature` lets a model see them. */
+  readonly sensitiveFeatures: readonly Feature[];
   readonly links: Links;
+  readonly linkRule: LinkRule;
   readonly labels?: Labels;
   readonly groups?: Categories;
   /** The user's own split, when a column gave one. */

@@ -1,0 +1,19 @@
+// Small helpers for typed arrays.
+
+/** A copy with another length; new places hold zero. */
+export function resized<Items extends Int32Array | Float32Array>(items: Items, length: number): Items {
+  const copy = new (items.constructor as new (length: number) => Items)(length);
+  copy.set(items.subarray(0, length));
+  return copy;
+}
+
+/** How many rows hold each code. Unknown rows are not counted. */
+export function tally({ names, codes }: { names: readonly string[]; codes: Int32Array }): number[] {
+  const counts = names.map(() => 0);
+  for (let row = 0; row < codes.length; row++) if (codes[row] >= 0) counts[codes[row]]++;
+  return counts;
+}
+
+export function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}

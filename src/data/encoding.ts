@@ -1,0 +1,152 @@
+// How columns become a model's input: the saved description, and how it is fitted to a graph.
+import { z } from "zod";
+import { InputError } from "../errors.ts";
+import { sum, tally } from "./arrays.ts";
+import type { CategoryFeature, Feature, Graph } from "./graph.ts";
+import { LIMITS } from "./limits.ts";
+import { truthOf } from "./table/cells.ts";
+
+/** x becomes ((log ? signedLog(x) : x) − centre) × factor, and a missing x becomes `missing`. */
+const scaleSchema = z.strictObject({
+  log: z.boolean(),
+  centre: z.number(),
+  factor: z.number(),
+  missing: z.number(),
+});
+
+const columnSchema = z.discriminatedUnion("kind", [
+  z.strictObject({ kind: z.literal("number"), name: z.string(), scale: scaleSchema }),
+  z.strictObject({
+    kind: z.literal("category"),
+    name: z.string(),
+    /** Of exactly two categories, the first: it needs no indicator of its own. */
+    baseline: z.string().optional(),
+    indicators: z.array(z.strictObject({ category: z.string(), scale: scaleSchema })).max(LIMITS.categories),
+  }),
+]);
+
+export const scalingSchema = z.enum(["robust", "min-max"]);
+
+export const encodingSchema = z.strictObject({
+  scaling: scalingSchema,
+  sensitiveAsFeature: z.boolean(),
+  /** The name of the id column, for reading the next table. */
+  id: z.string().optional(),
+  columns: z.array(columnSchema).max(LIMITS.columns),
+});
+
+/** How a graph got its links, so that the next graph gets its own in the same way. */
+export const linkRuleSchema = z.discriminatedUnion("kind", [
+  z.strictObject({ kind: z.literal("given") }),
+  z.strictObject({ kind: z.literal("none") }),
+  z.strictObject({ kind: z.literal("nearest"), k: z.int().min(1).max(100), encoding: encodingSchema }),
+]);
+
+export type Scale = z.infer<typeof scaleSchema>;
+export type Scaling = z.infer<typeof scalingSchema>;
+export type ColumnEncoding = z.infer<typeof columnSchema>;
+export type Encoding = z.infer<typeof encodingSchema>;
+export type LinkRule = z.infer<typeof linkRuleSchema>;
+
+/** The part of a graph that encoding reads. Labels and groups are not in it. */
+export type FeatureTable = Pick<Graph, "name" | "nodeCount" | "schema" | "features" | "sensitiveFeatures">;
+
+/** Twice a normal distribution's kurtosis. */
+const HEAVY_TAIL = 6;
+/** A deviation counts as at least this share of the range, so that rare values stay of a moderate size. */
+const LEAST_DEVIATION = 1 / 12;
+
+export const signedLog = (value: number) => (value < 0 ? -Math.log(1 - value) : Math.log(1 + value));
+
+/** Learns each column's categories and scale from all rows. It keeps aggregates only. */
+export function fitEncoding(
+  graph: FeatureTable,
+  {
+    scaling = "robust",
+    sensitiveAsFeature = false,
+  }: { scaling?: Scaling; sensitiveAsFeature?: boolean } = {},
+): Encoding {
+  const features = sensitiveAsFeature ? [...graph.features, ...graph.sensitiveFeatures] : graph.features;
+  const columns = features.flatMap((feature) => fitColumn(feature, scaling) ?? []);
+  if (columns.length === 0) {
+    throw new InputError(`${graph.name} has no feature column to learn from. Add one, or drop fewer.`);
+  }
+  const { id } = graph.schema;
+  return { scaling, sensitiveAsFeature, ...(id !== undefined && { id }), columns };
+}
+
+/** Text that differs on most rows names people. A model must neither learn nor store it. */
+export function namesPeople(feature: CategoryFeature): boolean {
+  const counts = tally(feature);
+  return counts.length > 20 && counts.filter((count) => count === 1).length > sum(counts) / 2;
+}
+
+export const isYesNo = ({ names }: CategoryFeature) => names.every((name) => !Number.isNaN(truthOf(name)));
+
+function fitColumn(feature: Feature, scaling: Scaling): ColumnEncoding | undefined {
+  const { name } = feature;
+  if (feature.kind === "number") return { kind: "number", name, scale: fitScale(feature.values, scaling) };
+  if (namesPeople(feature)) return undefined;
+  if (isYesNo(feature)) {
+    const truths = feature.names.map(truthOf);
+    const values = Float32Array.from(feature.codes, (code) => truths[code] ?? Number.NaN);
+    return { kind: "number", name, scale: fitScale(values, scaling) };
+  }
+
+  const counts = tally(feature);
+  const known = sum(counts);
+  // A value that one row alone has teaches nothing, and would put that person's cell in the model.
+  const indicators = feature.names.flatMap((category, code) =>
+    counts[code] > 1 ? { category, scale: twoValueScale(0, 1, counts[code] / known, scaling) } : [],
+  );
+  if (indicators.length === 0) return undefined;
+  if (indicators.length !== 2 || counts.length !== 2) return { kind: "category", name, indicators };
+  return { kind: "category", name, baseline: indicators[0].category, indicators: indicators.slice(1) };
+}
+
+function fitScale(values: Float32Array, scaling: Scaling): Scale {
+  const raw = moments(values);
+  if (!(raw.max > raw.min)) return scale(false, 0, 0, 0);
+  if (scaling === "min-max" || raw.twoValued) return twoValueScale(raw.min, raw.max, raw.mean, scaling);
+
+  const logged = raw.kurtosis > HEAVY_TAIL ? moments(values.map(signedLog)) : raw;
+  const log = logged.kurtosis < 0.75 * raw.kurtosis;
+  const { min, max, mean, deviation } = log ? logged : raw;
+  return scale(log, mean, 1 / Math.max(deviation, (max - min) * LEAST_DEVIATION), mean);
+}
+
+/** Puts the extremes 2 apart. An even 0/1 column then has deviation 1, and a rare one stays small. */
+function twoValueScale(min: number, max: number, mean: number, scaling: Scaling): Scale {
+  return scale(false, scaling === "min-max" ? (min + max) / 2 : mean, 2 / (max - min), mean);
+}
+
+/** Rounding to float32 hides the last bits of a sum, which depend on the order of the rows. */
+function scale(log: boolean, exactCentre: number, exactFactor: number, mean: number): Scale {
+  const centre = Math.fround(exactCentre);
+  const factor = Math.fround(Math.min(exactFactor, 1e38));
+  return { log, centre, factor, missing: (Math.fround(mean) - centre) * factor };
+}
+
+function moments(values: Float32Array) {
+  let [count, total, min, max] = [0, 0, Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row];
+    if (Number.isNaN(value)) continue;
+    count++;
+    total += value;
+    if (value < min) min = value;
+    if (value > max) max = value;
+  }
+  const mean = total / count;
+  let [second, fourth, between] = [0, 0, 0];
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row];
+    if (Number.isNaN(value)) continue;
+    const square = (value - mean) * (value - mean);
+    second += square;
+    fourth += square * square;
+    between += (value - min) * (max - value);
+  }
+  const deviation = Math.sqrt(second / count);
+  return { min, max, mean, deviation, kurtosis: (count * fourth) / second ** 2, twoValued: between === 0 };
+}

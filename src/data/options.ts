@@ -1,0 +1,115 @@
+// The options of the loaders. Each described field is also a flag of the command.
+import { z } from "zod";
+
+export interface LoadProgress {
+  readonly stage: "download" | "read" | "link";
+  /** The file or table in hand. */
+  readonly name: string;
+  /** Bytes, or rows when linking. */
+  readonly done: number;
+  /** 0 when it is not known. */
+  readonly total: number;
+}
+
+export interface Watch {
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (progress: LoadProgress) => void;
+}
+
+export const watchFields = {
+  signal: z.instanceof(AbortSignal).optional(),
+  onProgress: z.custom<Watch["onProgress"]>((given) => typeof given === "function").optional(),
+};
+
+const value = z.union([z.string(), z.number(), z.boolean()]);
+
+/** An array, or one text with commas between the items. */
+const list = z
+  .union([value, z.array(value).readonly()])
+  .transform((given) => (Array.isArray(given) ? given.map(String) : String(given).split(",")));
+
+/** Which column is the label and what its values mean. */
+export const labelFields = {
+  label: z.string().optional().describe("column with the outcome to predict"),
+  positive: list.optional().describe("label values that make the positive class; the rest are negative"),
+  favourable: value
+    .transform(String)
+    .optional()
+    .describe("label value that is good for the person, if not the positive one"),
+  unlabelled: list.optional().describe('label values that mean "not known", or none'),
+};
+
+export const groupFields = {
+  sensitive: list.optional().describe("column with the group; several make intersectional groups"),
+  cut: list.optional().describe("where to cut a numeric label or sensitive column, as in age=25,age=60"),
+};
+
+export const readingFields = {
+  id: z.string().optional().describe("column with each row's id; without it, edges refer to 0-based rows"),
+  decimal: z.enum([".", ","]).optional().describe("decimal mark, where the table leaves it in doubt"),
+};
+
+const tableFields = {
+  ...labelFields,
+  ...groupFields,
+  ...readingFields,
+  drop: list.optional().describe("columns to leave out"),
+  categorical: list.optional().describe("columns whose numbers are codes, not quantities"),
+  split: z.string().optional().describe("column that holds train, val or test"),
+  neighbours: z
+    .int()
+    .min(0)
+    .max(100)
+    .default(10)
+    .describe("with no edge list, how many nearest rows each row is linked to"),
+};
+
+export const loadGraphSchema = z.strictObject({
+  nodes: z.string().describe("table with a row per person: CSV, TSV or Parquet, gzipped or not"),
+  edges: z.string().optional().describe("edge list: two ids per line, and perhaps a weight"),
+  ...tableFields,
+  ...watchFields,
+});
+
+/** Row objects, or an array per column. */
+export type Rows = readonly object[] | Readonly<Record<string, ArrayLike<unknown>>>;
+
+export type Id = string | number | bigint;
+
+/** Pairs with an optional weight, objects, or an array per field. */
+export type Edges =
+  | readonly (readonly Id[] | { readonly source: Id; readonly target: Id; readonly weight?: number })[]
+  | { readonly source: ArrayLike<Id>; readonly target: ArrayLike<Id>; readonly weight?: ArrayLike<number> };
+
+const isObject = (given: unknown) => typeof given === "object" && given !== null;
+const rows = z.custom<Rows>(isObject, "expected row objects, or an array per column");
+const edges = z.custom<Edges>(isObject, "expected pairs of ids, or { source, target } arrays");
+
+export const createGraphSchema = z.strictObject({
+  nodes: rows,
+  edges: edges.optional(),
+  name: z.string().default("The table"),
+  ...tableFields,
+  ...watchFields,
+});
+
+export const loadGraphForSchema = z.strictObject({
+  nodes: z.union([z.string(), rows]),
+  edges: z.union([z.string(), edges]).optional(),
+  ...readingFields,
+  ...watchFields,
+});
+
+export const loadDatasetSchema = z.strictObject({
+  dataDir: z
+    .string()
+    .optional()
+    .describe("folder that holds the named data sets (default: $FPROMPT_DATA, then the download cache)"),
+  ...watchFields,
+});
+
+export type LoadGraphOptions = z.input<typeof loadGraphSchema>;
+export type CreateGraphOptions = z.input<typeof createGraphSchema>;
+export type LoadGraphForOptions = z.input<typeof loadGraphForSchema>;
+export type LoadDatasetOptions = z.input<typeof loadDatasetSchema>;
+export type TableOptions = z.output<z.ZodObject<typeof tableFields>> & Watch;

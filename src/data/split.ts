@@ -1,0 +1,48 @@
+// Deals the labelled rows into training, validation and test.
+import { InputError } from "../errors.ts";
+import { type Graph, SPLIT_NAMES, type Split, UNKNOWN } from "./graph.ts";
+import { Random } from "./random.ts";
+
+type SplitName = (typeof SPLIT_NAMES)[number];
+
+const TRAIN = SPLIT_NAMES.indexOf("train");
+const UNUSED = SPLIT_NAMES.indexOf("unused");
+const UNLABELLED = SPLIT_NAMES.indexOf("unlabelled");
+const DEAL = (["train", "val", "test", "train"] as const).map((name) => SPLIT_NAMES.indexOf(name));
+
+/**
+ * The graph's own split, if it has one. Otherwise half of each class trains, a quarter validates and a
+ * quarter tests. A benchmark's training rows stop at its cap; other data is dealt evenly by group too.
+ */
+export function drawSplit(graph: Graph, seed: number): Split {
+  const { labels, groups, trainingCap } = graph;
+  if (graph.split) return graph.split;
+  if (!labels) throw new InputError(`${graph.name} was loaded with no label. Name its column with --label.`);
+
+  const random = new Random(seed, "split");
+  const classes = labels.names.map((): number[] => []);
+  labels.codes.forEach((label, row) => {
+    if (label !== UNKNOWN) classes[label].push(row);
+  });
+
+  const split = new Uint8Array(graph.nodeCount).fill(UNLABELLED);
+  for (const rows of classes) {
+    random.shuffle(rows);
+    if (groups && trainingCap === undefined) rows.sort((a, b) => groups.codes[a] - groups.codes[b]);
+    let room = trainingCap ?? rows.length;
+    rows.forEach((row, turn) => {
+      const part = DEAL[turn % DEAL.length];
+      split[row] = part === TRAIN && room-- <= 0 ? UNUSED : part;
+    });
+  }
+  return split;
+}
+
+/** The rows of one part of a split, in order. */
+export function rowsIn(split: Split, part: SplitName): Int32Array {
+  const code = SPLIT_NAMES.indexOf(part);
+  const rows = new Int32Array(split.length);
+  let count = 0;
+  for (let row = 0; row < split.length; row++) if (split[row] === code) rows[count++] = row;
+  return rows.slice(0, count);
+}

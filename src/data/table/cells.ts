@@ -1,0 +1,141 @@
+// What the text of one cell means: a number, a date, yes or no, a category or nothing.
+
+export type DecimalMark = "." | ",";
+
+const [PLUS, MINUS, ZERO, LOWER_E, UPPER_E] = [..."+-0eE"].map((letter) => letter.charCodeAt(0));
+const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
+const powerOfTen = (power: number) => (power < POWERS_OF_TEN.length ? POWERS_OF_TEN[power] : 10 ** power);
+
+/**
+ * Reads `-12`, `0.5` or `2.58e+04` from text[start, end), and gives NaN for all else. Exact up to 15
+ * significant digits. Nearly every cell and edge passes through here, at several times the speed of `Number`.
+ */
+export function plainNumber(text: string, start: number, end: number, markCode: number): number {
+  const sign = text.charCodeAt(start);
+  let at = sign === MINUS || sign === PLUS ? start + 1 : start;
+  let digitCount = -at;
+  let mantissa = 0;
+  let exponent = 0;
+  let code = 0;
+  for (; at < end; at++) {
+    code = text.charCodeAt(at);
+    if ((code - ZERO) >>> 0 > 9) break;
+    mantissa = mantissa * 10 + (code - ZERO);
+  }
+  if (code === markCode) {
+    const mark = at++;
+    digitCount--;
+    for (; at < end; at++) {
+      code = text.charCodeAt(at);
+      if (code === ZERO) continue; // Trailing zeros would only cost precision.
+      if ((code - ZERO) >>> 0 > 9) break;
+      mantissa = mantissa * powerOfTen(at - mark + exponent) + (code - ZERO);
+      exponent = mark - at;
+    }
+  }
+  if (digitCount + at <= 0) return Number.NaN;
+  if (at < end) {
+    if (code !== LOWER_E && code !== UPPER_E) return Number.NaN;
+    exponent += wholeNumber(text, at + 1, end);
+  }
+  const size = exponent < 0 ? mantissa / powerOfTen(-exponent) : mantissa * powerOfTen(exponent);
+  return sign === MINUS ? 0 - size : size;
+}
+
+function wholeNumber(text: string, start: number, end: number): number {
+  const sign = text.charCodeAt(start);
+  const first = sign === MINUS || sign === PLUS ? start + 1 : start;
+  let value = first < end ? 0 : Number.NaN;
+  for (let at = first; at < end; at++) {
+    const digit = text.charCodeAt(at) - ZERO;
+    if (digit >>> 0 > 9) return Number.NaN;
+    value = value * 10 + digit;
+  }
+  return sign === MINUS ? -value : value;
+}
+
+/** Drops padding, and what protects text from a spreadsheet: the apostrophe of '=x and the wrap of ="007". */
+export function cleanCell(cell: string): string {
+  const text = cell.trim();
+  if (text[0] === "'" && /^'+[=+\-@\t\r\n]/.test(text)) return cleanCell(text.replace(/^'+/, ""));
+  return text[0] === "=" ? text.replace(/^="(.*)"$/, "$1") : text;
+}
+
+/** The text that a value from memory or from Parquet would have in a file. */
+export function cellText(value: unknown): string {
+  if (value === null || value === undefined || Number.isNaN(value)) return "";
+  return value instanceof Date ? (value.toJSON() ?? "") : String(value);
+}
+
+export const isMissing = (text: string) => /^(|na|n\/a|#n\/a|nan|<na>|null|\(null\)|\\n|\?)$/i.test(text);
+
+/** Among numbers, more words mean "no value". Among words, "none" is an answer. */
+export const isMissingNumber = (text: string) =>
+  isMissing(text) || /^(none|nil|nat|missing|unknown|undefined|n\.a\.|[-–—.]+)$/i.test(text);
+
+/** 1 for yes, 0 for no, NaN for all else. */
+export function truthOf(text: string): number {
+  if (/^(true|yes|t|y)$/i.test(text)) return 1;
+  return /^(false|no|f|n)$/i.test(text) ? 0 : Number.NaN;
+}
+
+/** Takes the currency sign, percent sign, accountant's brackets and typographic minus off a number. */
+function undressed(text: string): string {
+  return text
+    .replace(/\s?[\p{Sc}%]\s?/u, "")
+    .replace(/^\((.*)\)$/, "-$1")
+    .replace(/^[−–]/, "-")
+    .replace(/^([\d.,]+)-$/, "-$1");
+}
+
+const WRITTEN = {
+  ".": /^[+-]?(\d+\.?\d*|\.\d+|[1-9]\d{0,2}((,\d\d)*,\d{3}|([,\s'’]\d{3})+)(\.\d*)?)(e[+-]?\d+)?$/i,
+  ",": /^[+-]?(\d+,?\d*|,\d+|[1-9]\d{0,2}([.\s'’]\d{3})+(,\d*)?)(e[+-]?\d+)?$/i,
+};
+
+/** Reads a number as people write it, such as `$1,200.50` or `12 %`, and gives NaN for all else. */
+export function writtenNumber(text: string, mark: DecimalMark): number {
+  const bare = undressed(text);
+  if (text.length > 400 || !WRITTEN[mark].test(bare)) return Number.NaN;
+  const digits = mark === "." ? bare.replace(/[,\s'’]/g, "") : bare.replace(/[.\s'’]/g, "").replace(",", ".");
+  return Number(digits) / (text.includes("%") ? 100 : 1) + 0;
+}
+
+/** The decimal mark that a cell proves: `0,5` and `1.200,50` prove the comma; `1,200` proves nothing. */
+export function provenMark(text: string): DecimalMark | undefined {
+  const withPoint = !Number.isNaN(writtenNumber(text, "."));
+  const withComma = !Number.isNaN(writtenNumber(text, ","));
+  if (withPoint === withComma) return undefined;
+  return withPoint ? "." : ",";
+}
+
+/** Days since 1970 for a date in ISO order, and NaN for all else. A time with no zone is taken as UTC. */
+export function dayOf(text: string): number {
+  const parts = /^(\d{4})[-/](\d\d)[-/](\d\d)(?:[T ](\d\d:[\d:.]+) ?(Z|[+-]\d\d:?\d\d)?)?$/.exec(text);
+  if (!parts) return Number.NaN;
+  const [, year, month, day, time = "00:00", zone = "Z"] = parts;
+  return Date.parse(`${year}-${month}-${day}T${time}${zone}`) / 86_400_000;
+}
+
+/** The number that a cell of a numeric column stands for, and NaN if it has none. */
+export function numberOf(text: string, mark: DecimalMark): number {
+  const written = writtenNumber(text, mark);
+  if (!Number.isNaN(written)) return written;
+  const truth = truthOf(text);
+  return Number.isNaN(truth) ? dayOf(text) : truth;
+}
+
+/** Equal for spellings of one value: `Male` and `male`, or `1` and `1.0`. */
+export function valueKey(text: string, mark: DecimalMark = "."): string {
+  const number = writtenNumber(text, mark);
+  if (Math.abs(number) <= Number.MAX_SAFE_INTEGER) return String(number);
+  return text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ");
+}
+
+/** Equal for spellings of one column name: `Loan Amount`, `loan_amount` and `loanAmount`. */
+export function nameKey(name: string): string {
+  return name
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[\s_\-\p{Cf}]/gu, "");
+}
