@@ -1,0 +1,22 @@
+#!/usr/bin/env node
+// The `fprompt` command: finds the subcommand, and loads that one alone.
+import { createRequire } from "node:module";
+import { Command as Parser } from "commander";
+import { printable } from "../report/text.ts";
+import type { Command } from "./command.ts";
+
+const COMMANDS: Record<string, [summary: string, load: () => Promise<{ command: Command }>]> = {};
+
+const { version, description } = createRequire(import.meta.url)("../../package.json");
+const program = new Parser("fprompt")
+  .description(description)
+  .version(version)
+  .configureOutput({ outputError: (message, write) => write(printable(message)) });
+
+const [first, second] = process.argv.slice(2);
+const chosen = first === "help" ? second : first;
+for (const [name, [summary, load]] of Object.entries(COMMANDS)) {
+  const parser = program.command(name).description(summary);
+  if (name === chosen) (await load()).command(parser);
+}
+await program.parseAsync();

@@ -1,0 +1,56 @@
+// All that a command prints: its result on stdout, and notes and progress on stderr.
+import { SingleBar } from "cli-progress";
+import { printable, printableLine, toJson } from "../report/text.ts";
+
+/** Where stderr is a log and not a terminal, progress is a line this often. */
+const LOG_INTERVAL_MS = 10_000;
+
+export class Terminal {
+  readonly #json: boolean;
+  #bar: SingleBar | undefined;
+
+  constructor(json: boolean) {
+    this.#json = json;
+    // A reader that has seen enough, such as `head`, closes the pipe; that is no failure.
+    process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+      if (error.code === "EPIPE") return;
+      this.note(`error: could not print the result (${error.message}).`);
+      process.exitCode = 1;
+    });
+  }
+
+  /** Prints `value` under --json, and `text` otherwise. */
+  result(value: unknown, text: string): void {
+    this.endProgress();
+    process.stdout.write(this.#json ? toJson(value) : `${printable(text.trimEnd())}\n`);
+  }
+
+  note(text: string): void {
+    this.endProgress();
+    process.stderr.write(`${printable(text)}\n`);
+  }
+
+  /** Shows or moves the one progress bar. */
+  progress(label: string, done: number, total: number, detail = ""): void {
+    const payload = { label: printableLine(label), detail: printableLine(detail) };
+    if (!this.#bar) {
+      this.#bar = new SingleBar({
+        format: "{label} [{bar}] {value}/{total} {detail}",
+        barsize: 24,
+        clearOnComplete: true,
+        // Cut long lines, so that no terminal setting needs restoring after a kill.
+        linewrap: true,
+        noTTYOutput: true,
+        notTTYSchedule: LOG_INTERVAL_MS,
+      });
+      this.#bar.start(total, done, payload);
+    }
+    this.#bar.setTotal(total);
+    this.#bar.update(done, payload);
+  }
+
+  endProgress(): void {
+    this.#bar?.stop();
+    this.#bar = undefined;
+  }
+}
