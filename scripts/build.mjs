@@ -11,4 +11,5 @@ function run(command) {
 }
 
 if (!existsSync(join(root, "node_modules"))) run("npm ci --ignore-scripts");
+run("node scripts/build-addon.mjs");
 run("npm run -s prepare");

@@ -1,0 +1,54 @@
+// The buffers that JavaScript holds, by handle. A handle carries a generation, so a stale one throws.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "buffer_pool.h"
+
+namespace fprompt {
+
+// Noted when indices are uploaded, so that a command checks them in constant time.
+struct IndexRange {
+  bool known = false, sorted = false;
+  int64_t least = 0, greatest = -1;
+};
+
+struct Buffer {
+  void* memory = nullptr;
+  int64_t count = 0;
+  bool holdsIndices = false;
+  IndexRange range;
+
+  size_t bytes() const { return size_t(count) * 4; }
+};
+
+class BufferTable {
+ public:
+  // A guarded table fills new buffers with NaN, and throws on freeing one whose padding was written.
+  BufferTable(Backend& backend, size_t limit, bool guarded)
+      : backend_(backend), pool_(backend, limit), guarded_(guarded) {}
+  ~BufferTable();
+
+  int64_t allocate(int64_t count, bool holdsIndices);
+  int64_t upload(std::span<const float> values);
+  int64_t upload(std::span<const int32_t> indices);
+  void free(int64_t handle);
+  Buffer& at(int64_t handle);
+
+  BufferPool& pool() { return pool_; }
+
+ private:
+  struct Slot {
+    Buffer buffer;
+    int64_t generation = 1;
+  };
+
+  Backend& backend_;
+  BufferPool pool_;
+  const bool guarded_;
+  std::vector<Slot> slots_;
+  std::vector<int64_t> vacant_;
+};
+
+}  // namespace fprompt

@@ -1,0 +1,195 @@
+// What a backend can be asked to do. Pointers are in the backend's own memory; matrices are row-major.
+#pragma once
+
+#include <cstdint>
+
+#include "formulas.h"
+
+// A backend that lacks one of these does not build.
+#define FPROMPT_COMMANDS(X) \
+  X(Map)                    \
+  X(Sum)                    \
+  X(Gemm)                   \
+  X(Spmm)                   \
+  X(EdgeDot)                \
+  X(Gather)                 \
+  X(Softmax)                \
+  X(SoftmaxGradient)        \
+  X(CrossEntropy)           \
+  X(RidgeSolve)             \
+  X(Adam)                   \
+  X(Uniform)                \
+  X(Normal)                 \
+  X(Permutation)            \
+  X(MaskEdges)              \
+  X(Degrees)                \
+  X(NormaliseEdges)
+
+namespace fprompt {
+
+// Every buffer is followed by this much readable memory, so a vector load may run past its end.
+inline constexpr int64_t kPaddingBytes = 256;
+
+// Element (i, j, k) is data[i * strides[0] + j * strides[1] + k * strides[2]]. The last stride is 0 or 1.
+template <class T>
+struct Strided {
+  T* data;
+  int64_t strides[3];
+};
+
+// What follows a product: leaky(product + bias, slope). The bias may be null, and repeats along a row.
+struct Epilogue {
+  const float* bias;
+  int64_t biasLength;
+  float slope;
+};
+
+// Where the entries of a CSR matrix are. Rows cover all entries, and every column is in range.
+struct Pattern {
+  int64_t rows, columns, entries;
+  const int32_t* rowStart;
+  const int32_t* column;
+};
+
+// out = formula(a, b, scalar)
+struct Map {
+  Formula formula;
+  float scalar;
+  int64_t shape[3];
+  Strided<const float> a, b;
+  Strided<float> out;
+};
+
+// out[outer, inner] = scale * the sum over the middle axis of x[outer, length, inner]
+struct Sum {
+  int64_t outer, length, inner;
+  float scale;
+  const float* x;
+  float* out;
+};
+
+// out[m, n] = epilogue(a[m, k] b[k, n]), where a transposed operand is stored the other way round
+struct Gemm {
+  int64_t m, n, k;
+  bool transposeA, transposeB;
+  const float *a, *b;
+  Epilogue epilogue;
+  float* out;
+};
+
+// out[rows, width] = epilogue(matrix x[columns, width])
+struct Spmm {
+  Pattern pattern;
+  int64_t width;
+  const float *values, *x;
+  Epilogue epilogue;
+  float* out;
+};
+
+// out[entry (i, j)] = left[i] . right[j]
+struct EdgeDot {
+  Pattern pattern;
+  int64_t width;
+  const float *left, *right;
+  float* out;
+};
+
+// out[i] = x[index[i]], or zeros where the index is out of range
+struct Gather {
+  int64_t rows, sourceRows, width;
+  const int32_t* index;
+  const float* x;
+  float* out;
+};
+
+struct Softmax {
+  int64_t rows, width;
+  const float* x;
+  float* out;
+};
+
+// out = y * (gradient - gradient . y), row by row
+struct SoftmaxGradient {
+  int64_t rows, width;
+  const float *gradient, *y;
+  float* out;
+};
+
+// losses[i] = -log softmax(logits[i])[targets[i]]; slopes[i] is its derivative in logits[i]
+struct CrossEntropy {
+  int64_t rows, classes;
+  const float* logits;
+  const int32_t* targets;
+  float *losses, *slopes;
+};
+
+// With M = I + gamma * grams[b]: solutions[b] = M^-1 rightSides[b] and logDeterminants[b] = log det M.
+// M is factored in float64. Where it is not positive definite, both results are NaN.
+struct RidgeSolve {
+  int64_t batch, order, width;
+  double gamma;
+  const float *grams, *rightSides;
+  float *solutions, *logDeterminants;
+};
+
+// One update in place, with L2 decay added to the gradient. The corrections are 1 - beta^step.
+struct Adam {
+  int64_t count;
+  float learningRate, beta1, beta2, epsilon, decay, meanCorrection, squareCorrection;
+  const float* gradient;
+  float *weights, *mean, *square;
+};
+
+// Draws in [-bound, bound).
+struct Uniform {
+  int64_t count;
+  uint64_t key;
+  float bound;
+  float* out;
+};
+
+struct Normal {
+  int64_t count;
+  uint64_t key;
+  float deviation;
+  float* out;
+};
+
+// A random order of 0 ... count - 1, and its inverse.
+struct Permutation {
+  int64_t count;
+  uint64_t key;
+  int32_t *order, *inverse;
+};
+
+// Zeroes off-diagonal entries at random. The draw for (i, j) depends on the two nodes' keys, in either
+// order. Without groups, every edge lies within a group.
+struct MaskEdges {
+  Pattern pattern;
+  uint64_t key;
+  float keepWithin, keepAcross;
+  const int32_t *nodeKeys, *groups;
+  const float* values;
+  float* out;
+};
+
+// out[i] = the sum of row i, with selfWeight in place of its diagonal entry
+struct Degrees {
+  Pattern pattern;
+  float selfWeight;
+  const float* values;
+  float* out;
+};
+
+enum class Normalisation { none, symmetric, mean };
+
+// Puts selfWeight on the diagonal, then divides entry (i, j) by 1, by sqrt(d_i d_j) or by d_i.
+struct NormaliseEdges {
+  Pattern pattern;
+  Normalisation normalisation;
+  float selfWeight;
+  const float *values, *degrees;
+  float* out;
+};
+
+}  // namespace fprompt

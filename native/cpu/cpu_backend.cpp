@@ -1,0 +1,114 @@
+#include "cpu/cpu_backend.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <stdexcept>
+
+#include "cpu/workers.h"
+#include "portable_kernels.h"
+
+namespace fprompt::cpu {
+namespace {
+
+// From this size on, blocks are mapped, so that releasing one gives its pages back to the system.
+constexpr size_t kMappedBytes = 128 << 10;
+
+// An item of a portable kernel is scalar code: it costs about as much as this many vectorised floats.
+constexpr int64_t kScalarCost = 16;
+
+template <Isa isa>
+class CpuBackend : public BackendOf<CpuBackend<isa>> {
+ public:
+  CpuBackend(std::string name, int threads) : name_(std::move(name)), threads_(threads), workers_(threads) {}
+
+  void* allocate(size_t bytes) override {
+    if (bytes < kMappedBytes) return std::aligned_alloc(256, bytes);
+    void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED) return nullptr;
+#ifdef MADV_HUGEPAGE
+    // Sparse products read rows all over a buffer, and would miss the TLB on most of them.
+    madvise(memory, bytes, MADV_HUGEPAGE);
+#endif
+    return memory;
+  }
+
+  void release(void* memory, size_t bytes) noexcept override {
+    if (bytes < kMappedBytes) {
+      std::free(memory);
+    } else {
+      munmap(memory, bytes);
+    }
+  }
+
+  void upload(void* destination, const void* host, size_t bytes) override { copy(destination, host, bytes); }
+  void download(void* host, const void* source, size_t bytes) override { copy(host, source, bytes); }
+  void synchronize() override {}
+
+  Settings describe() const override {
+    return {{"instructionSet", name_}, {"threads", std::to_string(threads_)}};
+  }
+
+  template <class Command>
+  void execute(const Command& command) {
+    kernel<isa>(command, workers_);
+  }
+
+  template <Portable Command>
+  void execute(const Command& command) {
+    const auto runItems = [&](int64_t begin, int64_t end) {
+      // A local copy tells the compiler that no store changes the command.
+      const Command local = command;
+      for (int64_t i = begin; i < end; i++) runItem(local, i);
+    };
+    if constexpr (requires { command.pattern; }) {
+      workers_.forRows(command.pattern, kScalarCost, runItems);
+    } else {
+      workers_.forRanges(command.count, kScalarCost, runItems);
+    }
+  }
+
+ private:
+  static void copy(void* destination, const void* source, size_t bytes) {
+    if (bytes > 0) std::memcpy(destination, source, bytes);
+  }
+
+  const std::string name_;
+  const int threads_;
+  const Workers workers_;
+};
+
+}  // namespace
+
+std::vector<std::string> supportedInstructionSets() {
+#ifdef __x86_64__
+  std::vector<std::string> names;
+  if (__builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl")) names.push_back("avx512");
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) names.push_back("avx2");
+  names.push_back("sse2");
+  return names;
+#elif defined(__aarch64__)
+  return {"neon"};
+#else
+  return {"generic"};
+#endif
+}
+
+std::unique_ptr<Backend> openBackend(const Settings& settings) {
+  const std::vector<std::string> supported = supportedInstructionSets();
+  const std::string name = settings.contains("instructionSet") ? settings.at("instructionSet") : supported[0];
+  if (std::find(supported.begin(), supported.end(), name) == supported.end()) {
+    throw std::invalid_argument("This processor cannot run the instruction set " + name + ".");
+  }
+  const int threads =
+      settings.contains("threads") ? std::clamp(std::stoi(settings.at("threads")), 1, kMaxThreads) : 1;
+#ifdef __x86_64__
+  if (name == "avx512") return std::make_unique<CpuBackend<Isa::avx512>>(name, threads);
+  if (name == "avx2") return std::make_unique<CpuBackend<Isa::avx2>>(name, threads);
+#endif
+  return std::make_unique<CpuBackend<Isa::baseline>>(name, threads);
+}
+
+}  // namespace fprompt::cpu

@@ -1,0 +1,146 @@
+// Dense products, tuned for tall and narrow matrices. A tile of the output stays in registers.
+#include "cpu/kernels/epilogue.h"
+
+namespace fprompt::cpu {
+namespace {
+
+constexpr int kPanelVectors = kRegisters == 32 ? 4 : 3;
+constexpr int64_t kPanelWidth = kPanelVectors * kLanes;
+
+// A multiple of every tile's height.
+constexpr int64_t kRowStep = 24;
+
+// A long sum into a small output is cut into segments, which run in parallel and are added afterwards.
+constexpr int64_t kSegmentDepth = 1024, kMostSegments = 256, kLargestSegmentedOutput = 1 << 17;
+
+constexpr int tileHeight(int vectors) {
+  const int fitting = (kRegisters - vectors - 1) / vectors;
+  return fitting >= 8 ? 8 : (fitting >= 6 ? 6 : 4);
+}
+
+// B as panels of columns: element (k, j) of panel p is data[p * panelStride + k * rowStride + j].
+struct Panels {
+  const float* data;
+  int64_t rowStride, panelStride;
+};
+
+// Part of the product: some rows, one panel of columns, some of the depth.
+struct Block {
+  int64_t firstRow, endRow, column, firstDepth, endDepth;
+  bool addsToOutput;
+  const RowFinisher* finish;
+};
+
+template <bool transposeA, int vectors>
+void multiplyBlock(const Gemm c, const Panels b, const Block block) {
+  constexpr int height = tileHeight(vectors);
+  const float* panel = b.data + block.column / kPanelWidth * b.panelStride;
+  for (int64_t top = block.firstRow; top < block.endRow; top += height) {
+    // Rows past the end repeat the last one or lie in the padding, and are not stored.
+    const float* a[height];
+#pragma GCC unroll 8
+    for (int r = 0; r < height; r++) a[r] = transposeA ? c.a + top + r : c.a + lesser(top + r, c.m - 1) * c.k;
+
+    Vector tile[height][vectors] = {};
+    for (int64_t k = block.firstDepth; k < block.endDepth; k++) {
+      Vector row[vectors];
+#pragma GCC unroll 4
+      for (int v = 0; v < vectors; v++) row[v] = load(panel + k * b.rowStride + v * kLanes);
+#pragma GCC unroll 8
+      for (int r = 0; r < height; r++) {
+        const float factor = a[r][transposeA ? k * c.m : k];
+#pragma GCC unroll 4
+        for (int v = 0; v < vectors; v++) tile[r][v] += factor * row[v];
+      }
+    }
+
+#pragma GCC unroll 8
+    for (int r = 0; r < height; r++) {
+      if (top + r >= block.endRow) break;
+#pragma GCC unroll 4
+      for (int v = 0; v < vectors; v++) {
+        const int64_t column = block.column + v * kLanes;
+        float* out = c.out + (top + r) * c.n + column;
+        const Vector total = block.addsToOutput ? tile[r][v] + load(out) : tile[r][v];
+        store(out, block.finish ? (*block.finish)(total, column) : total,
+              v + 1 < vectors ? kLanes : c.n - column);
+      }
+    }
+  }
+}
+
+// Computes rows [firstRow, endRow) over the depths [firstDepth, endDepth).
+void multiplyRows(const Gemm& c, const Panels& b, const Block& whole) {
+  // A transposed A is read down its columns, so fewer of its rows fit in the cache at once.
+  const int64_t depthStep = c.transposeA ? 64 : 512;
+  Block block = whole;
+  do {
+    block.endDepth = lesser(block.firstDepth + depthStep, whole.endDepth);
+    block.finish = block.endDepth == whole.endDepth ? whole.finish : nullptr;
+    for (block.column = 0; block.column < c.n; block.column += kPanelWidth) {
+      withConstant<kPanelVectors>(divideUp(c.n - block.column, kLanes), [&](auto vectors) {
+        c.transposeA ? multiplyBlock<true, vectors>(c, b, block) : multiplyBlock<false, vectors>(c, b, block);
+      });
+    }
+    block.firstDepth = block.endDepth;
+    block.addsToOutput = true;
+  } while (block.firstDepth < whole.endDepth);
+}
+
+int64_t packedWidth(const Gemm& c) { return lesser(kPanelWidth, divideUp(c.n, kLanes) * kLanes); }
+
+Panels pack(const Gemm& c, float* packed, const Workers& workers) {
+  const int64_t width = packedWidth(c);
+  workers.forRanges(c.k, c.n, [&](int64_t begin, int64_t end) {
+    for (int64_t first = 0; first < c.n; first += width) {
+      const int64_t count = lesser(width, c.n - first);
+      for (int64_t k = begin; k < end; k++) {
+        float* row = packed + first * c.k + k * width;
+        if (c.transposeB) {
+          for (int64_t j = 0; j < count; j++) row[j] = c.b[(first + j) * c.k + k];
+        } else {
+          for (int64_t j = 0; j < count; j += kLanes) store(row + j, load(c.b + k * c.n + first + j));
+        }
+      }
+    }
+  });
+  return {packed, width, width * c.k};
+}
+
+void multiplyInSegments(const Gemm& c, const Panels& b, const Workers& workers) {
+  const int64_t depth = kSegmentDepth * divideUp(c.k, kSegmentDepth * kMostSegments);
+  const int64_t segments = divideUp(c.k, depth);
+  const Scratch partial(segments * c.m * c.n);
+  workers.forEach(segments, [&](int64_t segment) {
+    Gemm part = c;
+    part.out = partial.data + segment * c.m * c.n;
+    multiplyRows(part, b, {0, c.m, 0, segment * depth, lesser((segment + 1) * depth, c.k), false, nullptr});
+  });
+  kernel<kIsa>(Sum{1, segments, c.m * c.n, 1, partial.data, c.out}, workers);
+}
+
+}  // namespace
+
+template <>
+void kernel<kIsa>(const Gemm& c, const Workers& workers) {
+  if (c.m == 0 || c.n == 0) return;
+  // Packing aligns B's rows, which pays when many tiles read them.
+  const bool packs = c.transposeB || (!c.transposeA && c.m > 4 * kRowStep);
+  const Scratch packed(packs ? divideUp(c.n, packedWidth(c)) * packedWidth(c) * c.k : 0);
+  const Panels b = packs ? pack(c, packed.data, workers) : Panels{c.b, c.n, kPanelWidth};
+
+  const bool hasEpilogue = c.epilogue.bias || c.epilogue.slope != 1;
+  if (c.k > kSegmentDepth && c.k > c.m && c.m * c.n <= kLargestSegmentedOutput && !hasEpilogue) {
+    return multiplyInSegments(c, b, workers);
+  }
+
+  const RowFinisher finisher(c.epilogue, c.n);
+  const int64_t costPerStep = kRowStep * (c.k + kLanes) * divideUp(c.n, kLanes) / 4;
+  workers.forRanges(
+      divideUp(c.m, kRowStep), lesser(costPerStep, kTaskCost / 2), [&](int64_t begin, int64_t end) {
+        const RowFinisher* finish = hasEpilogue ? &finisher : nullptr;
+        multiplyRows(c, b, {begin * kRowStep, lesser(end * kRowStep, c.m), 0, 0, c.k, false, finish});
+      });
+}
+
+}  // namespace fprompt::cpu

@@ -1,0 +1,113 @@
+// The vector type of the instruction set that this file is being compiled for.
+//
+// Nothing in kernels/ may use a std:: template or any other inline function with external linkage: the
+// linker keeps one copy of such a function, which might be the AVX-512 one.
+#pragma once
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+#include "cpu/workers.h"
+
+namespace fprompt::cpu {
+namespace {
+
+#if defined(__AVX512F__)
+constexpr Isa kIsa = Isa::avx512;
+constexpr int kLanes = 16, kRegisters = 32;
+#elif defined(__AVX2__)
+constexpr Isa kIsa = Isa::avx2;
+constexpr int kLanes = 8, kRegisters = 16;
+#else
+constexpr Isa kIsa = Isa::baseline;
+constexpr int kLanes = 4, kRegisters = 16;
+#endif
+
+using Vector = float __attribute__((vector_size(kLanes * 4)));
+using IntVector = int32_t __attribute__((vector_size(kLanes * 4)));
+
+// Subtracting zero is exact even for -0, so the compiler drops it.
+SHARED Vector splat(float value) { return value - Vector{}; }
+
+SHARED IntVector laneNumbers() {
+  IntVector numbers{};
+  for (int lane = 0; lane < kLanes; lane++) numbers[lane] = lane;
+  return numbers;
+}
+
+// May read past the end of a row or, thanks to the padding, of a buffer.
+SHARED Vector load(const float* from) {
+  Vector vector;
+  __builtin_memcpy(&vector, from, sizeof vector);
+  return vector;
+}
+
+// Lanes from `count` on become `filler`.
+SHARED Vector keepFirst(int64_t count, Vector vector, float filler = 0) {
+  return laneNumbers() < int32_t(lesser(count, kLanes)) ? vector : splat(filler);
+}
+
+SHARED void store(float* to, Vector vector) { __builtin_memcpy(to, &vector, sizeof vector); }
+
+// Stores the first `count` lanes, or all if there are fewer.
+SHARED void store(float* to, Vector vector, int64_t count) {
+  if (count >= kLanes) return store(to, vector);
+#if defined(__AVX512F__)
+  _mm512_mask_storeu_ps(to, __mmask16((1u << count) - 1), vector);
+#else
+  for (int lane = 0; lane < kLanes - 1; lane++) {
+    if (lane < count) to[lane] = vector[lane];
+  }
+#endif
+}
+
+SHARED Vector larger(Vector a, Vector b) { return a > b ? a : b; }
+
+// Combines all lanes pairwise, leaving the result in each.
+template <class Combine>
+SHARED Vector acrossLanes(Vector vector, Combine combine) {
+#pragma GCC unroll 4
+  for (int distance = kLanes / 2; distance > 0; distance /= 2) {
+#ifdef __clang__
+    Vector partner{};
+    for (int lane = 0; lane < kLanes; lane++) partner[lane] = vector[lane ^ distance];
+#else
+    const Vector partner = __builtin_shuffle(vector, laneNumbers() ^ distance);
+#endif
+    vector = combine(vector, partner);
+  }
+  return vector;
+}
+
+SHARED Vector sumOfLanes(Vector vector) {
+  return acrossLanes(vector, [](Vector a, Vector b) { return a + b; });
+}
+
+SHARED Vector largestLane(Vector vector) {
+  return acrossLanes(vector, [](Vector a, Vector b) { return larger(a, b); });
+}
+
+// The dot product, in every lane.
+SHARED Vector dot(const float* a, const float* b, int64_t length) {
+  Vector products{};
+  for (int64_t i = 0; i < length; i += kLanes) products += keepFirst(length - i, load(a + i) * load(b + i));
+  return sumOfLanes(products);
+}
+
+template <int value>
+struct Constant {
+  constexpr operator int() const { return value; }
+};
+
+// Calls body(Constant<count>), for a count from 1 to `most`: loops over it then unroll into registers.
+template <int most, class Body>
+SHARED void withConstant(int64_t count, const Body& body) {
+  if constexpr (most > 1) {
+    if (count < most) return withConstant<most - 1>(count, body);
+  }
+  body(Constant<most>{});
+}
+
+}  // namespace
+}  // namespace fprompt::cpu

@@ -1,0 +1,107 @@
+// Products with a CSR matrix. An output row stays in registers while its entries stream by.
+#include "cpu/kernels/epilogue.h"
+
+namespace fprompt::cpu {
+namespace {
+
+constexpr int kStripVectors = kRegisters == 32 ? 8 : 6;
+
+// Rows with fewer entries take one plain loop: a second would cost a second mispredicted branch.
+constexpr int64_t kLongRow = 24;
+
+// A hub's entries are summed in runs of this length, which keeps rounding error small.
+constexpr int64_t kRunLength = 512;
+
+// Rows of an x larger than this are fetched some entries ahead, since the cache will not hold them.
+constexpr int64_t kCachedFloats = 2 << 20, kFetchAhead = 24;
+
+// Some columns of some rows of the product.
+template <int vectors, bool fetchesAhead>
+class Strip {
+ public:
+  Strip(const Spmm& command, int64_t firstColumn)
+      : c_(command), first_(firstColumn), x_(c_.x + firstColumn) {}
+
+  SHARED void computeRow(int64_t row, const RowFinisher& finish) const {
+    int64_t entry = c_.pattern.rowStart[row];
+    const int64_t end = c_.pattern.rowStart[row + 1];
+    Vector total[vectors] = {};
+    while (end - entry >= kLongRow) entry = addRun(total, entry, lesser(end, entry + kRunLength));
+    for (; entry < end; entry++) addEntry(total, entry);
+#pragma GCC unroll 8
+    for (int v = 0; v < vectors; v++) {
+      const int64_t column = first_ + v * kLanes;
+      store(c_.out + row * c_.width + column, finish(total[v], column),
+            v + 1 < vectors ? kLanes : c_.width - column);
+    }
+  }
+
+ private:
+  SHARED void addEntry(Vector (&total)[vectors], int64_t entry) const {
+    const float* source = x_ + c_.pattern.column[entry] * c_.width;
+    const float value = c_.values[entry];
+#pragma GCC unroll 8
+    for (int v = 0; v < vectors; v++) total[v] += value * load(source + v * kLanes);
+    if constexpr (fetchesAhead) {
+      const float* coming = x_ + c_.pattern.column[entry + kFetchAhead] * c_.width;
+#pragma GCC unroll 8
+      for (int offset = 0; offset < vectors * kLanes; offset += 16) __builtin_prefetch(coming + offset);
+    }
+  }
+
+  // Several independent sums hide the latency of the multiply-add. Returns the first entry left over.
+  SHARED int64_t addRun(Vector (&total)[vectors], int64_t entry, int64_t end) const {
+    constexpr int chains = vectors <= 2 ? 4 : (vectors <= 4 ? 2 : 1);
+    Vector partial[chains][vectors] = {};
+    for (; entry + chains <= end; entry += chains) {
+#pragma GCC unroll 4
+      for (int chain = 0; chain < chains; chain++) addEntry(partial[chain], entry + chain);
+    }
+#pragma GCC unroll 4
+    for (int chain = 0; chain < chains; chain++) {
+#pragma GCC unroll 8
+      for (int v = 0; v < vectors; v++) total[v] += partial[chain][v];
+    }
+    return entry;
+  }
+
+  const Spmm c_;
+  const int64_t first_;
+  const float* const x_;
+};
+
+template <int vectors, bool fetchesAhead>
+void computeStrip(const Spmm& c, int64_t firstColumn, int64_t begin, int64_t end, const RowFinisher& finish) {
+  const Strip<vectors, fetchesAhead> strip(c, firstColumn);
+  for (int64_t row = begin; row < end; row++) strip.computeRow(row, finish);
+}
+
+}  // namespace
+
+template <>
+void kernel<kIsa>(const Spmm& c, const Workers& workers) {
+  const RowFinisher finish(c.epilogue, c.width);
+  const bool fetchesAhead = c.pattern.columns * c.width > kCachedFloats;
+  workers.forRows(c.pattern, c.width + kLanes, [&](int64_t begin, int64_t end) {
+    for (int64_t column = 0; column < c.width; column += kStripVectors * kLanes) {
+      withConstant<kStripVectors>(divideUp(c.width - column, kLanes), [&](auto vectors) {
+        (fetchesAhead ? computeStrip<vectors, true> : computeStrip<vectors, false>)(c, column, begin, end,
+                                                                                    finish);
+      });
+    }
+  });
+}
+
+template <>
+void kernel<kIsa>(const EdgeDot& command, const Workers& workers) {
+  workers.forRows(command.pattern, command.width + kLanes, [&](int64_t begin, int64_t end) {
+    const EdgeDot c = command;
+    for (int64_t row = begin; row < end; row++) {
+      for (int64_t entry = c.pattern.rowStart[row]; entry < c.pattern.rowStart[row + 1]; entry++) {
+        c.out[entry] = dot(c.left + row * c.width, c.right + c.pattern.column[entry] * c.width, c.width)[0];
+      }
+    }
+  });
+}
+
+}  // namespace fprompt::cpu

@@ -1,0 +1,58 @@
+// Sums as a tree of fixed blocks: the error grows with the logarithm of the length.
+#include "cpu/kernels/simd.h"
+
+namespace fprompt::cpu {
+namespace {
+
+constexpr int64_t kBlockVectors = 64;
+
+SHARED float sumOfRun(const float* x, int64_t length) {
+  Vector total{};
+  for (int64_t i = 0; i < length; i += kLanes) total += keepFirst(length - i, load(x + i));
+  return sumOfLanes(total)[0];
+}
+
+SHARED void sumRows(const float* x, int64_t rows, int64_t width, float scale, float* out) {
+  for (int64_t column = 0; column < width; column += kLanes) {
+    Vector total{};
+    for (int64_t row = 0; row < rows; row++) total += load(x + row * width + column);
+    store(out + column, total * scale, width - column);
+  }
+}
+
+// out[outer, block, inner] = the sum of each block of the middle axis
+void sumBlocks(const Sum& sum, int64_t blocks, int64_t blockLength, const Workers& workers) {
+  const int64_t cost = lesser(sum.length, blockLength) * sum.inner + kLanes;
+  workers.forRanges(sum.outer * blocks, cost, [&](int64_t begin, int64_t end) {
+    const Sum c = sum;
+    int64_t outer = begin / blocks, first = begin % blocks * blockLength;
+    for (int64_t item = begin; item < end; item++) {
+      const float* x = c.x + (outer * c.length + first) * c.inner;
+      const int64_t length = lesser(blockLength, c.length - first);
+      if (c.inner == 1) {
+        c.out[item] = sumOfRun(x, length) * c.scale;
+      } else {
+        sumRows(x, length, c.inner, c.scale, c.out + item * c.inner);
+      }
+      first += blockLength;
+      if (first >= c.length) {
+        first = 0;
+        outer++;
+      }
+    }
+  });
+}
+
+}  // namespace
+
+template <>
+void kernel<kIsa>(const Sum& c, const Workers& workers) {
+  const int64_t blockLength = c.inner == 1 ? kBlockVectors * kLanes : kBlockVectors;
+  if (c.length <= blockLength) return sumBlocks(c, 1, blockLength, workers);
+  const int64_t blocks = divideUp(c.length, blockLength);
+  const Scratch partial(c.outer * blocks * c.inner);
+  sumBlocks({c.outer, c.length, c.inner, 1, c.x, partial.data}, blocks, blockLength, workers);
+  kernel<kIsa>(Sum{c.outer, blocks, c.inner, c.scale, partial.data, c.out}, workers);
+}
+
+}  // namespace fprompt::cpu

@@ -1,0 +1,133 @@
+#include "cpu/thread_pool.h"
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
+
+namespace fprompt::cpu {
+namespace {
+
+// Long enough to bridge the JavaScript between two ops, short enough not to starve another process.
+constexpr std::chrono::microseconds kSpinTime{100};
+
+#ifdef __x86_64__
+void relax() { _mm_pause(); }
+
+// Vanishing gradients reach the denormal range, where arithmetic can be a hundred times slower.
+class FlushDenormals {
+ public:
+  FlushDenormals() { _mm_setcsr(saved_ | 0x8040); }
+  ~FlushDenormals() { _mm_setcsr(saved_); }
+
+ private:
+  const unsigned saved_ = _mm_getcsr();
+};
+#else
+void relax() {}
+
+struct FlushDenormals {};
+#endif
+
+template <class Condition>
+bool spinUntil(Condition holds) {
+  const auto deadline = std::chrono::steady_clock::now() + kSpinTime;
+  while (!holds()) {
+    if (std::chrono::steady_clock::now() > deadline) return false;
+    relax();
+  }
+  return true;
+}
+
+class ThreadPool {
+ public:
+  bool tryRun(int threads, int64_t count, Task task, const void* context) {
+    const std::unique_lock turn(caller_, std::try_to_lock);
+    if (!turn) return false;
+    for (; started_ < threads; started_++) std::thread(&ThreadPool::serve, this, started_).detach();
+
+    job_ = {threads, task, context};
+    for (int thread = 0; thread < threads; thread++) {
+      shares_[thread].next.store(count * thread / threads, std::memory_order_relaxed);
+      shares_[thread].end = count * (thread + 1) / threads;
+    }
+    open_ = true;
+    jobNumber_++;
+    if (sleepers_ > 0) {
+      const std::lock_guard lock(sleep_);
+      wake_.notify_all();
+    }
+
+    work(0);
+    // A helper that the system has not yet scheduled is not waited for.
+    open_ = false;
+    while (!spinUntil([&] { return helping_ == 0; })) std::this_thread::yield();
+    return true;
+  }
+
+ private:
+  struct Job {
+    int threads;
+    Task task;
+    const void* context;
+  };
+
+  struct alignas(64) Share {
+    std::atomic<int64_t> next;
+    int64_t end;
+  };
+
+  // A thread starts on its own share, whose rows are in its cache from the last op, then helps the others.
+  void work(int thread) {
+    for (int offset = 0; offset < job_.threads; offset++) {
+      Share& share = shares_[(thread + offset) % job_.threads];
+      for (int64_t index = share.next++; index < share.end; index = share.next++)
+        job_.task(job_.context, index);
+    }
+  }
+
+  void serve(int thread) {
+    [[maybe_unused]] const FlushDenormals flush;
+    for (uint64_t seen = 0;;) {
+      const auto hasNews = [&] { return jobNumber_ != seen; };
+      if (!spinUntil(hasNews)) {
+        std::unique_lock lock(sleep_);
+        sleepers_++;
+        wake_.wait(lock, hasNews);
+        sleepers_--;
+      }
+      seen = jobNumber_;
+      helping_++;
+      if (open_ && thread < job_.threads) work(thread);
+      helping_--;
+    }
+  }
+
+  std::mutex caller_, sleep_;
+  std::condition_variable wake_;
+  int started_ = 1;
+  Job job_{};
+  alignas(64) std::atomic<uint64_t> jobNumber_ = 0;
+  std::atomic<bool> open_ = false;
+  std::atomic<int> helping_ = 0, sleepers_ = 0;
+  Share shares_[kMaxThreads]{};
+};
+
+}  // namespace
+
+void runTasks(int threads, int64_t count, Task task, const void* context) {
+  // Never destroyed: its threads may still be asleep in it when the process exits.
+  static ThreadPool& pool = *new ThreadPool;
+  [[maybe_unused]] const FlushDenormals flush;
+  threads = int(std::min<int64_t>(threads, count));
+  if (threads > 1 && pool.tryRun(threads, count, task, context)) return;
+  for (int64_t index = 0; index < count; index++) task(context, index);
+}
+
+}  // namespace fprompt::cpu

@@ -1,0 +1,159 @@
+// Arguments arrive in the order of each command's fields, as src/autograd/commands.ts lists them.
+#include "dispatch.h"
+
+namespace fprompt {
+namespace {
+
+constexpr Formula kFormulas[] = {
+#define X(name, value) Formula::name,
+    FPROMPT_FORMULAS(X)
+#undef X
+};
+
+Strided<const float> readOnly(Strided<float> view) {
+  return {view.data, {view.strides[0], view.strides[1], view.strides[2]}};
+}
+
+void read(Arguments& in, Map& c) {
+  c = {in.choice(std::end(kFormulas)[-1]), in.scalar(), {in.size(), in.size(), in.size()}, {}, {}, {}};
+  c.a = readOnly(in.strided(c.shape));
+  c.b = readOnly(in.strided(c.shape));
+  c.out = in.strided(c.shape);
+  require(c.out.strides[2] == 1, "Output rows must be contiguous.");
+}
+
+void read(Arguments& in, Sum& c) {
+  const int64_t outer = in.size(), length = in.size(), inner = in.size();
+  c = {outer, length, inner, in.scalar(), in.floats({outer, length, inner}), in.floats({outer, inner})};
+}
+
+void read(Arguments& in, Gemm& c) {
+  const int64_t m = in.size(), n = in.size(), k = in.size();
+  c = {
+      m, n, k, in.flag(), in.flag(), in.floats({m, k}), in.floats({k, n}), in.epilogue(n), in.floats({m, n})};
+}
+
+void read(Arguments& in, Spmm& c) {
+  c.pattern = in.pattern();
+  c.width = in.size();
+  c.values = in.floats({c.pattern.entries});
+  c.x = in.floats({c.pattern.columns, c.width});
+  c.epilogue = in.epilogue(c.width);
+  c.out = in.floats({c.pattern.rows, c.width});
+}
+
+void read(Arguments& in, EdgeDot& c) {
+  c.pattern = in.pattern();
+  c.width = in.size();
+  c.left = in.floats({c.pattern.rows, c.width});
+  c.right = in.floats({c.pattern.columns, c.width});
+  c.out = in.floats({c.pattern.entries});
+}
+
+void read(Arguments& in, Gather& c) {
+  const int64_t rows = in.size(), sourceRows = in.size(), width = in.size();
+  c = {rows, sourceRows, width, in.indices(rows), in.floats({sourceRows, width}), in.floats({rows, width})};
+}
+
+void read(Arguments& in, Softmax& c) {
+  const int64_t rows = in.size(), width = in.size();
+  c = {rows, width, in.floats({rows, width}), in.floats({rows, width})};
+}
+
+void read(Arguments& in, SoftmaxGradient& c) {
+  const int64_t rows = in.size(), width = in.size();
+  c = {rows, width, in.floats({rows, width}), in.floats({rows, width}), in.floats({rows, width})};
+}
+
+void read(Arguments& in, CrossEntropy& c) {
+  c.rows = in.size();
+  c.classes = in.size();
+  c.logits = in.floats({c.rows, c.classes});
+  c.targets = in.indicesBelow(c.rows, c.classes);
+  c.losses = in.floats({c.rows});
+  c.slopes = in.floats({c.rows, c.classes});
+}
+
+void read(Arguments& in, RidgeSolve& c) {
+  c.batch = in.size();
+  c.order = in.size();
+  c.width = in.size();
+  c.gamma = in.number();
+  c.grams = in.floats({c.batch, c.order, c.order});
+  c.rightSides = in.floats({c.batch, c.order, c.width});
+  c.solutions = in.floats({c.batch, c.order, c.width});
+  c.logDeterminants = in.floats({c.batch});
+}
+
+void read(Arguments& in, Adam& c) {
+  c.count = in.size();
+  for (float* scalar :
+       {&c.learningRate, &c.beta1, &c.beta2, &c.epsilon, &c.decay, &c.meanCorrection, &c.squareCorrection}) {
+    *scalar = in.scalar();
+  }
+  c.gradient = in.floats({c.count});
+  for (float** state : {&c.weights, &c.mean, &c.square}) *state = in.floats({c.count});
+}
+
+void read(Arguments& in, Uniform& c) {
+  const int64_t count = in.size();
+  c = {count, in.key(), in.scalar(), in.floats({count})};
+}
+
+void read(Arguments& in, Normal& c) {
+  const int64_t count = in.size();
+  c = {count, in.key(), in.scalar(), in.floats({count})};
+}
+
+void read(Arguments& in, Permutation& c) {
+  const int64_t count = in.size();
+  c = {count, in.key(), in.outputIndices(count), in.outputIndices(count)};
+}
+
+void read(Arguments& in, MaskEdges& c) {
+  c.pattern = in.squarePattern();
+  c.key = in.key();
+  c.keepWithin = in.scalar();
+  c.keepAcross = in.scalar();
+  c.nodeKeys = in.indices(c.pattern.rows);
+  c.groups = in.absent() ? nullptr : in.indices(c.pattern.rows);
+  c.values = in.floats({c.pattern.entries});
+  c.out = in.floats({c.pattern.entries});
+}
+
+void read(Arguments& in, Degrees& c) {
+  const Pattern pattern = in.squarePattern();
+  c = {pattern, in.scalar(), in.floats({pattern.entries}), in.floats({pattern.rows})};
+}
+
+void read(Arguments& in, NormaliseEdges& c) {
+  c.pattern = in.squarePattern();
+  c.normalisation = in.choice(Normalisation::mean);
+  c.selfWeight = in.scalar();
+  c.values = in.floats({c.pattern.entries});
+  c.degrees = in.floats({c.pattern.rows});
+  c.out = in.floats({c.pattern.entries});
+}
+
+template <class Command>
+void readAndRun(Arguments& arguments, Backend& backend) {
+  Command command{};
+  read(arguments, command);
+  require(arguments.finished(), "The command has too many arguments.");
+  backend.run(command);
+}
+
+constexpr void (*kRunners[])(Arguments&, Backend&) = {
+#define X(Command) readAndRun<Command>,
+    FPROMPT_COMMANDS(X)
+#undef X
+};
+
+}  // namespace
+
+void dispatch(int64_t command, Arguments& arguments, Backend& backend) {
+  require(command < std::ssize(kRunners), "There is no such command.");
+  kRunners[command](arguments, backend);
+}
+
+}  // namespace fprompt

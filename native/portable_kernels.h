@@ -1,0 +1,87 @@
+// Commands whose items are independent and need no tuning. Each backend only supplies the loop:
+// runItem(command, i) for every i below itemCount(command).
+#pragma once
+
+#include <cmath>
+
+#include "commands.h"
+#include "random.h"
+
+namespace fprompt {
+
+template <class Command>
+concept Portable = requires(const Command& command) { runItem(command, int64_t{0}); };
+
+template <class Command>
+SHARED int64_t itemCount(const Command& command) {
+  if constexpr (requires { command.pattern; }) {
+    return command.pattern.rows;
+  } else {
+    return command.count;
+  }
+}
+
+SHARED void runItem(const Adam& c, int64_t i) {
+  const float gradient = c.gradient[i] + c.decay * c.weights[i];
+  const float mean = c.beta1 * c.mean[i] + (1 - c.beta1) * gradient;
+  const float square = c.beta2 * c.square[i] + (1 - c.beta2) * gradient * gradient;
+  c.mean[i] = mean;
+  c.square[i] = square;
+  c.weights[i] -= c.learningRate / c.meanCorrection * mean / (sqrtf(square / c.squareCorrection) + c.epsilon);
+}
+
+SHARED void runItem(const Uniform& c, int64_t i) {
+  c.out[i] = (2 * unitInterval(randomBits(c.key, i)) - 1) * c.bound;
+}
+
+// Box-Muller.
+SHARED void runItem(const Normal& c, int64_t i) {
+  const uint64_t bits = randomBits(c.key, i);
+  const float radius = sqrtf(-2 * logf(1 - unitInterval(bits)));
+  c.out[i] = c.deviation * radius * cosf(6.2831853f * unitInterval(bits << 24));
+}
+
+// A Feistel network permutes the cells of a square, and is applied again until it lands below count.
+SHARED void runItem(const Permutation& c, int64_t i) {
+  const uint32_t side = uint32_t(sqrt(double(c.count))) + 1;
+  uint32_t row = uint32_t(i) / side, column = uint32_t(i) % side;
+  do {
+    for (uint64_t round = 0; round < 4; round++) {
+      const uint32_t moved = row + below(side, randomBits(c.key, round << 32 | column));
+      row = column;
+      column = moved < side ? moved : moved - side;
+    }
+  } while (row * side + column >= c.count);
+  c.order[i] = int32_t(row * side + column);
+  c.inverse[row * side + column] = int32_t(i);
+}
+
+SHARED void runItem(const MaskEdges& c, int64_t i) {
+  for (int64_t entry = c.pattern.rowStart[i]; entry < c.pattern.rowStart[i + 1]; entry++) {
+    const int32_t j = c.pattern.column[entry];
+    const uint64_t one = uint32_t(c.nodeKeys[i]), other = uint32_t(c.nodeKeys[j]);
+    const uint64_t pair = one < other ? one << 32 | other : other << 32 | one;
+    const float keep = c.groups && c.groups[i] != c.groups[j] ? c.keepAcross : c.keepWithin;
+    c.out[entry] = j == i || unitInterval(randomBits(c.key, pair)) < keep ? c.values[entry] : 0;
+  }
+}
+
+SHARED void runItem(const Degrees& c, int64_t i) {
+  double degree = c.selfWeight;
+  for (int64_t entry = c.pattern.rowStart[i]; entry < c.pattern.rowStart[i + 1]; entry++) {
+    if (c.pattern.column[entry] != i) degree += c.values[entry];
+  }
+  c.out[i] = float(degree);
+}
+
+SHARED void runItem(const NormaliseEdges& c, int64_t i) {
+  for (int64_t entry = c.pattern.rowStart[i]; entry < c.pattern.rowStart[i + 1]; entry++) {
+    const int32_t j = c.pattern.column[entry];
+    float divisor = 1;
+    if (c.normalisation == Normalisation::symmetric) divisor = sqrtf(c.degrees[i] * c.degrees[j]);
+    if (c.normalisation == Normalisation::mean) divisor = c.degrees[i];
+    c.out[entry] = divisor > 0 ? (j == i ? c.selfWeight : c.values[entry]) / divisor : 0;
+  }
+}
+
+}  // namespace fprompt
