@@ -1,0 +1,62 @@
+// Adam, as PyTorch has it: the decay is L2, added to the gradient.
+import { zeros } from "./composite.ts";
+import { Scope } from "./scope.ts";
+import { differentiate } from "./tape.ts";
+import type { Tensor } from "./tensor.ts";
+import type { Variable } from "./variable.ts";
+
+const BETA1 = 0.9;
+const BETA2 = 0.999;
+const EPSILON = 1e-8;
+
+export interface AdamSettings {
+  learningRate: number;
+  weightDecay?: number;
+}
+
+/** Variables that are updated with settings of their own. */
+export interface VariableGroup extends Partial<AdamSettings> {
+  variables: readonly Variable[];
+}
+
+export class Adam extends Scope {
+  readonly #slots: (AdamSettings & { variable: Variable; mean: Tensor; square: Tensor })[];
+  #steps = 0;
+
+  constructor(trained: readonly (Variable | VariableGroup)[], settings: AdamSettings) {
+    const groups = trained.map((item): VariableGroup => ("variables" in item ? item : { variables: [item] }));
+    const all = groups.flatMap((group) => group.variables);
+    if (all.some((variable) => variable.frozen)) throw new TypeError("A frozen variable cannot be trained.");
+    super(all[0]?.device);
+    this.#slots = this.run(() =>
+      groups.flatMap(
+        ({ variables, learningRate = settings.learningRate, weightDecay = settings.weightDecay }) =>
+          variables.map((variable) => {
+            const [mean, square] = [zeros(variable.shape), zeros(variable.shape)];
+            return { variable, learningRate, weightDecay, mean, square };
+          }),
+      ),
+    );
+  }
+
+  /** Takes one step down `loss`, and returns its value from before the step, still on the device. */
+  minimise(loss: () => Tensor): Tensor {
+    const variables = this.#slots.map((slot) => slot.variable);
+    const { value, gradients } = differentiate(variables, loss);
+    const { device } = this;
+    const step = ++this.#steps;
+    const corrections = [1 - BETA1 ** step, 1 - BETA2 ** step] as const;
+    this.#slots.forEach(({ variable, learningRate, weightDecay = 0, mean, square }, i) => {
+      const scalars = [learningRate, BETA1, BETA2, EPSILON, weightDecay, ...corrections] as const;
+      const buffers = [
+        gradients[i].on(device),
+        variable.on(device),
+        mean.on(device),
+        square.on(device),
+      ] as const;
+      device.run("Adam", variable.size, ...scalars, ...buffers);
+      gradients[i].dispose();
+    });
+    return value;
+  }
+}

@@ -1,0 +1,51 @@
+// Loads the native addon, building it first if the install did not.
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { InputError } from "../errors.ts";
+
+/** Methods that create a buffer return its handle, or 0 when memory has run out. */
+export interface NativeDevice {
+  allocate(count: number, holdsIndices: boolean): number;
+  upload(values: Float32Array | Int32Array): number;
+  download(handle: number, into: Float32Array | Int32Array): void;
+  free(handle: number): void;
+  run(command: number, numbers: Float64Array, count: number): void;
+  synchronize(): void;
+  trim(): void;
+  memory(): { liveBytes: number; reservedBytes: number };
+  describe(): Record<string, string>;
+}
+
+export interface Addon {
+  Device: new (kind: string, settings: object, memoryLimit: number, guarded: boolean) => NativeDevice;
+  commands: string[];
+  formulas: string[];
+  /** Those that this processor can run, the fastest first. */
+  instructionSets: string[];
+}
+
+const root = join(import.meta.dirname, "..", "..");
+const addonPath = join(root, "build", "fprompt.node");
+const buildScript = join(root, "scripts", "build-addon.mjs");
+
+let loaded: Addon | undefined;
+
+export function addon(): Addon {
+  loaded ??= load();
+  return loaded;
+}
+
+function load(): Addon {
+  if (!existsSync(addonPath)) build();
+  return createRequire(import.meta.url)(addonPath);
+}
+
+function build(): void {
+  console.error("fprompt: compiling the native addon. This happens once.");
+  const { status, stderr } = spawnSync(process.execPath, [buildScript], { encoding: "utf8" });
+  if (status !== 0) {
+    throw new InputError(`The native addon is not built. ${stderr.trim()}\nThen run: node "${buildScript}"`);
+  }
+}

@@ -1,0 +1,125 @@
+// The commands that the addon runs, with their arguments in order. native/commands.h says what each does.
+
+/** A buffer on the device; 0 where an optional one is absent. */
+export type Handle = number;
+
+export type StridedArguments = [offset: number, stride0: number, stride1: number, stride2: number, Handle];
+export type EpilogueArguments = [biasLength: number, bias: Handle, slope: number];
+export type PatternArguments = [
+  rows: number,
+  columns: number,
+  entries: number,
+  rowStart: Handle,
+  column: Handle,
+];
+
+export interface Commands {
+  Map: [
+    formula: number,
+    scalar: number,
+    ...shape: [number, number, number],
+    ...a: StridedArguments,
+    ...b: StridedArguments,
+    ...out: StridedArguments,
+  ];
+  Sum: [outer: number, length: number, inner: number, scale: number, x: Handle, out: Handle];
+  Gemm: [
+    m: number,
+    n: number,
+    k: number,
+    transposeA: number,
+    transposeB: number,
+    a: Handle,
+    b: Handle,
+    ...EpilogueArguments,
+    out: Handle,
+  ];
+  Spmm: [...PatternArguments, width: number, values: Handle, x: Handle, ...EpilogueArguments, out: Handle];
+  EdgeDot: [...PatternArguments, width: number, left: Handle, right: Handle, out: Handle];
+  Gather: [rows: number, sourceRows: number, width: number, index: Handle, x: Handle, out: Handle];
+  Softmax: [rows: number, width: number, x: Handle, out: Handle];
+  SoftmaxGradient: [rows: number, width: number, gradient: Handle, y: Handle, out: Handle];
+  CrossEntropy: [
+    rows: number,
+    classes: number,
+    logits: Handle,
+    targets: Handle,
+    losses: Handle,
+    slopes: Handle,
+  ];
+  RidgeSolve: [
+    batch: number,
+    order: number,
+    width: number,
+    gamma: number,
+    grams: Handle,
+    rightSides: Handle,
+    solutions: Handle,
+    logDeterminants: Handle,
+  ];
+  Adam: [
+    count: number,
+    learningRate: number,
+    beta1: number,
+    beta2: number,
+    epsilon: number,
+    decay: number,
+    meanCorrection: number,
+    squareCorrection: number,
+    gradient: Handle,
+    weights: Handle,
+    mean: Handle,
+    square: Handle,
+  ];
+  Uniform: [count: number, key: number, bound: number, out: Handle];
+  Normal: [count: number, key: number, deviation: number, out: Handle];
+  Permutation: [count: number, key: number, order: Handle, inverse: Handle];
+  MaskEdges: [
+    ...PatternArguments,
+    key: number,
+    keepWithin: number,
+    keepAcross: number,
+    nodeKeys: Handle,
+    groups: Handle,
+    values: Handle,
+    out: Handle,
+  ];
+  Degrees: [...PatternArguments, selfWeight: number, values: Handle, out: Handle];
+  NormaliseEdges: [
+    ...PatternArguments,
+    normalisation: number,
+    selfWeight: number,
+    values: Handle,
+    degrees: Handle,
+    out: Handle,
+  ];
+}
+
+/** The element-wise formulas of native/formulas.h. */
+export type Formula =
+  | "fill"
+  | "copy"
+  | "add"
+  | "subtract"
+  | "multiply"
+  | "divide"
+  | "scale"
+  | "shift"
+  | "maximum"
+  | "greater"
+  | "abs"
+  | "absGradient"
+  | "sqrt"
+  | "exp"
+  | "log"
+  | "leaky"
+  | "addLeaky"
+  | "leakyGradient"
+  | "elu"
+  | "eluGradient"
+  | "sigmoid"
+  | "sigmoidGradient"
+  | "tanh"
+  | "tanhGradient"
+  | "binaryCrossEntropy"
+  | "binaryCrossEntropySlope";

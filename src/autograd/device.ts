@@ -1,0 +1,116 @@
+// A backend with its memory, and the one dispatcher through which every op runs.
+import { InputError } from "../errors.ts";
+import { addon, type NativeDevice } from "./addon.ts";
+import type { Commands, Formula, Handle } from "./commands.ts";
+import { defaultThreads, memoryBudget } from "./machine.ts";
+
+export interface DeviceOptions {
+  device?: "cpu" | "cuda";
+  threads?: number;
+  /** One of `instructionSets()`; the fastest by default. */
+  instructionSet?: string;
+  /** The most bytes that tensors may take. */
+  memoryLimit?: number;
+  /** Slow: fills new tensors with NaN and detects writes past their ends. */
+  guarded?: boolean;
+}
+
+/** Called after each command has finished. */
+export type CommandListener = (command: string, args: readonly number[], milliseconds: number) => void;
+
+function positions(names: string[]): Record<string, number> {
+  return Object.fromEntries(names.map((name, position) => [name, position]));
+}
+
+export class Device {
+  readonly kind: "cpu" | "cuda";
+  listener: CommandListener | undefined;
+  readonly #native: NativeDevice;
+  readonly #commands = positions(addon().commands);
+  readonly #formulas = positions(addon().formulas);
+  readonly #numbers = new Float64Array(32);
+
+  constructor({ device = "cpu", memoryLimit, guarded = false, ...settings }: DeviceOptions) {
+    this.kind = device;
+    settings.threads ??= defaultThreads();
+    const limit = memoryLimit ?? (device === "cpu" ? memoryBudget() : Number.MAX_SAFE_INTEGER);
+    const { Device: Native } = addon();
+    try {
+      this.#native = new Native(device, settings, limit, guarded);
+    } catch (cause) {
+      throw cause instanceof Error ? new InputError(cause.message, { cause }) : cause;
+    }
+  }
+
+  run<Name extends keyof Commands>(command: Name, ...args: Commands[Name]): void {
+    for (let i = 0; i < args.length; i++) this.#numbers[i] = args[i];
+    const start = this.listener ? performance.now() : 0;
+    this.#native.run(this.#commands[command], this.#numbers, args.length);
+    if (this.listener) {
+      this.synchronize();
+      const name = command === "Map" ? addon().formulas[args[0]] : command;
+      this.listener(name, args, performance.now() - start);
+    }
+  }
+
+  formula(name: Formula): number {
+    return this.#formulas[name];
+  }
+
+  allocate(count: number, holdsIndices: boolean): Handle {
+    return this.#native.allocate(count, holdsIndices) || this.#outOfMemory(count);
+  }
+
+  upload(values: Float32Array | Int32Array): Handle {
+    return this.#native.upload(values) || this.#outOfMemory(values.length);
+  }
+
+  download<Values extends Float32Array | Int32Array>(handle: Handle, into: Values): Values {
+    this.#native.download(handle, into);
+    return into;
+  }
+
+  free(handle: Handle): void {
+    this.#native.free(handle);
+  }
+
+  /** Waits for all commands to finish. Only timing needs it: reading a tensor waits by itself. */
+  synchronize(): void {
+    this.#native.synchronize();
+  }
+
+  /** Gives cached memory back to the system. */
+  trim(): void {
+    this.#native.trim();
+  }
+
+  memory(): { liveBytes: number; reservedBytes: number } {
+    return this.#native.memory();
+  }
+
+  describe(): Record<string, string> {
+    return { device: this.kind, ...this.#native.describe() };
+  }
+
+  #outOfMemory(count: number): never {
+    const megabytes = (bytes: number) => `${Math.ceil(bytes / 2 ** 20).toLocaleString("en")} MB`;
+    throw new InputError(
+      `Out of ${this.kind} memory: ${megabytes(count * 4)} more were needed beside ` +
+        `${megabytes(this.memory().liveBytes)} in use. Use a smaller graph or width, or a larger machine.`,
+    );
+  }
+}
+
+const opened = new Map<string, Device>();
+
+/** The device with these options. It is opened once per thread, and shared from then on. */
+export function openDevice(options: DeviceOptions = {}): Device {
+  const key = JSON.stringify(options, Object.keys(options).sort());
+  const device = opened.get(key) ?? new Device(options);
+  opened.set(key, device);
+  return device;
+}
+
+export function instructionSets(): string[] {
+  return addon().instructionSets;
+}

@@ -1,0 +1,120 @@
+// Element-wise ops. Operands broadcast as in NumPy.
+import type { Formula } from "./commands.ts";
+import { map } from "./map.ts";
+import { sumToShape } from "./reduce.ts";
+import { type Input, type Rule, record } from "./tape.ts";
+import type { Tensor } from "./tensor.ts";
+
+const unchanged: Rule = (gradient) => gradient;
+
+function broadcastInput(input: Tensor, rule: Rule): Input {
+  return [input, (gradient) => sumToShape(rule(gradient), input.shape)];
+}
+
+/** An op whose derivative is easiest in terms of its output. */
+function fromOutput(formula: Formula, gradientFormula: Formula, x: Tensor, scalar = 0): Tensor {
+  const y = map(formula, x, x, scalar);
+  return record(y, [x, (gradient) => map(gradientFormula, gradient, y, scalar)]);
+}
+
+export function add(a: Tensor, b: Tensor | number): Tensor {
+  if (typeof b === "number") return record(map("shift", a, a, b), [a, unchanged]);
+  return record(map("add", a, b), broadcastInput(a, unchanged), broadcastInput(b, unchanged));
+}
+
+export function subtract(a: Tensor, b: Tensor): Tensor {
+  return record(map("subtract", a, b), broadcastInput(a, unchanged), broadcastInput(b, negate));
+}
+
+export function multiply(a: Tensor, b: Tensor | number): Tensor {
+  if (typeof b === "number") return record(map("scale", a, a, b), [a, (gradient) => multiply(gradient, b)]);
+  return record(
+    map("multiply", a, b),
+    broadcastInput(a, (gradient) => multiply(gradient, b)),
+    broadcastInput(b, (gradient) => multiply(gradient, a)),
+  );
+}
+
+export function divide(a: Tensor, b: Tensor): Tensor {
+  const y = map("divide", a, b);
+  const ofDivisor: Rule = (gradient) => negate(divide(sumToShape(multiply(gradient, y), b.shape), b));
+  return record(
+    y,
+    broadcastInput(a, (gradient) => divide(gradient, b)),
+    [b, ofDivisor],
+  );
+}
+
+/** A tie goes to `a`. */
+export function maximum(a: Tensor, b: Tensor): Tensor {
+  const throughB: Rule = (gradient) => multiply(gradient, greater(b, a));
+  const throughA: Rule = (gradient) => subtract(gradient, throughB(gradient));
+  return record(map("maximum", a, b), broadcastInput(a, throughA), broadcastInput(b, throughB));
+}
+
+/** 1 where a > b, else 0. It has no gradient. */
+export function greater(a: Tensor, b: Tensor): Tensor {
+  return map("greater", a, b);
+}
+
+export function negate(x: Tensor): Tensor {
+  return multiply(x, -1);
+}
+
+export function square(x: Tensor): Tensor {
+  return record(map("multiply", x, x), [x, (gradient) => multiply(multiply(gradient, x), 2)]);
+}
+
+export function abs(x: Tensor): Tensor {
+  return record(map("abs", x), [x, (gradient) => map("absGradient", gradient, x)]);
+}
+
+export function sqrt(x: Tensor): Tensor {
+  const y = map("sqrt", x);
+  return record(y, [x, (gradient) => divide(multiply(gradient, 0.5), y)]);
+}
+
+export function exp(x: Tensor): Tensor {
+  return fromOutput("exp", "multiply", x);
+}
+
+export function log(x: Tensor): Tensor {
+  return record(map("log", x), [x, (gradient) => divide(gradient, x)]);
+}
+
+export function sigmoid(x: Tensor): Tensor {
+  return fromOutput("sigmoid", "sigmoidGradient", x);
+}
+
+export function tanh(x: Tensor): Tensor {
+  return fromOutput("tanh", "tanhGradient", x);
+}
+
+export function elu(x: Tensor): Tensor {
+  return fromOutput("elu", "eluGradient", x);
+}
+
+/** The slope, for negative inputs, must not be negative. 0 gives ReLU. */
+export function leakyRelu(x: Tensor, slope: number): Tensor {
+  return slope === 1 ? x : fromOutput("leaky", "leakyGradient", x, slope);
+}
+
+/** Puts on the tape a LeakyReLU that a kernel has already applied to `fused`. */
+export function recordActivation(fused: Tensor, slope: number): Tensor {
+  if (slope === 1) return fused;
+  return record(fused.detach(), [fused, (gradient) => map("leakyGradient", gradient, fused, slope)]);
+}
+
+/** leakyRelu(a + b), in one pass. */
+export function addLeaky(a: Tensor, b: Tensor, slope: number): Tensor {
+  const fused = map("addLeaky", a, b, slope);
+  return recordActivation(record(fused, broadcastInput(a, unchanged), broadcastInput(b, unchanged)), slope);
+}
+
+/** The loss of each logit against a constant target in [0, 1]. */
+export function binaryCrossEntropy(logits: Tensor, targets: Tensor): Tensor {
+  return record(
+    map("binaryCrossEntropy", logits, targets),
+    broadcastInput(logits, (gradient) => multiply(gradient, map("binaryCrossEntropySlope", logits, targets))),
+  );
+}

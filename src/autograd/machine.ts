@@ -1,0 +1,17 @@
+// How much of the machine this process may use.
+import { existsSync, readFileSync } from "node:fs";
+import { availableParallelism, totalmem } from "node:os";
+
+const CPU_QUOTA = "/sys/fs/cgroup/cpu.max";
+
+/** The cores in the process's affinity mask, or fewer under a container's quota. */
+export function defaultThreads(): number {
+  const [quota, period] = existsSync(CPU_QUOTA) ? readFileSync(CPU_QUOTA, "utf8").split(" ").map(Number) : [];
+  const allowed = quota > 0 && period > 0 ? Math.ceil(quota / period) : Infinity;
+  return Math.min(availableParallelism(), allowed);
+}
+
+/** Linux grants any allocation and kills the process later, so tensors stop short of the machine's memory. */
+export function memoryBudget(): number {
+  return Math.floor(0.75 * Math.min(totalmem(), process.constrainedMemory() || Infinity));
+}

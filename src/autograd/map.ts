@@ -1,0 +1,76 @@
+// Runs an element-wise formula with broadcasting. Nothing here is recorded on the tape.
+import type { Formula, StridedArguments } from "./commands.ts";
+import { currentDevice } from "./scope.ts";
+import { alignedLength, broadcastShapes, type Shape, shapeError } from "./shape.ts";
+import { Tensor } from "./tensor.ts";
+
+/** Neighbouring axes along which each operand either runs or repeats, merged into one. */
+interface Run {
+  length: number;
+  aRuns: boolean;
+  bRuns: boolean;
+}
+
+const UNIT_RUN: Run = { length: 1, aRuns: true, bRuns: true };
+
+function threeRuns(shape: Shape, a: Shape, b: Shape): Run[] {
+  const runs: Run[] = [];
+  for (let axis = 0; axis < shape.length; axis++) {
+    if (shape[axis] === 1) continue;
+    const aRuns = alignedLength(a, shape.length, axis) !== 1;
+    const bRuns = alignedLength(b, shape.length, axis) !== 1;
+    const last = runs.at(-1);
+    if (last?.aRuns === aRuns && last.bRuns === bRuns) last.length *= shape[axis];
+    else runs.push({ length: shape[axis], aRuns, bRuns });
+  }
+  if (runs.length > 3) throw shapeError("broadcast", "shapes may alternate between two axes at most", a, b);
+  const inner = runs.pop() ?? UNIT_RUN;
+  return [runs[0] ?? UNIT_RUN, runs[1] ?? UNIT_RUN, inner];
+}
+
+function strided(handle: number, runs: Run[], moves: (run: Run) => boolean): StridedArguments {
+  const [outer, middle, inner] = runs;
+  const rowLength = moves(inner) ? inner.length : 1;
+  const planeLength = moves(middle) ? middle.length * rowLength : rowLength;
+  return [0, moves(outer) ? planeLength : 0, moves(middle) ? rowLength : 0, Number(moves(inner)), handle];
+}
+
+export function mapInto(out: Tensor, formula: Formula, a: Tensor, b = a, scalar = 0): Tensor {
+  const { device } = out;
+  const runs = threeRuns(out.shape, a.shape, b.shape);
+  device.run(
+    "Map",
+    device.formula(formula),
+    scalar,
+    runs[0].length,
+    runs[1].length,
+    runs[2].length,
+    ...strided(a.on(device), runs, (run) => run.aRuns),
+    ...strided(b.on(device), runs, (run) => run.bRuns),
+    ...strided(out.on(device), runs, () => true),
+  );
+  return out;
+}
+
+export function map(formula: Formula, a: Tensor, b = a, scalar = 0): Tensor {
+  return mapInto(Tensor.empty(broadcastShapes(formula, a.shape, b.shape), a.device), formula, a, b, scalar);
+}
+
+export function full(shape: Shape, value: number, device = currentDevice()): Tensor {
+  const out = Tensor.empty(shape, device);
+  return mapInto(out, "fill", out, out, value);
+}
+
+/** Columns from `first` on of a tensor that is read as a matrix with `stride` columns. */
+export interface Window {
+  tensor: Tensor;
+  stride: number;
+  first: number;
+}
+
+export function copyWindow(from: Window, to: Window, rows: number, columns: number): void {
+  const { device } = to.tensor;
+  const source: StridedArguments = [from.first, from.stride, 0, 1, from.tensor.on(device)];
+  const target: StridedArguments = [to.first, to.stride, 0, 1, to.tensor.on(device)];
+  device.run("Map", device.formula("copy"), 0, rows, 1, columns, ...source, ...source, ...target);
+}

@@ -1,0 +1,56 @@
+// Picking rows. No row is picked twice, so the gradient is a gather too and needs no atomics.
+import { Scope } from "./scope.ts";
+import { shapeError, sizeOf } from "./shape.ts";
+import { record } from "./tape.ts";
+import { type Indices, indices, Tensor } from "./tensor.ts";
+
+/** Distinct rows out of `total`, in some order. */
+export class Selection extends Scope {
+  readonly count: number;
+  readonly total: number;
+  /** The picked rows; only the first `count` are read. */
+  readonly picked: Indices;
+  /** For each of the `total` rows, its place among the picked ones, or a number out of their range. */
+  readonly places: Indices;
+  /** The picked rows on the host. A selection drawn on the device has none. */
+  readonly rows: Int32Array | undefined;
+
+  constructor(count: number, picked: Indices, places: Indices, rows?: Int32Array) {
+    super(picked.device);
+    this.count = count;
+    this.total = places.length;
+    this.picked = picked.moveTo(this);
+    this.places = places.moveTo(this);
+    this.rows = rows;
+  }
+
+  static of(rows: ArrayLike<number>, total: number): Selection {
+    const picked = Int32Array.from(rows);
+    const places = new Int32Array(total).fill(-1);
+    for (let place = 0; place < picked.length; place++) {
+      const row = picked[place];
+      if (places[row] !== -1) throw new RangeError(`Row ${row} is picked twice, or is not below ${total}.`);
+      places[row] = place;
+    }
+    return new Selection(picked.length, indices(picked), indices(places), picked);
+  }
+}
+
+/** x[index[i]] for the first `count` indices, or zeros where one is out of range. It has no gradient. */
+export function lookUp(x: Tensor, index: Indices, count = index.length): Tensor {
+  const { device } = x;
+  const out = Tensor.empty(x.shape.with(0, count), device);
+  device.run("Gather", count, x.rows, sizeOf(x.shape, 1), index.on(device), x.on(device), out.on(device));
+  return out;
+}
+
+/** The picked rows of x; all of them when there is no selection. */
+export function gather(x: Tensor, selection: Selection | undefined): Tensor {
+  if (!selection) return x;
+  if (x.rows !== selection.total)
+    throw shapeError("gather", `the tensor must have ${selection.total} rows`, x.shape);
+  return record(lookUp(x, selection.picked, selection.count), [
+    x,
+    (gradient) => lookUp(gradient, selection.places),
+  ]);
+}

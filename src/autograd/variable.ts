@@ -1,0 +1,27 @@
+// The one kind of tensor that changes: a weight, or a statistic kept beside the weights.
+import { map, mapInto } from "./map.ts";
+import { sameShape, shapeError } from "./shape.ts";
+import { Tensor } from "./tensor.ts";
+
+export class Variable extends Tensor {
+  /** A frozen variable never changes, so whatever is computed from it may be cached. */
+  readonly frozen: boolean;
+
+  constructor(initial: Tensor, { frozen = false } = {}) {
+    const copy = map("copy", initial);
+    super(initial.shape, initial.device, copy);
+    copy.dispose();
+    this.frozen = frozen;
+  }
+
+  assign(value: Tensor): void {
+    if (this.frozen) throw new TypeError("A frozen variable cannot change.");
+    if (!sameShape(value.shape, this.shape))
+      throw shapeError("assign", "shapes must match", this.shape, value.shape);
+    mapInto(this, "copy", value);
+  }
+}
+
+export function isFrozen(tensor: Tensor): boolean {
+  return tensor instanceof Variable && tensor.frozen;
+}

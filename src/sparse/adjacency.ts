@@ -1,0 +1,93 @@
+// A graph as a sparse matrix: entry (i, j) weighs the message from j to i. Every row has a diagonal
+// entry, so that a layer can give the node itself a weight without changing the pattern.
+import { type Indices, scope, Tensor } from "../autograd/index.ts";
+import { SparseMatrix } from "./matrix.ts";
+
+/** Each node's neighbours, in rising order and without repeats. */
+export interface NeighbourLists {
+  readonly rowStart: Int32Array;
+  readonly neighbours: Int32Array;
+  readonly weights?: Float32Array;
+}
+
+/** Self-loops in the input are ignored. Unless `directed`, every link must stand in both its rows. */
+export function adjacencyMatrix(
+  { rowStart, neighbours, weights }: NeighbourLists,
+  { directed = false } = {},
+) {
+  if (weights?.some((weight) => !(weight >= 0 && weight < Infinity))) {
+    throw new RangeError("Edge weights must be finite and not negative.");
+  }
+  const nodeCount = rowStart.length - 1;
+  const starts = new Int32Array(nodeCount + 1);
+  const columns = new Int32Array(neighbours.length + nodeCount);
+  const values = new Float32Array(columns.length);
+  let count = 0;
+  for (let node = 0; node < nodeCount; node++) {
+    columns[count] = node;
+    values[count++] = 1;
+    for (let link = rowStart[node]; link < rowStart[node + 1]; link++) {
+      const neighbour = neighbours[link];
+      if (neighbour === node) continue;
+      if (neighbour < 0 || neighbour >= nodeCount) throw new RangeError(`There is no node ${neighbour}.`);
+      columns[count] = neighbour;
+      values[count++] = weights ? weights[link] : 1;
+    }
+    starts[node + 1] = count;
+  }
+  const csr = { columnCount: nodeCount, rowStart: starts, columns: columns.subarray(0, count) };
+  return SparseMatrix.from(csr, values.subarray(0, count), !directed);
+}
+
+/** Each node as its own only neighbour. Its selected rows pick nodes out of anything that can be propagated. */
+export function selfLoops(adjacency: SparseMatrix): SparseMatrix {
+  const lists = () => ({ rowStart: new Int32Array(adjacency.rowCount + 1), neighbours: new Int32Array() });
+  return adjacency.memo(["selfLoops"], () => adjacencyMatrix(lists()));
+}
+
+const NORMALISATIONS = ["none", "symmetric", "mean"] as const;
+
+/** With `selfWeight` on the diagonal, and entry (i, j) divided by 1, by √(dᵢdⱼ) or by dᵢ. */
+export function normalise(
+  adjacency: SparseMatrix,
+  normalisation: (typeof NORMALISATIONS)[number],
+  selfWeight = 1,
+): SparseMatrix {
+  return adjacency.memo([normalisation, selfWeight], () => {
+    const { pattern, device } = adjacency;
+    const values = adjacency.values.on(device);
+    const degrees = Tensor.empty([pattern.rowCount], device).on(device);
+    device.run("Degrees", ...pattern.arguments, selfWeight, values, degrees);
+    const out = Tensor.empty([pattern.entryCount], device);
+    const kind = NORMALISATIONS.indexOf(normalisation);
+    device.run("NormaliseEdges", ...pattern.arguments, kind, selfWeight, values, degrees, out.on(device));
+    return new SparseMatrix(pattern, out, adjacency.symmetric && normalisation !== "mean");
+  });
+}
+
+export interface EdgeMask {
+  key: number;
+  /** A number for each node. An edge's draw depends on `key` and its two ends' numbers alone. */
+  nodeKeys: Indices;
+  /** The probability that an edge is kept; with `groups`, one that lies within a group. */
+  keep: number;
+  groups?: Indices;
+  keepAcross?: number;
+}
+
+/** Gives dropped edges the weight 0. An undirected edge is kept or dropped as one, and the diagonal stays. */
+export function maskEdges(adjacency: SparseMatrix, mask: EdgeMask): SparseMatrix {
+  const { key, nodeKeys, keep, groups, keepAcross = keep } = mask;
+  const { pattern, values, device } = adjacency;
+  return scope(() => {
+    const out = Tensor.empty([pattern.entryCount], device);
+    const buffers = [
+      nodeKeys.on(device),
+      groups?.on(device) ?? 0,
+      values.on(device),
+      out.on(device),
+    ] as const;
+    device.run("MaskEdges", ...pattern.arguments, key, keep, keepAcross, ...buffers);
+    return new SparseMatrix(pattern, out, adjacency.symmetric);
+  }, device);
+}

@@ -1,0 +1,71 @@
+// Compressed sparse rows on the host: the index work that is done once, before any step.
+
+export interface Csr {
+  readonly columnCount: number;
+  readonly rowStart: Int32Array;
+  readonly columns: Int32Array;
+}
+
+/** A pattern whose entries come from another: `origins` holds each one's position there. */
+export interface DerivedCsr extends Csr {
+  readonly origins: Int32Array;
+}
+
+/** From the length of each row, stored one place late, to where each starts. */
+function accumulate(lengths: Int32Array): Int32Array {
+  for (let row = 1; row < lengths.length; row++) lengths[row] += lengths[row - 1];
+  return lengths;
+}
+
+export function transposeCsr({ columnCount, rowStart, columns }: Csr): DerivedCsr {
+  const starts = new Int32Array(columnCount + 1);
+  for (let entry = 0; entry < columns.length; entry++) starts[columns[entry] + 1]++;
+  const next = accumulate(starts).slice();
+  const rows = new Int32Array(columns.length);
+  const origins = new Int32Array(columns.length);
+  for (let row = 0; row < rowStart.length - 1; row++) {
+    for (let entry = rowStart[row]; entry < rowStart[row + 1]; entry++) {
+      const place = next[columns[entry]]++;
+      rows[place] = row;
+      origins[place] = entry;
+    }
+  }
+  return { columnCount: rowStart.length - 1, rowStart: starts, columns: rows, origins };
+}
+
+export function selectCsrRows({ columnCount, rowStart, columns }: Csr, rows: Int32Array): DerivedCsr {
+  const starts = new Int32Array(rows.length + 1);
+  for (let i = 0; i < rows.length; i++) starts[i + 1] = starts[i] + rowStart[rows[i] + 1] - rowStart[rows[i]];
+  const kept = new Int32Array(starts[rows.length]);
+  const origins = new Int32Array(kept.length);
+  for (let i = 0; i < rows.length; i++) {
+    for (let place = starts[i], entry = rowStart[rows[i]]; place < starts[i + 1]; place++, entry++) {
+      kept[place] = columns[entry];
+      origins[place] = entry;
+    }
+  }
+  return { columnCount, rowStart: starts, columns: kept, origins };
+}
+
+/** Leaves out the entries whose value is 0, except on the diagonal. */
+export function pruneCsr({ columnCount, rowStart, columns }: Csr, values: Float32Array): DerivedCsr {
+  const starts = new Int32Array(rowStart.length);
+  const kept = new Int32Array(columns.length);
+  const origins = new Int32Array(columns.length);
+  let count = 0;
+  for (let row = 0; row < rowStart.length - 1; row++) {
+    for (let entry = rowStart[row]; entry < rowStart[row + 1]; entry++) {
+      // Written first and counted after, since a branch on a random mask cannot be predicted.
+      kept[count] = columns[entry];
+      origins[count] = entry;
+      count += +(values[entry] !== 0) | +(columns[entry] === row);
+    }
+    starts[row + 1] = count;
+  }
+  return {
+    columnCount,
+    rowStart: starts,
+    columns: kept.subarray(0, count),
+    origins: origins.subarray(0, count),
+  };
+}

@@ -1,0 +1,59 @@
+// An immutable CSR matrix on the device. What is derived from it is made once, and freed with it.
+import { lookUp, Scope, type Selection, scope, type Tensor, tensor } from "../autograd/index.ts";
+import { shapeError } from "../autograd/shape.ts";
+import { type Csr, pruneCsr } from "./csr.ts";
+import { type DerivedPattern, Pattern } from "./pattern.ts";
+
+export class SparseMatrix extends Scope {
+  readonly pattern: Pattern;
+  /** One per entry. They are constants: no gradient reaches them. */
+  readonly values: Tensor;
+  /** A symmetric matrix is its own transpose, which halves the memory that a step reads. */
+  readonly symmetric: boolean;
+
+  constructor(pattern: Pattern, values: Tensor, symmetric = false) {
+    if (values.size !== pattern.entryCount) {
+      throw shapeError("SparseMatrix", `it needs ${pattern.entryCount} values`, values.shape);
+    }
+    super(pattern.device);
+    this.pattern = pattern.retain();
+    this.values = this.run(() => values.detach([values.size]));
+    this.symmetric = symmetric;
+  }
+
+  static from(csr: Csr, values: ArrayLike<number>, symmetric = false): SparseMatrix {
+    return scope(() => new SparseMatrix(new Pattern(csr), tensor(values), symmetric));
+  }
+
+  get rowCount(): number {
+    return this.pattern.rowCount;
+  }
+
+  get columnCount(): number {
+    return this.pattern.columnCount;
+  }
+
+  transposed(): SparseMatrix {
+    return this.symmetric ? this : this.memo(["transposed"], () => this.#along(this.pattern.transposed()));
+  }
+
+  /** The picked rows; all of them when there is no selection. The index work is done on the host, once. */
+  selectRows(selection: Selection | undefined): SparseMatrix {
+    return selection ? this.memo([selection], () => this.#along(this.pattern.selectRows(selection))) : this;
+  }
+
+  /** Without the off-diagonal entries that are 0. Worth its trip to the host for a matrix that is used often. */
+  pruned(): SparseMatrix {
+    const csr = pruneCsr(this.pattern.toCsr(), this.values.toArray());
+    return scope(() => this.#along(Pattern.derived(csr), this.symmetric), this.device);
+  }
+
+  #along({ pattern, origins }: DerivedPattern, symmetric = false): SparseMatrix {
+    return new SparseMatrix(pattern, lookUp(this.values, origins), symmetric);
+  }
+
+  protected override free(): void {
+    super.free();
+    this.pattern.release();
+  }
+}

@@ -1,0 +1,53 @@
+// Products with a sparse matrix.
+import { epilogueArguments, recordProduct } from "../autograd/epilogue.ts";
+import { type Epilogue, lookUp, record, Tensor } from "../autograd/index.ts";
+import { sameShape, shapeError, sizeOf } from "../autograd/shape.ts";
+import { SparseMatrix } from "./matrix.ts";
+import type { Pattern } from "./pattern.ts";
+
+/** matrix · x along x's first axis. Its other axes, such as several views of a node, share the one pass. */
+export function spmm(matrix: SparseMatrix, x: Tensor, epilogue: Epilogue = {}): Tensor {
+  const { pattern, values, rowCount, columnCount, device } = matrix;
+  if (x.shape.length < 2 || x.rows !== columnCount) {
+    throw shapeError(
+      "spmm",
+      "x must be a matrix with a row for each column",
+      [rowCount, columnCount],
+      x.shape,
+    );
+  }
+  const out = Tensor.empty(x.shape.with(0, rowCount), device);
+  const operands = [sizeOf(x.shape, 1), values.on(device), x.on(device)] as const;
+  device.run(
+    "Spmm",
+    ...pattern.arguments,
+    ...operands,
+    ...epilogueArguments(epilogue, out, device),
+    out.on(device),
+  );
+  return recordProduct(out, epilogue, [x, (gradient) => spmm(matrix.transposed(), gradient)]);
+}
+
+/** left[i] · right[j] for each entry (i, j) of the pattern. */
+export function edgeDot(pattern: Pattern, left: Tensor, right: Tensor): Tensor {
+  const { rowCount, columnCount, device } = pattern;
+  if (!sameShape(left.shape, [rowCount, left.width]) || !sameShape(right.shape, [columnCount, left.width])) {
+    throw shapeError(
+      "edgeDot",
+      `shapes must be [${rowCount}, w] and [${columnCount}, w]`,
+      left.shape,
+      right.shape,
+    );
+  }
+  const out = Tensor.empty([pattern.entryCount], device);
+  device.run("EdgeDot", ...pattern.arguments, left.width, left.on(device), right.on(device), out.on(device));
+  const ofRight = (gradient: Tensor) => {
+    const transposed = pattern.transposed();
+    return spmm(new SparseMatrix(transposed.pattern, lookUp(gradient, transposed.origins)), left);
+  };
+  return record(
+    out,
+    [left, (gradient) => spmm(new SparseMatrix(pattern, gradient), right)],
+    [right, ofRight],
+  );
+}
