@@ -1,4 +1,7 @@
 // Tables, edge lists, encoding, splits, named data sets and generators.
+
+export { DATASET_NAMES, type DatasetName } from "./catalogue.ts";
+export { loadDataset } from "./datasets.ts";
 export { type Encoded, encode, encodedNames, rowEncoder } from "./encode.ts";
 export {
   type Encoding,
@@ -10,8 +13,16 @@ export {
   scalingSchema,
 } from "./encoding.ts";
 export * from "./graph.ts";
+export { IdIndex, idsOf } from "./ids.ts";
 export { LIMITS } from "./limits.ts";
+export { createGraph, loadGraph, loadGraphFor, relink, type SavedRules } from "./load.ts";
 export * from "./options.ts";
 export { hashText, Random } from "./random.ts";
 export { drawSplit, rowsIn } from "./split.ts";
 export { syntheticLarge, syntheticLending } from "./synthetic.ts";
+export type { Column } from "./table/column.ts";
+export { categoriesOf, numbersOf, textsOf } from "./table/parse.ts";
+export { readTable } from "./table/read.ts";
+export { cellError, columnOf, findColumn, type ReadOptions, type Table } from "./table/table.ts";
+export { tableOf } from "./table/values.ts";
+export { classKey, groupsOf, labelsOf, splitOf } from "./targets.ts";

@@ -1,9 +1,9 @@
 // Seeded synthetic graphs: a biased lending network to learn on, and a large graph to time.
 import { z } from "zod";
 import { parseOptions } from "../options.ts";
+import { EdgeList } from "./edges/list.ts";
 import type { Feature, Graph } from "./graph.ts";
 import { LIMITS } from "./limits.ts";
-import { EdgeList } from "./links.ts";
 import { Random } from "./random.ts";
 import { counted } from "./wording.ts";
 

@@ -1,8 +1,8 @@
 // Collects edges as they were listed, and merges them into undirected links.
-import { resized } from "./arrays.ts";
-import type { Links } from "./graph.ts";
-import { checkLimit, LIMITS } from "./limits.ts";
-import { counted } from "./wording.ts";
+import { resized } from "../arrays.ts";
+import type { Links } from "../graph.ts";
+import { checkLimit, LIMITS } from "../limits.ts";
+import { counted } from "../wording.ts";
 
 export class EdgeList {
   /** The two rows of each edge, side by side. */

@@ -1,0 +1,61 @@
+// Loads a named data set from a data folder or the cache, downloading it on first use.
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { InputError } from "../errors.ts";
+import { parseOptions } from "../options.ts";
+import { DATASET_NAMES, DATASETS, type Dataset, type DatasetName, type PublishedFile } from "./catalogue.ts";
+import { download } from "./download.ts";
+import type { Graph } from "./graph.ts";
+import { loadGraph } from "./load.ts";
+import { type LoadDatasetOptions, loadDatasetSchema, type Watch } from "./options.ts";
+import { quoted } from "./wording.ts";
+
+/** The paper trains on at most this many rows per class. */
+const TRAINING_CAP = 3000;
+
+export async function loadDataset(
+  name: DatasetName | (string & {}),
+  given: LoadDatasetOptions = {},
+): Promise<Graph> {
+  const { dataDir = process.env.FPROMPT_DATA || undefined, ...watch } = parseOptions(
+    loadDatasetSchema,
+    given,
+  );
+  if (!Object.hasOwn(DATASETS, name)) {
+    throw new InputError(
+      `There is no data set ${quoted(String(name))}. Choose among ${DATASET_NAMES.join(", ")}.`,
+    );
+  }
+  const dataset: Dataset = DATASETS[name as DatasetName];
+  const nodes = await locate(dataset.nodes, dataDir, watch);
+  const edges = await locate(dataset.edges, dataDir, watch);
+  const graph = await loadGraph({ nodes, edges, ...dataset.options, ...watch });
+  return {
+    ...graph,
+    name,
+    // Pokec's label is cut at 1, and the literature calls the two sides 0 and 1.
+    labels: graph.labels && dataset.options.cut ? { ...graph.labels, names: ["0", "1"] } : graph.labels,
+    trainingCap: TRAINING_CAP,
+    summary: [`Data set ${name}: ${dataset.credit}.`, ...graph.summary],
+  };
+}
+
+/** With a data folder, nothing is downloaded: whoever names one expects its files to be used. */
+async function locate(file: PublishedFile, dataDir: string | undefined, watch: Watch): Promise<string> {
+  const { FPROMPT_CACHE, FPROMPT_MIRROR, XDG_CACHE_HOME } = process.env;
+  const folder =
+    dataDir ?? (FPROMPT_CACHE || join(XDG_CACHE_HOME || join(homedir(), ".cache"), "fprompt", "data"));
+  const paths = file.paths.map((path) => join(folder, path));
+  const found = paths.find((path) => existsSync(path));
+  if (found) return found;
+
+  const url = `${(FPROMPT_MIRROR || "https://raw.githubusercontent.com").replace(/\/$/, "")}/${file.address}`;
+  if (dataDir !== undefined) {
+    throw new InputError(
+      `${paths[0]} is missing. Save ${url} there, or leave out --data-dir and FPROMPT_DATA to have it downloaded.`,
+    );
+  }
+  await download(url, file.hash, paths[0], watch);
+  return paths[0];
+}

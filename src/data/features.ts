@@ -1,0 +1,100 @@
+// Decides whether a column holds numbers or categories, and says what was done to it.
+import { sum, tally } from "./arrays.ts";
+import { namesPeople } from "./encoding.ts";
+import type { CategoryFeature, Feature, NumberFeature } from "./graph.ts";
+import { checkLimit, LIMITS } from "./limits.ts";
+import { isMissingNumber, numberOf, truthOf, writtenNumber } from "./table/cells.ts";
+import type { Column } from "./table/column.ts";
+import { categoriesOf, firstRowOf, numbersOf } from "./table/parse.ts";
+import { cellError, type Table } from "./table/table.ts";
+import { counted, listed, quoted } from "./wording.ts";
+
+const LOCAL_DATE =
+  /^\d{1,2}([/.-])(\d{1,2}|[a-z]{3})\1(\d\d|\d{4})\b|^(\d{1,2} [a-z]{3,9}|[a-z]{3,9} \d{1,2},) \d{4}\b/i;
+const STRAY_TEXT = "Correct the cell or leave it empty, or name the column in --categorical or --drop.";
+
+export function numberFeature(table: Table, column: Column, remedy?: string): NumberFeature {
+  const numbers = numbersOf(table, column, remedy);
+  const values = numbers instanceof Float32Array ? numbers : Float32Array.from(numbers);
+  return { kind: "number", name: column.name, values };
+}
+
+export function categoryFeature(table: Table, column: Column, notes: string[]): CategoryFeature {
+  const { merged, ...categories } = categoriesOf(table, column);
+  if (merged.length > 0)
+    notes.push(`Column ${quoted(column.name)}: merged the other spellings ${listed(merged)}.`);
+  return { kind: "category", name: column.name, ...categories };
+}
+
+/** `declared` says that the user called the column categorical. */
+export function featureOf(table: Table, column: Column, declared: boolean, notes: string[]): Feature {
+  if (!declared && holdsNumbers(table, column)) return numberFeature(table, column, STRAY_TEXT);
+
+  const date = declared ? -1 : column.texts.findIndex((text) => LOCAL_DATE.test(text));
+  if (date >= 0 && column.texts.every((text) => LOCAL_DATE.test(text) || isMissingNumber(text))) {
+    const problem = `${quoted(column.texts[date])} is a date in a local format. Write dates as 2024-01-31, or --drop it.`;
+    throw cellError(table, column, firstRowOf(column, date), problem);
+  }
+  const feature = categoryFeature(table, column, notes);
+  if (!namesPeople(feature)) {
+    const place = `${table.name}, column ${quoted(column.name)}`;
+    checkLimit(place, feature.names.length, LIMITS.categories, "categories", "Group them, or --drop it.");
+  }
+  return feature;
+}
+
+/**
+ * Numbers with a few stray words are numbers, and the words are then refused. Mostly words, or a short
+ * scale such as 0, 1, 2, "3+", are categories.
+ */
+function holdsNumbers(table: Table, { texts, codes, numbers }: Column): boolean {
+  if (!codes) return true;
+  const rows = tally({ names: texts, codes });
+  const distinct = new Set<number | string>();
+  let [numberRows, truthRows, wordRows] = [0, 0, 0];
+  numbers?.forEach((value, row) => {
+    if (codes[row] > 0 || Number.isNaN(value)) return;
+    numberRows++;
+    if (distinct.size <= 20) distinct.add(value);
+  });
+  texts.forEach((text, code) => {
+    if (isMissingNumber(text)) return;
+    if (!Number.isNaN(truthOf(text))) truthRows += rows[code];
+    else if (Number.isNaN(numberOf(text, ".")) && Number.isNaN(writtenNumber(text, ",")))
+      wordRows += rows[code];
+    else {
+      numberRows += rows[code];
+      distinct.add(text);
+    }
+  });
+  if (numberRows === 0) return false;
+  const zeroOrOne = [...distinct].every((value) => Number(value) === 0 || Number(value) === 1);
+  if (!zeroOrOne) wordRows += truthRows;
+  const shortScale =
+    distinct.size <= Math.min(20, numberRows / 3) && wordRows > Math.max(1, table.rowCount / 50);
+  return wordRows <= numberRows && !shortScale && (zeroOrOne || truthRows < numberRows);
+}
+
+export function missingCount(feature: Feature): number {
+  if (feature.kind === "category") return feature.codes.length - sum(tally(feature));
+  const { values } = feature;
+  let missing = 0;
+  for (let row = 0; row < values.length; row++) if (Number.isNaN(values[row])) missing++;
+  return missing;
+}
+
+/** Lines for the summary: the kinds of the features, and their missing cells. */
+export function describeFeatures(features: readonly Feature[]): string[] {
+  const categorical = features.filter(({ kind }) => kind === "category").map(({ name }) => name);
+  const kinds = `${features.length - categorical.length} numeric, ${categorical.length} categorical`;
+  const lines = [`Features: ${kinds}${categorical.length > 0 ? ` (${listed(categorical)})` : ""}.`];
+
+  const missing = features.map(missingCount);
+  const incomplete = features.filter((_, index) => missing[index] > 0).map(({ name }) => name);
+  if (incomplete.length > 0) {
+    lines.push(
+      `${counted(sum(missing), "missing cell")} imputed with the column's mean, in ${listed(incomplete)}.`,
+    );
+  }
+  return lines;
+}

@@ -1,0 +1,165 @@
+// Gives each column of a table its role, and checks that the result can be trained on.
+import { InputError } from "../errors.ts";
+import { sum, tally } from "./arrays.ts";
+import { describeFeatures, featureOf, missingCount } from "./features.ts";
+import { type Categories, type Graph, type Labels, SPLIT_NAMES, type Split } from "./graph.ts";
+import { idsOf } from "./ids.ts";
+import type { TableOptions } from "./options.ts";
+import { nameKey } from "./table/cells.ts";
+import { columnOf, type ReadOptions, type Table, unnamedColumn } from "./table/table.ts";
+import { groupsOf, hasOrder, labelsOf, parseCuts, splitOf } from "./targets.ts";
+import { giveawayWarnings, idWarnings } from "./warnings.ts";
+import { counted, listed, quoted } from "./wording.ts";
+
+export type UnlinkedGraph = Omit<Graph, "links" | "linkRule" | "dispose">;
+
+/** One row each to train, validate and test. */
+const SMALLEST_CLASS = 3;
+
+/** What to read, once the options are found to agree with each other. */
+export function readOptionsFor(options: TableOptions): ReadOptions {
+  const {
+    id,
+    label,
+    split,
+    sensitive = [],
+    drop = [],
+    categorical = [],
+    decimal,
+    signal,
+    onProgress,
+  } = options;
+  const roles = [id, label, split, ...sensitive].filter((name) => name !== undefined);
+  const twice = [...roles, ...drop].find((name, at) =>
+    roles.slice(0, at).some((role) => nameKey(role) === nameKey(name)),
+  );
+  if (twice !== undefined) {
+    throw new InputError(
+      `Column ${quoted(twice)} is named for two of id, label, sensitive, split and drop. Choose one.`,
+    );
+  }
+  const cuttable = [label ?? "", ...sensitive].map(nameKey);
+  const stray = parseCuts(options.cut).find(({ column }) => !cuttable.includes(nameKey(column)));
+  if (stray)
+    throw new InputError(`Option cut: ${quoted(stray.column)} is neither the label nor a sensitive column.`);
+  const orphan = (["positive", "favourable", "unlabelled"] as const).find(
+    (name) => options[name] !== undefined,
+  );
+  if (orphan && label === undefined)
+    throw new InputError(`Option ${orphan} needs a label. Name its column with --label.`);
+  return { text: [...roles, ...categorical], skip: drop, others: "numeric", decimal, signal, onProgress };
+}
+
+export function withRoles(table: Table, options: TableOptions): UnlinkedGraph {
+  const { label, sensitive = [], categorical = [], drop = [] } = options;
+  const nameOf = (name?: string) => (name === undefined ? name : columnOf(table, name).name);
+  const schema = {
+    id: nameOf(options.id),
+    label: nameOf(label),
+    sensitive: sensitive.map((name) => columnOf(table, name).name),
+    split: nameOf(options.split),
+  };
+  const ids = idsOf(table, schema.id);
+  const labels = label === undefined ? undefined : labelsOf(table, { ...options, label });
+  if (labels) checkClasses(`${table.name}, column ${quoted(schema.label ?? "")}`, labels);
+  const groups = sensitive.length > 0 ? groupsOf(table, { ...options, sensitive }) : undefined;
+  const split = schema.split === undefined ? undefined : splitOf(table, schema.split, labels);
+  if (split && labels) checkSplit(`${table.name}, column ${quoted(schema.split ?? "")}`, split);
+
+  const notes = [...table.notes];
+  const declared = new Set(categorical.map(nameOf));
+  const taken = new Set(Object.values(schema).flat());
+  const read = (name: string) => featureOf(table, columnOf(table, name), declared.has(name), notes);
+  const sensitiveFeatures = schema.sensitive.map(read);
+  const features = table.columns.flatMap((column, index) => {
+    if (taken.has(column.name)) return [];
+    const feature = featureOf(table, column, declared.has(column.name), notes);
+    const unnamed = /^column\d+$/.test(column.name);
+    if (unnamed && missingCount(feature) === table.rowCount) return [];
+    // The index that pandas or R writes before the first column.
+    const isIndex = (first: number) =>
+      feature.kind === "number" && feature.values.every((value, row) => value === first + row);
+    const leading =
+      index === 0 && column.name === unnamedColumn(0) && table.columns[1]?.name !== unnamedColumn(1);
+    if (!(leading || /^(Unnamed: 0|__index_level_0__)$/.test(column.name)) || !(isIndex(0) || isIndex(1)))
+      return feature;
+    notes.push("Left out the column of row numbers.");
+    return [];
+  });
+
+  const summary = [
+    `Read ${counted(table.rowCount, "row")} from ${table.name}${drop.length > 0 ? `, without ${listed(drop)}` : ""}.`,
+    ...notes,
+    ...describeFeatures(features),
+    ...(labels
+      ? [
+          `Label ${quoted(schema.label ?? "")}: ${describe(labels, "unlabelled")}; ${describeDecision(labels)}.`,
+        ]
+      : []),
+    ...(groups ? [`Groups by ${listed(schema.sensitive)}: ${describe(groups, "with no group")}.`] : []),
+  ];
+  const warnings = [
+    ...idWarnings(features),
+    ...(labels ? [...orderWarnings(labels, options), ...giveawayWarnings(features, labels, "label")] : []),
+    ...(groups ? giveawayWarnings(features, groups, "group") : []),
+  ];
+  const { name, rowCount: nodeCount } = table;
+  return {
+    name,
+    nodeCount,
+    ids,
+    schema,
+    features,
+    sensitiveFeatures,
+    labels,
+    groups,
+    split,
+    summary,
+    warnings,
+  };
+}
+
+function checkClasses(place: string, labels: Labels): void {
+  const counts = tally(labels);
+  if (counts.filter((count) => count > 0).length < 2) {
+    const found = sum(counts) === 0 ? "no labels" : `only ${quoted(labels.names[counts.findIndex(Boolean)])}`;
+    throw new InputError(
+      `${place} holds ${found}, and a model needs two classes. To score rows, leave out --label.`,
+    );
+  }
+  const rare = counts.findIndex((count) => count < SMALLEST_CLASS);
+  if (rare < 0 || (counts.length === 2 && counts[rare] > 1)) return;
+  throw new InputError(
+    `${place}: the class ${quoted(labels.names[rare])} has ${counted(counts[rare], "row")}, too few to train and test on. ` +
+      "Merge classes with --positive VALUES, or leave it out with --unlabelled.",
+  );
+}
+
+function checkSplit(place: string, split: Split): void {
+  const empty = SPLIT_NAMES.slice(0, 3).find((_, code) => !split.includes(code));
+  if (empty)
+    throw new InputError(`${place} marks no labelled row as ${empty}. It needs train, val and test rows.`);
+}
+
+function describe(categories: Categories, unknown: string): string {
+  const counts = tally(categories);
+  const parts = categories.names
+    .slice(0, 8)
+    .map((name, code) => `${quoted(name)} ${counted(counts[code], "row")}`);
+  if (counts.length > parts.length) parts.push(`${counts.length - parts.length} more`);
+  const rest = categories.codes.length - sum(counts);
+  return [...parts, ...(rest > 0 ? [counted(rest, unknown, unknown)] : [])].join(", ");
+}
+
+function describeDecision({ names, favourable }: Labels): string {
+  const positive = names.length === 2 ? `positive ${quoted(names[1])}, ` : "";
+  return `${positive}favourable ${quoted(names[favourable])}`;
+}
+
+function orderWarnings(labels: Labels, { positive, favourable, sensitive }: TableOptions): string[] {
+  if (!sensitive || positive || favourable !== undefined || hasOrder(labels)) return [];
+  const guess = quoted(labels.names[labels.favourable]);
+  return [
+    `${guess} is taken as the favourable outcome only because it sorts last. Choose with --favourable.`,
+  ];
+}

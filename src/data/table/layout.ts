@@ -1,0 +1,82 @@
+// Works out a text table's separator and where its header is, from its first lines.
+import Papa from "papaparse";
+import { cleanCell, isMissingNumber, nameKey, numberOf, writtenNumber } from "./cells.ts";
+
+export interface Layout {
+  readonly separator: string;
+  /** Rows before the first row of data: titles, blanks and the header. */
+  readonly skipped: number;
+  readonly titles: number;
+  /** A heading per column; all empty when there is no header. */
+  readonly headings: readonly string[];
+}
+
+export const SAMPLE_LINES = 60;
+
+/** On a tie the earlier wins: commas inside semicolon-separated rows are decimal marks. */
+const SEPARATORS = ["\t", ";", "|", ","];
+
+export const isBlank = (row: readonly string[]) => row.every((cell) => cell.trim() === "");
+
+/** `wanted` are names that the caller expects in the header. */
+export function findLayout(head: string, wanted: readonly string[]): Layout | undefined {
+  const candidates = SEPARATORS.map((separator) => sample(head, separator));
+  let best = candidates.reduce((a, b) => (b.agreement > a.agreement ? b : a));
+  if (best.agreement === 0) {
+    const spaced = sample(head, " ");
+    best = spaced.agreement === spaced.filled && spaced.filled > 1 ? spaced : candidates[3];
+  }
+  const { separator, rows, width } = best;
+  if (best.filled === 0) return undefined;
+
+  const keys = new Set(wanted.map(nameKey));
+  const hits = rows.map((row) => new Set(row.map(nameKey).filter((key) => keys.has(key))).size);
+  const mostHits = Math.max(...hits);
+  const named =
+    mostHits > 0 ? hits.findIndex((count, at) => count === mostHits && fits(rows[at], width)) : -1;
+  const first = named >= 0 ? named : firstFullRow(rows, width);
+  const hasHeader = named >= 0 || isHeader(rows[first], rows.slice(first + 1));
+  return {
+    separator,
+    skipped: first + Number(hasHeader),
+    titles: rows.slice(0, first).filter((row) => !isBlank(row)).length,
+    headings: hasHeader ? rows[first] : rows[first].map(() => ""),
+  };
+}
+
+function sample(head: string, separator: string) {
+  const parser = new Papa.Parser({ delimiter: separator, newline: "\n", preview: SAMPLE_LINES });
+  const rows = (parser.parse(head, 0, false).data as string[][]).map((row) => row.map(cleanCell));
+  const widths = rows.filter((row) => !isBlank(row)).map((row) => row.length);
+  const rowsOf = (width: number) => widths.filter((other) => other === width).length;
+  const width = widths.reduce((a, b) => ((rowsOf(b) - rowsOf(a) || b - a) > 0 ? b : a), 1);
+  return { separator, rows, width, filled: widths.length, agreement: width > 1 ? rowsOf(width) : 0 };
+}
+
+const filledCells = (row: readonly string[]) => row.filter((cell) => cell !== "").length;
+
+/** A title that happens to be a column's name is no header. */
+const fits = (row: readonly string[], width: number) => width === 1 || filledCells(row) > 1;
+
+/** A title is narrower than the table, or padded to its width with empty cells. */
+function firstFullRow(rows: readonly string[][], width: number): number {
+  const fullest = Math.max(...rows.map(filledCells));
+  const full = rows.findIndex(
+    (row) => filledCells(row) > fullest / 2 && (row.length >= width || filledCells(row) === fullest),
+  );
+  return full >= 0 ? full : rows.findIndex((row) => !isBlank(row));
+}
+
+const isNumber = (text: string) =>
+  !Number.isNaN(numberOf(text, ".")) || !Number.isNaN(writtenNumber(text, ","));
+
+/** A header has a word above a column of numbers, or no number at all, or is the 0, 1, 2, … of pandas. */
+function isHeader(row: readonly string[], below: readonly string[][]): boolean {
+  if (row.length > 2 && row.every((cell, index) => cell === String(index))) return true;
+  if (!row.some((cell) => /\d/.test(cell) && isNumber(cell))) return true;
+  return row.some((cell, index) => {
+    if (isMissingNumber(cell) || (/\d/.test(cell) && isNumber(cell))) return false;
+    const cells = below.map((other) => other[index] ?? "").filter((other) => !isMissingNumber(other));
+    return cells.length > 0 && cells.every((other) => /\d/.test(other) && isNumber(other));
+  });
+}

@@ -1,0 +1,115 @@
+// Finds columns that look like ids, or that give away the label or the group.
+import { InputError } from "../errors.ts";
+import { sum, tally } from "./arrays.ts";
+import { namesPeople } from "./encoding.ts";
+import { type Categories, type Feature, type Links, type NumberFeature, UNKNOWN } from "./graph.ts";
+import { Random } from "./random.ts";
+import { quoted } from "./wording.ts";
+
+/** The balanced accuracy from which one split on a column is said to give its target away. */
+const GIVEAWAY = 0.95;
+const FEWEST_ROWS = 10;
+const SAMPLE_ROWS = 400;
+/** Only the largest classes or groups are tried against the rest. */
+const MOST_CLASSES = 6;
+
+/** Whether the column has a different whole number in every row. */
+function numbersRows({ values }: NumberFeature): boolean {
+  const seen = new Set<number>();
+  // Past 2²⁴ float32 merges neighbours, so there a repeat proves nothing.
+  return values.every(
+    (value) => Number.isInteger(value) && (seen.size < seen.add(value).size || value > 2 ** 24),
+  );
+}
+
+export function idWarnings(features: readonly Feature[]): string[] {
+  return features.flatMap((feature) => {
+    const start = `Column ${quoted(feature.name)} looks like an id`;
+    if (feature.kind === "category") {
+      return namesPeople(feature) ? `${start}, so models leave it out. Name it in --id or --drop.` : [];
+    }
+    const { name, values } = feature;
+    if (values.length < FEWEST_ROWS || !numbersRows(feature)) return [];
+    const sorted = values.toSorted();
+    const dense = sorted[sorted.length - 1] - sorted[0] < 2 * sorted.length;
+    const named = /(^|[^a-z])(id|key|index|no|number)$/i.test(name) || /[a-z](Id|ID)$/.test(name);
+    return dense || named ? `${start}, but is used as a feature. Name it in --id or --drop.` : [];
+  });
+}
+
+/** Edges read as row numbers would join the wrong people if they were meant as a column's ids. */
+export function checkRowNumbers(tableName: string, features: readonly Feature[], { rowStart }: Links): void {
+  const isLinked = (row: number) => rowStart[row + 1] > rowStart[row];
+  for (const feature of features) {
+    if (feature.kind !== "number" || !numbersRows(feature)) continue;
+    const ids = new Set(feature.values);
+    const fits = feature.values.every((_, row) => !isLinked(row) || ids.has(row));
+    if (!fits || feature.values.every((id, row) => !isLinked(row) || id === row)) continue;
+    throw new InputError(
+      `${tableName}: do the edges refer to row numbers, or to column ${quoted(feature.name)}? Both fit. ` +
+        `For the column, pass --id ${quoted(feature.name)}; for 0-based rows, --drop it.`,
+    );
+  }
+}
+
+export function giveawayWarnings(features: readonly Feature[], target: Categories, role: "label" | "group") {
+  const remedy =
+    role === "label"
+      ? "If it is not known when the decision is made, --drop it."
+      : "A model sees the group through it; consider --drop.";
+  const contrasts = contrastsOf(target);
+  return features.flatMap((feature) => {
+    const accuracy = Math.max(
+      0,
+      ...contrasts.map(([inside, outside]) => bestSplit(feature, inside, outside)),
+    );
+    if (accuracy < GIVEAWAY) return [];
+    const figure = `${Math.floor(100 * accuracy)}% balanced accuracy`;
+    return `Column ${quoted(feature.name)} by itself gives away the ${role} (${figure}). ${remedy}`;
+  });
+}
+
+/** For each class, a sample of its rows and a sample of the other classes' rows. */
+function contrastsOf(target: Categories): [inside: number[], outside: number[]][] {
+  const counts = tally(target);
+  const rows = new Random(0, "warnings").shuffle(target.codes.map((_, row) => row));
+  const sample = (wanted: (code: number) => boolean) => {
+    const chosen: number[] = [];
+    for (let at = 0; at < rows.length && chosen.length < SAMPLE_ROWS; at++) {
+      const code = target.codes[rows[at]];
+      if (code !== UNKNOWN && wanted(code)) chosen.push(rows[at]);
+    }
+    return chosen;
+  };
+  return [...counts.keys()]
+    .filter((code) => Math.min(counts[code], sum(counts) - counts[code]) >= FEWEST_ROWS)
+    .sort((a, b) => counts[b] - counts[a])
+    .slice(0, counts.length === 2 ? 1 : MOST_CLASSES)
+    .map((code) => [sample((other) => other === code), sample((other) => other !== code)]);
+}
+
+/** The balanced accuracy of the best threshold, or the best set of categories. Missing is a value too. */
+function bestSplit(feature: Feature, inside: number[], outside: number[]): number {
+  if (feature.kind === "category") {
+    // Many categories can separate any few rows.
+    if (feature.names.length > (inside.length + outside.length) / 5) return 0;
+    const excess = new Float64Array(feature.names.length + 1);
+    for (const row of inside) excess[feature.codes[row] + 1] += 1 / inside.length;
+    for (const row of outside) excess[feature.codes[row] + 1] -= 1 / outside.length;
+    return 0.5 + excess.reduce((total, share) => total + Math.abs(share), 1e-9) / 4;
+  }
+
+  const sorted = (rows: number[]) => {
+    const values = new Float32Array(rows.length).map((_, at) => feature.values[rows[at]]);
+    return values.map((value) => (Number.isNaN(value) ? Number.POSITIVE_INFINITY : value)).sort();
+  };
+  const [a, b] = [sorted(inside), sorted(outside)];
+  let widest = 0;
+  for (let i = 0, j = 0; i < a.length && j < b.length; ) {
+    const threshold = Math.min(a[i], b[j]);
+    while (a[i] === threshold) i++;
+    while (b[j] === threshold) j++;
+    widest = Math.max(widest, Math.abs(i / a.length - j / b.length));
+  }
+  return 0.5 + widest / 2;
+}
