@@ -1,0 +1,90 @@
+import { describe, expect, test } from "vitest";
+import { Device } from "../../src/autograd/device.ts";
+import { add, full, indices, reshape, Scope, scope, tensor } from "../../src/autograd/index.ts";
+import { adjacencyMatrix, normalise, SparseMatrix, spmm } from "../../src/sparse/index.ts";
+import { GRAPHS } from "../support/graphs.ts";
+
+describe("scopes", () => {
+  test("free all but what is returned", () => {
+    const device = new Device({});
+    const made = [];
+    const { kept } = scope(() => {
+      made.push(tensor([1, 2]));
+      return { kept: [reshape(add(made[0], 1), [2, 1])] };
+    }, device);
+    expect([...kept[0].toArray()]).toEqual([2, 3]);
+    expect(() => made[0].toArray()).toThrow(/has been freed/);
+    kept[0].dispose();
+    expect(device.memory().liveBytes).toBe(0);
+  });
+
+  test("free everything on a throw", () => {
+    const device = new Device({});
+    expect(() => scope(() => add(tensor([1, 2]), tensor([1, 2, 3])), device)).toThrow(
+      "add: lengths must match or be 1, but got [2] and [3].",
+    );
+    expect(device.memory().liveBytes).toBe(0);
+  });
+
+  test("refuse an async function", () => {
+    expect(() => scope(async () => 1)).toThrow(/synchronous/);
+  });
+
+  test("keep a matrix whole when it outlives the one it came from", () => {
+    const owner = new Scope(new Device({}));
+    const matrix = owner.keep(() => {
+      const { pattern, values } = normalise(adjacencyMatrix(GRAPHS[1].lists), "symmetric");
+      return new SparseMatrix(pattern, values);
+    });
+    expect([...owner.keep(() => spmm(matrix, full([5, 1], 2)).toArray())]).toEqual([2, 2, 2, 2, 2]);
+    owner.dispose();
+    expect(owner.device.memory().liveBytes).toBe(0);
+  });
+});
+
+describe("the addon checks what it is handed", () => {
+  const device = new Device({ memoryLimit: 2 ** 20 });
+  const within = (act) => () => scope(act, device);
+
+  test("a buffer that is too small", () => {
+    const run = () => device.run("Softmax", 3, 4, full([11], 0).on(device), full([12], 0).on(device));
+    expect(within(run)).toThrow(/too small/);
+  });
+
+  test("sizes whose product wraps round", () => {
+    const run = () =>
+      device.run("Softmax", 2 ** 32, 2 ** 32, full([1], 0).on(device), full([1], 0).on(device));
+    expect(within(run)).toThrow(/too small/);
+  });
+
+  test("indices in place of floats", () => {
+    const run = () => device.run("Softmax", 1, 1, indices([0]).on(device), full([1], 0).on(device));
+    expect(within(run)).toThrow(/element type/);
+  });
+
+  test.each([
+    [[0, 1, 2], [0, 2], /out of range/],
+    [[0, 3, 2], [0, 1], /Row starts/],
+  ])("a broken matrix: %j %j", (rowStart, columns, message) => {
+    const csr = { columnCount: 2, rowStart: Int32Array.from(rowStart), columns: Int32Array.from(columns) };
+    expect(within(() => spmm(SparseMatrix.from(csr, [1, 1]), full([2, 1], 0)))).toThrow(message);
+  });
+
+  test.each([-1, Number.NaN])("an edge weight of %d", (weight) => {
+    const lists = {
+      rowStart: Int32Array.of(0, 1, 1),
+      neighbours: Int32Array.of(1),
+      weights: Float32Array.of(weight),
+    };
+    expect(within(() => adjacencyMatrix(lists))).toThrow(/finite and not negative/);
+  });
+
+  test("more memory than the limit", () => {
+    expect(within(() => full([2 ** 20], 0))).toThrow(/Out of cpu memory/);
+  });
+
+  test("tensors on two devices", () => {
+    const elsewhere = tensor([1]);
+    expect(within(() => add(tensor([1]), elsewhere))).toThrow(/one device/);
+  });
+});

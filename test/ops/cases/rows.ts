@@ -1,0 +1,79 @@
+import * as ops from "../../../src/autograd/index.ts";
+import { range, softmaxOf, toRows, total, WIDTHS } from "../../support/matrices.ts";
+
+function sumCase([outer, length, inner]) {
+  const sums = (x) =>
+    range(outer * inner).map((i) =>
+      total(range(length).map((k) => x[(Math.floor(i / inner) * length + k) * inner + (i % inner)])),
+    );
+  return {
+    name: `sum of ${[outer, length, inner]}`,
+    inputs: [[outer, length, inner]],
+    run: (x) => ops.sum(x, 1),
+    reference: sums,
+  };
+}
+
+function casesAt(width) {
+  const targets = range(19).map((row) => (row * 7) % width);
+  const picked = [4, 0, 6, 2];
+  return [
+    sumCase([1, 70, width]),
+    sumCase([5, width, 1]),
+    sumCase([3, 2, width]),
+    { name: "mean", inputs: [[9, width]], run: (x) => ops.mean(x), reference: (x) => [total(x) / x.length] },
+    {
+      name: "softmax",
+      inputs: [[7, width]],
+      domain: [85, 95],
+      run: ops.softmax,
+      reference: (x) => toRows(x, width).flatMap(softmaxOf),
+    },
+    {
+      name: "crossEntropy",
+      inputs: [[19, width]],
+      domain: [-9, 9],
+      run: (x) => ops.crossEntropy(x, ops.indices(targets)),
+      reference: (x) => toRows(x, width).map((row, i) => -Math.log(softmaxOf(row)[targets[i]])),
+    },
+    {
+      name: "gather",
+      inputs: [[7, width]],
+      run: (x) => ops.gather(x, ops.Selection.of(picked, 7)),
+      reference: (x) => picked.flatMap((row) => toRows(x, width)[row]),
+    },
+    {
+      name: "concatenate",
+      inputs: [
+        [4, width],
+        [4, 3],
+      ],
+      run: (a, b) => ops.concatenate([a, b], -1),
+      reference: (a, b) => toRows(a, width).flatMap((row, i) => [...row, ...toRows(b, 3)[i]]),
+    },
+    {
+      name: "slice",
+      inputs: [[6, width]],
+      run: (x) => ops.slice(x, 0, 2, 5),
+      reference: (x) => x.slice(2 * width, 5 * width),
+    },
+    {
+      name: "stack, then unstack",
+      inputs: [
+        [4, width],
+        [4, width],
+      ],
+      run: (a, b) => ops.subtract(...ops.unstack(ops.stack([a, b], 1), 1)),
+      reference: (a, b) => a.map((value, i) => value - b[i]),
+    },
+  ].map((opCase) => ({ ...opCase, name: `${opCase.name} at width ${width}` }));
+}
+
+export const rowCases = [
+  ...WIDTHS.flatMap(casesAt),
+  ...[
+    [1, 5000, 3],
+    [2, 20_000, 1],
+    [2, 0, 3],
+  ].map(sumCase),
+];
