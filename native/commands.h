@@ -17,6 +17,7 @@
   X(SoftmaxGradient)        \
   X(CrossEntropy)           \
   X(RidgeSolve)             \
+  X(Nearest)                \
   X(Adam)                   \
   X(Uniform)                \
   X(Normal)                 \
@@ -130,6 +131,18 @@ struct RidgeSolve {
   double gamma;
   const float *grams, *rightSides;
   float *solutions, *logDeterminants;
+};
+
+inline constexpr int64_t kPanelPoints = 64;
+
+// nearest[queries, k] lists the points closest to each row of queryRows[queries, width], by squared
+// distance and then by position. Places that no point fills hold -1, at an infinite distance.
+// Feature f of point p is panels[p / kPanelPoints, f, p % kPanelPoints].
+struct Nearest {
+  int64_t queries, points, width, k;
+  const float *queryRows, *panels;
+  int32_t* nearest;
+  float* distances;
 };
 
 // One update in place, with L2 decay added to the gradient. The corrections are 1 - beta^step.

@@ -85,6 +85,15 @@ void read(Arguments& in, RidgeSolve& c) {
   c.logDeterminants = in.floats({c.batch});
 }
 
+void read(Arguments& in, Nearest& c) {
+  for (int64_t* size : {&c.queries, &c.points, &c.width, &c.k}) *size = in.size();
+  require(c.k > 0 && c.k <= INT16_MAX && c.points <= INT32_MAX, "k or the number of points is out of range.");
+  c.queryRows = in.floats({c.queries, c.width});
+  c.panels = in.floats({(c.points + kPanelPoints - 1) / kPanelPoints, c.width, kPanelPoints});
+  c.nearest = in.outputIndices(c.queries * c.k);
+  c.distances = in.floats({c.queries, c.k});
+}
+
 void read(Arguments& in, Adam& c) {
   c.count = in.size();
   for (float* scalar :

@@ -57,6 +57,16 @@ export interface Commands {
     solutions: Handle,
     logDeterminants: Handle,
   ];
+  Nearest: [
+    queries: number,
+    points: number,
+    width: number,
+    k: number,
+    queryRows: Handle,
+    panels: Handle,
+    nearest: Handle,
+    distances: Handle,
+  ];
   Adam: [
     count: number,
     learningRate: number,

@@ -25,6 +25,7 @@ export {
 export { applyEpilogue, type Epilogue } from "./epilogue.ts";
 export { full } from "./map.ts";
 export * from "./matmul.ts";
+export * from "./nearest.ts";
 export * from "./profile.ts";
 export { Random } from "./random.ts";
 export * from "./rearrange.ts";

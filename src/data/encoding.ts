@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { InputError } from "../errors.ts";
 import { sum, tally } from "./arrays.ts";
-import type { CategoryFeature, Feature, Graph } from "./graph.ts";
+import { type CategoryFeature, type Feature, type Graph, UNKNOWN } from "./graph.ts";
 import { LIMITS } from "./limits.ts";
 import { truthOf } from "./table/cells.ts";
 
@@ -81,13 +81,16 @@ export function namesPeople(feature: CategoryFeature): boolean {
   return counts.length > 20 && counts.filter((count) => count === 1).length > sum(counts) / 2;
 }
 
-export const isYesNo = ({ names }: CategoryFeature) => names.every((name) => !Number.isNaN(truthOf(name)));
+/** One value, such as "x", in some rows and nothing in the others: the blank is an answer too. */
+export const isTickBox = ({ names, codes }: CategoryFeature) => names.length === 1 && codes.includes(UNKNOWN);
+
+const isYesNo = ({ names }: CategoryFeature) => names.every((name) => !Number.isNaN(truthOf(name)));
 
 function fitColumn(feature: Feature, scaling: Scaling): ColumnEncoding | undefined {
   const { name } = feature;
   if (feature.kind === "number") return { kind: "number", name, scale: fitScale(feature.values, scaling) };
   if (namesPeople(feature)) return undefined;
-  if (isYesNo(feature)) {
+  if (isYesNo(feature) && !isTickBox(feature)) {
     const truths = feature.names.map(truthOf);
     const values = Float32Array.from(feature.codes, (code) => truths[code] ?? Number.NaN);
     return { kind: "number", name, scale: fitScale(values, scaling) };
@@ -95,6 +98,7 @@ function fitColumn(feature: Feature, scaling: Scaling): ColumnEncoding | undefin
 
   const counts = tally(feature);
   const known = sum(counts);
+  if (counts.length === 1) return tickBox(feature, known, scaling);
   // A value that one row alone has teaches nothing, and would put that person's cell in the model.
   const indicators = feature.names.flatMap((category, code) =>
     counts[code] > 1 ? { category, scale: twoValueScale(0, 1, counts[code] / known, scaling) } : [],
@@ -102,6 +106,16 @@ function fitColumn(feature: Feature, scaling: Scaling): ColumnEncoding | undefin
   if (indicators.length === 0) return undefined;
   if (indicators.length !== 2 || counts.length !== 2) return { kind: "category", name, indicators };
   return { kind: "category", name, baseline: indicators[0].category, indicators: indicators.slice(1) };
+}
+
+function tickBox(feature: CategoryFeature, ticks: number, scaling: Scaling): ColumnEncoding | undefined {
+  if (!isTickBox(feature) || ticks < 2) return undefined;
+  const scale = twoValueScale(0, 1, ticks / feature.codes.length, scaling);
+  const indicator = {
+    category: feature.names[0],
+    scale: { ...scale, missing: -scale.centre * scale.factor },
+  };
+  return { kind: "category", name: feature.name, indicators: [indicator] };
 }
 
 function fitScale(values: Float32Array, scaling: Scaling): Scale {

@@ -1,16 +1,15 @@
 // Decides whether a column holds numbers or categories, and says what was done to it.
 import { sum, tally } from "./arrays.ts";
-import { namesPeople } from "./encoding.ts";
+import { isTickBox, namesPeople } from "./encoding.ts";
 import type { CategoryFeature, Feature, NumberFeature } from "./graph.ts";
 import { checkLimit, LIMITS } from "./limits.ts";
-import { isMissingNumber, numberOf, truthOf, writtenNumber } from "./table/cells.ts";
+import { couldBeNumber, isMissingNumber, truthOf } from "./table/cells.ts";
 import type { Column } from "./table/column.ts";
 import { categoriesOf, firstRowOf, numbersOf } from "./table/parse.ts";
 import { cellError, type Table } from "./table/table.ts";
 import { counted, listed, quoted } from "./wording.ts";
 
-const LOCAL_DATE =
-  /^\d{1,2}([/.-])(\d{1,2}|[a-z]{3})\1(\d\d|\d{4})\b|^(\d{1,2} [a-z]{3,9}|[a-z]{3,9} \d{1,2},) \d{4}\b/i;
+const SHORT_DATE = /^\d\d?([/.-])(\d\d?|[a-z]{3})\1\d\d\b/i;
 const STRAY_TEXT = "Correct the cell or leave it empty, or name the column in --categorical or --drop.";
 
 export function numberFeature(table: Table, column: Column, remedy?: string): NumberFeature {
@@ -30,15 +29,19 @@ export function categoryFeature(table: Table, column: Column, notes: string[]): 
 export function featureOf(table: Table, column: Column, declared: boolean, notes: string[]): Feature {
   if (!declared && holdsNumbers(table, column)) return numberFeature(table, column, STRAY_TEXT);
 
-  const date = declared ? -1 : column.texts.findIndex((text) => LOCAL_DATE.test(text));
-  if (date >= 0 && column.texts.every((text) => LOCAL_DATE.test(text) || isMissingNumber(text))) {
-    const problem = `${quoted(column.texts[date])} is a date in a local format. Write dates as 2024-01-31, or --drop it.`;
+  const date = declared ? -1 : column.texts.findIndex((text) => SHORT_DATE.test(text));
+  if (date >= 0 && column.texts.every((text) => SHORT_DATE.test(text) || isMissingNumber(text))) {
+    const problem = `${quoted(column.texts[date])} is a date with no century. Write dates as 2024-01-31, or --drop it.`;
     throw cellError(table, column, firstRowOf(column, date), problem);
   }
   const feature = categoryFeature(table, column, notes);
   if (!namesPeople(feature)) {
     const place = `${table.name}, column ${quoted(column.name)}`;
     checkLimit(place, feature.names.length, LIMITS.categories, "categories", "Group them, or --drop it.");
+    const counts = tally(feature);
+    const lone = feature.names.filter((_, code) => counts[code] === 1);
+    if (lone.length > 0)
+      notes.push(`Column ${quoted(column.name)}: values of one row only count as missing: ${listed(lone)}.`);
   }
   return feature;
 }
@@ -60,8 +63,7 @@ function holdsNumbers(table: Table, { texts, codes, numbers }: Column): boolean 
   texts.forEach((text, code) => {
     if (isMissingNumber(text)) return;
     if (!Number.isNaN(truthOf(text))) truthRows += rows[code];
-    else if (Number.isNaN(numberOf(text, ".")) && Number.isNaN(writtenNumber(text, ",")))
-      wordRows += rows[code];
+    else if (!couldBeNumber(text)) wordRows += rows[code];
     else {
       numberRows += rows[code];
       distinct.add(text);
@@ -89,7 +91,9 @@ export function describeFeatures(features: readonly Feature[]): string[] {
   const kinds = `${features.length - categorical.length} numeric, ${categorical.length} categorical`;
   const lines = [`Features: ${kinds}${categorical.length > 0 ? ` (${listed(categorical)})` : ""}.`];
 
-  const missing = features.map(missingCount);
+  const missing = features.map((feature) =>
+    feature.kind === "category" && isTickBox(feature) ? 0 : missingCount(feature),
+  );
   const incomplete = features.filter((_, index) => missing[index] > 0).map(({ name }) => name);
   if (incomplete.length > 0) {
     lines.push(

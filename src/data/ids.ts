@@ -56,7 +56,11 @@ export class IdIndex {
     const row = typeof id === "number" ? this.#byNumber(id) : UNKNOWN;
     if (row >= 0) return row;
     const text = cleanCell(cellText(id));
-    return this.rowAt(text, 0, text.length);
+    const exact = this.rowAt(text, 0, text.length);
+    // A spreadsheet may have given the id thousands separators.
+    return exact === UNKNOWN && /^[1-9]\d{0,2}([,\s'’]\d{3})+$/.test(text)
+      ? this.rowOf(text.replace(/\D/g, ""))
+      : exact;
   }
 
   /** The row whose id is text[start, end), or UNKNOWN. */

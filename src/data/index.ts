@@ -16,6 +16,7 @@ export * from "./graph.ts";
 export { IdIndex, idsOf } from "./ids.ts";
 export { LIMITS } from "./limits.ts";
 export { createGraph, loadGraph, loadGraphFor, relink, type SavedRules } from "./load.ts";
+export { NearestRows } from "./nearest.ts";
 export * from "./options.ts";
 export { hashText, Random } from "./random.ts";
 export { drawSplit, rowsIn } from "./split.ts";

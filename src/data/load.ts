@@ -139,6 +139,10 @@ async function linked(
       : linkRule.kind === "nearest"
         ? await nearestLinks(graph, linkRule, { signal, onProgress })
         : { links: new EdgeList(graph.nodeCount).finish().links, summary: ["Rows are not linked."] };
+  const lone = edges !== undefined && links.neighbours.length === 0;
+  const warnings = lone
+    ? [...graph.warnings, "The edge list holds no edge, so every row stands alone."]
+    : graph.warnings;
   // A graph holds no native memory, so the collector frees all of it.
-  return { ...graph, links, linkRule, summary: [...graph.summary, ...summary], dispose() {} };
+  return { ...graph, links, linkRule, summary: [...graph.summary, ...summary], warnings, dispose() {} };
 }

@@ -1,33 +1,110 @@
-// Links each row to its nearest rows, when there is no edge list.
+// Links each row to its nearest rows when there is no edge list, and finds a newcomer's among them.
+import { setImmediate } from "node:timers/promises";
+import {
+  type Device,
+  nearest,
+  openDevice,
+  pointPanels,
+  Scope,
+  scope,
+  type Tensor,
+  tensor,
+} from "../autograd/index.ts";
+import { InputError } from "../errors.ts";
 import { EdgeList } from "./edges/list.ts";
-import { encode } from "./encode.ts";
+import { type Encoded, encode, encodedNames } from "./encode.ts";
 import type { FeatureTable, LinkRule } from "./encoding.ts";
-import type { Graph, Links } from "./graph.ts";
-import { checkLimit, LIMITS } from "./limits.ts";
+import { type Graph, type Links, UNKNOWN } from "./graph.ts";
+import { LIMITS } from "./limits.ts";
 import type { Watch } from "./options.ts";
+import { hashText, mix } from "./random.ts";
+import { counted } from "./wording.ts";
+
+/** Queries × rows × features between two looks at the event loop: some tens of milliseconds. */
+const BLOCK_WORK = 2e9;
+
+/** Encoded rows, prepared once for many searches. It holds native memory until it is disposed. */
+export class NearestRows {
+  readonly #memory: Scope;
+  readonly #panels: Tensor;
+  readonly #order: Int32Array;
+  readonly #width: number;
+
+  constructor({ values, names }: Encoded, ids: readonly string[], device: Device = openDevice()) {
+    this.#width = names.length;
+    this.#order = tieOrder(values, this.#width, ids);
+    this.#memory = new Scope(device).moveTo(undefined);
+    this.#panels = this.#memory.run(() => pointPanels(values, this.#width, this.#order));
+  }
+
+  /** k rows for each row-major query, the closest first; UNKNOWN where there are fewer than k. */
+  find(queries: Float32Array, k: number): Int32Array {
+    const positions = scope(() => {
+      const block = tensor(queries, [queries.length / this.#width, this.#width]);
+      return nearest(block, this.#panels, this.#order.length, k).positions.toArray();
+    }, this.#memory.device);
+    return positions.map((position) => this.#order[position] ?? UNKNOWN);
+  }
+
+  /** As `find`, a block at a time, so that it can be watched and aborted. */
+  async findAll(queries: Float32Array, k: number, { signal, onProgress }: Watch = {}, name = "rows") {
+    const total = queries.length / this.#width;
+    const block = 64 * Math.ceil(BLOCK_WORK / (64 * this.#order.length * this.#width));
+    const rows = new Int32Array(total * k);
+    for (let first = 0; first < total; first += block) {
+      if (first > 0) await setImmediate();
+      signal?.throwIfAborted();
+      const done = Math.min(first + block, total);
+      rows.set(this.find(queries.subarray(first * this.#width, done * this.#width), k), first * k);
+      onProgress?.({ stage: "link", name, done, total });
+    }
+    return rows;
+  }
+
+  dispose(): void {
+    this.#memory.dispose();
+  }
+}
+
+/** Rows by a hash of their values and then of their id, so that no tie depends on the table's order. */
+function tieOrder(values: Float32Array, width: number, ids: readonly string[]): Int32Array {
+  const bits = new Int32Array(values.buffer, values.byteOffset, values.length);
+  const keys = Float64Array.from(ids, (id, row) => {
+    let hash = 0;
+    for (let at = row * width; at < (row + 1) * width; at++) hash = mix(hash + bits[at] + 1);
+    return hash * 2 ** 20 + (hashText(id) >>> 12);
+  });
+  return Int32Array.from(ids.keys()).sort((a, b) => keys[a] - keys[b] || (ids[a] < ids[b] ? -1 : 1));
+}
 
 export async function nearestLinks(
   graph: FeatureTable & Pick<Graph, "ids">,
   { k, encoding }: Extract<LinkRule, { kind: "nearest" }>,
-  { signal }: Watch,
+  watch: Watch,
 ): Promise<{ links: Links; summary: string[] }> {
-  const { values, names } = encode(graph, encoding);
-  const [count, width] = [graph.nodeCount, names.length];
-  checkLimit(graph.name, count * count * width, LIMITS.nearestWork, "steps", "Give an edge list.");
-  const edges = new EdgeList(count, count * k);
-  for (let row = 0; row < count; row++) {
-    signal?.throwIfAborted();
-    const best: { other: number; distance: number }[] = [];
-    for (let other = 0; other < count; other++) {
-      let distance = 0;
-      for (let at = 0; at < width; at++)
-        distance += (values[row * width + at] - values[other * width + at]) ** 2;
-      if (other === row || (best.length === k && distance >= best[k - 1].distance)) continue;
-      best.splice(best.findLastIndex((near) => near.distance <= distance) + 1, 0, { other, distance });
-      best.length = Math.min(best.length, k);
-    }
-    for (const { other } of best) edges.add(row, other);
+  const { name, nodeCount, ids } = graph;
+  const width = encodedNames(encoding).length;
+  const mostRows = Math.floor(Math.sqrt(LIMITS.nearestWork / width));
+  if (nodeCount > mostRows) {
+    throw new InputError(
+      `${name} is too large to link by nearest rows: with ${counted(width, "feature")} the limit is ` +
+        `${counted(mostRows, "row")}. Give an edge list with --edges, or pass --neighbours 0 for no links.`,
+    );
+  }
+  const encoded = encode(graph, encoding);
+  const search = new NearestRows(encoded, ids);
+  // One more than k, since a row usually finds itself.
+  const found = await search.findAll(encoded.values, k + 1, watch, name).finally(() => search.dispose());
+
+  const edges = new EdgeList(nodeCount, nodeCount * k);
+  for (let row = 0; row < nodeCount; row++) {
+    const others = found.subarray(row * (k + 1), (row + 1) * (k + 1)).filter((other) => other !== row);
+    for (const other of others.subarray(0, k)) if (other !== UNKNOWN) edges.add(row, other);
   }
   const { links } = edges.finish();
-  return { links, summary: [`No edge list: linked each row to its ${k} nearest.`] };
+  const linkCount = counted(links.neighbours.length / 2, "undirected link");
+  return {
+    links,
+    summary: [`No edge list, so each row is linked to its ${k} nearest by features: ${linkCount}.`],
+  };
 }

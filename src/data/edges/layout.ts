@@ -82,9 +82,10 @@ export function findEdgeLayout(path: string, lines: string[], edges: EdgeCollect
   }
 
   const body = rows.slice(skipped).filter((fields) => fields.length > 0);
-  const header = headings.at(-1) ?? [];
+  const namesSource = (fields: string[]) => fields.some((name) => SOURCE.test(nameKey(name)));
+  const header = headings.findLast(namesSource) ?? headings.at(-1) ?? [];
   const width = body[0].length;
-  if (header.length >= 2 && (header.length === width || header.some((name) => SOURCE.test(nameKey(name))))) {
+  if (header.length >= 2 && (header.length === width || namesSource(header))) {
     const holdsIds = (column: number) => body.every((fields) => isId(fields[column]));
     return { separator, skipped, ...namedColumns(path, header, holdsIds, edges) };
   }

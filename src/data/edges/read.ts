@@ -126,7 +126,7 @@ function addLine(place: string, text: string, layout: EdgeLayout, edges: EdgeCol
   if (fields.length > width || fields.length <= Math.max(source, target, weight ?? 0)) {
     throw new InputError(
       `${place} has ${counted(fields.length, "field")}, not ${width}. ` +
-        "The file may be cut off: complete the line or remove it.",
+        "An id or a weight is missing or extra, or the file is cut off: correct the line or remove it.",
     );
   }
   edges.add(fields[source], fields[target], fields[weight ?? -1], () => place);

@@ -1,4 +1,5 @@
 // What the text of one cell means: a number, a date, yes or no, a category or nothing.
+import { type DateOrder, dayOf, isDate } from "./dates.ts";
 
 export type DecimalMark = "." | ",";
 
@@ -82,6 +83,7 @@ export function truthOf(text: string): number {
 /** Takes the currency sign, percent sign, accountant's brackets and typographic minus off a number. */
 function undressed(text: string): string {
   return text
+    .replace(/[！-～]+/g, (fullWidth) => fullWidth.normalize("NFKC"))
     .replace(/\s?[\p{Sc}%]\s?/u, "")
     .replace(/^\((.*)\)$/, "-$1")
     .replace(/^[−–]/, "-")
@@ -109,27 +111,28 @@ export function provenMark(text: string): DecimalMark | undefined {
   return withPoint ? "." : ",";
 }
 
-/** Days since 1970 for a date in ISO order, and NaN for all else. A time with no zone is taken as UTC. */
-export function dayOf(text: string): number {
-  const parts = /^(\d{4})[-/](\d\d)[-/](\d\d)(?:[T ](\d\d:[\d:.]+) ?(Z|[+-]\d\d:?\d\d)?)?$/.exec(text);
-  if (!parts) return Number.NaN;
-  const [, year, month, day, time = "00:00", zone = "Z"] = parts;
-  return Date.parse(`${year}-${month}-${day}T${time}${zone}`) / 86_400_000;
-}
-
 /** The number that a cell of a numeric column stands for, and NaN if it has none. */
-export function numberOf(text: string, mark: DecimalMark): number {
+export function numberOf(text: string, mark: DecimalMark, order?: DateOrder): number {
   const written = writtenNumber(text, mark);
   if (!Number.isNaN(written)) return written;
   const truth = truthOf(text);
-  return Number.isNaN(truth) ? dayOf(text) : truth;
+  return Number.isNaN(truth) ? dayOf(text, order) : truth;
 }
+
+/** Whether the cell is a number or a date under some convention. */
+export const couldBeNumber = (text: string) =>
+  /\d|[０-９]/.test(text) &&
+  (!Number.isNaN(writtenNumber(text, ".")) || !Number.isNaN(writtenNumber(text, ",")) || isDate(text));
 
 /** Equal for spellings of one value: `Male` and `male`, or `1` and `1.0`. */
 export function valueKey(text: string, mark: DecimalMark = "."): string {
   const number = writtenNumber(text, mark);
   if (Math.abs(number) <= Number.MAX_SAFE_INTEGER) return String(number);
-  return text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ");
+  return text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/\s+/g, " ")
+    .replace(/(?<=\p{L})\.$/u, "");
 }
 
 /** Equal for spellings of one column name: `Loan Amount`, `loan_amount` and `loanAmount`. */

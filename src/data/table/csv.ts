@@ -28,6 +28,7 @@ export async function readCsv(
   const builders = startColumns(path, headings, { ...options, remedy }, separator === "," ? "." : undefined);
 
   const rowLines: number[] = [];
+  let lastRow: string[] = [];
   let toSkip = layout.skipped;
   let blanks = 0;
   for await (const { rows, lines } of records(path, head, pieces, separator)) {
@@ -41,12 +42,17 @@ export async function readCsv(
       if (row.length !== headings.length) checkWidth(`${path}, line ${lines[index]}`, row, headings);
       return rowLines.push(lines[index]);
     });
+    lastRow = kept.at(-1) ?? lastRow;
     checkSize(path, rowLines.length, headings.length);
     builders.forEach((builder, column) => {
       if (!builder) return;
       builder.reserve(rowLines.length);
       for (let row = 0; row < kept.length; row++) builder.addCell(first + row, kept[row][column] ?? "");
     });
+  }
+
+  if (/^(grand )?totals?:?$/i.test(lastRow.find((cell) => cell !== "")?.trim() ?? "")) {
+    throw new InputError(`${path}, line ${rowLines.at(-1)} is a row of totals, not a person. Remove it.`);
   }
 
   const notes = [

@@ -1,6 +1,6 @@
 // Works out a text table's separator and where its header is, from its first lines.
 import Papa from "papaparse";
-import { cleanCell, isMissingNumber, nameKey, numberOf, writtenNumber } from "./cells.ts";
+import { cleanCell, couldBeNumber, isMissingNumber, nameKey } from "./cells.ts";
 
 export interface Layout {
   readonly separator: string;
@@ -67,16 +67,13 @@ function firstFullRow(rows: readonly string[][], width: number): number {
   return full >= 0 ? full : rows.findIndex((row) => !isBlank(row));
 }
 
-const isNumber = (text: string) =>
-  !Number.isNaN(numberOf(text, ".")) || !Number.isNaN(writtenNumber(text, ","));
-
 /** A header has a word above a column of numbers, or no number at all, or is the 0, 1, 2, … of pandas. */
 function isHeader(row: readonly string[], below: readonly string[][]): boolean {
   if (row.length > 2 && row.every((cell, index) => cell === String(index))) return true;
-  if (!row.some((cell) => /\d/.test(cell) && isNumber(cell))) return true;
+  if (!row.some(couldBeNumber)) return true;
   return row.some((cell, index) => {
-    if (isMissingNumber(cell) || (/\d/.test(cell) && isNumber(cell))) return false;
+    if (isMissingNumber(cell) || couldBeNumber(cell)) return false;
     const cells = below.map((other) => other[index] ?? "").filter((other) => !isMissingNumber(other));
-    return cells.length > 0 && cells.every((other) => /\d/.test(other) && isNumber(other));
+    return cells.length > 0 && cells.every(couldBeNumber);
   });
 }

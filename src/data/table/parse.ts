@@ -3,6 +3,7 @@ import { type Categories, UNKNOWN } from "../graph.ts";
 import { quoted } from "../wording.ts";
 import { type DecimalMark, isMissing, isMissingNumber, numberOf, valueKey, writtenNumber } from "./cells.ts";
 import type { Column } from "./column.ts";
+import { isDate, provenOrder } from "./dates.ts";
 import { cellError, type Table } from "./table.ts";
 
 /** Each row's cell. */
@@ -49,11 +50,14 @@ export function numbersOf(table: Table, column: Column, remedy = "Correct the ce
   if (!codes) return values;
 
   const mark = markOf(table, column);
+  const order = provenOrder(texts);
   const parsed = texts.map((text, code) => {
-    const value = numberOf(text, mark);
+    const value = numberOf(text, mark, order);
     if (Number.isFinite(Math.fround(value)) || isMissingNumber(text)) return value;
-    const problem = Number.isNaN(value) ? "is not a number" : "is too large";
-    throw cellError(table, column, firstRowOf(column, code), `${quoted(text)} ${problem}. ${remedy}`);
+    const problem = isDate(text)
+      ? "could have its day or its month first. Write dates as 2024-01-31."
+      : `${Number.isNaN(value) ? "is not a number" : "is too large"}. ${remedy}`;
+    throw cellError(table, column, firstRowOf(column, code), `${quoted(text)} ${problem}`);
   });
   for (let row = 0; row < codes.length; row++) if (codes[row] > 0) values[row] = parsed[codes[row]];
   return values;
