@@ -1,7 +1,11 @@
 // Utility and fairness metrics, on plain arrays.
+
+export { type Audit, type AuditedName, type AuditInput, auditDecisions, type GroupAudit } from "./audit.ts";
+export { type PairedDifference, pairedDifference, tradeOffFront } from "./compare.ts";
 export { decide, type Evaluation, evaluate } from "./evaluate.ts";
 export { MIN_GROUP_SIZE } from "./gaps.ts";
 export { edgeHomophily } from "./homophily.ts";
+export type { Interval, Rate } from "./intervals.ts";
 export {
   GAP_NAMES,
   type GapName,
