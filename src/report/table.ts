@@ -1,0 +1,86 @@
+// A table of text, and its layout for a terminal, Markdown and LaTeX.
+import { printableLine } from "./text.ts";
+
+/** The first column names the row; the rest are figures. */
+export interface Table {
+  readonly header: readonly string[];
+  readonly rows: readonly (readonly string[])[];
+  readonly notes: readonly string[];
+}
+
+/** Stands in for a figure that is undefined. */
+export const NO_VALUE = "–";
+
+/** A fraction as a percentage, without the sign. */
+export const percent = (fraction: number | null) =>
+  fraction === null ? NO_VALUE : (100 * fraction).toFixed(1);
+
+export function wrap(text: string, width: number): string[] {
+  const lines: string[] = [];
+  for (const word of text.split(" ")) {
+    const last = lines.length - 1;
+    if (last >= 0 && lines[last].length + word.length < width) lines[last] += ` ${word}`;
+    else lines.push(word);
+  }
+  return lines;
+}
+
+export const TEXT_WIDTH = 100;
+
+export const paragraph = (text: string) => wrap(printableLine(text), TEXT_WIDTH).join("\n");
+
+/** Headings wrap, so that a column is no wider than its figures or its longest word. */
+export function toTerminal({ header, rows, notes }: Table): string {
+  const body = rows.map((row) => row.map(printableLine));
+  const widths = header.map((title, column) =>
+    Math.max(...[...title.split(" "), ...body.map((row) => row[column])].map((text) => text.length)),
+  );
+  const titles = header.map((title, column) => wrap(title, widths[column]));
+  const depth = Math.max(...titles.map((lines) => lines.length));
+  const head = Array.from({ length: depth }, (_, line) =>
+    titles.map((lines) => lines.at(line - depth) ?? ""),
+  );
+  const pad = (text: string, column: number) =>
+    column === 0 ? text.padEnd(widths[0]) : text.padStart(widths[column]);
+  const lines = [...head, widths.map((width) => "─".repeat(width)), ...body].map((row) =>
+    row.map(pad).join("  ").trimEnd(),
+  );
+  return [...lines, ...notes.map(paragraph)].join("\n");
+}
+
+export function toMarkdown({ header, rows, notes }: Table): string {
+  const escaped = (text: string) => printableLine(text).replace(/[\\`*_[\]<>|&~$]/g, "\\$&");
+  const line = (cells: readonly string[]) => `| ${cells.map(escaped).join(" | ")} |`;
+  const rule = header.map((_, column) => (column === 0 ? "---" : "---:"));
+  return [[header, rule, ...rows].map(line).join("\n"), ...notes.map(escaped)].join("\n\n");
+}
+
+const LATEX_SYMBOLS: Record<string, string> = {
+  "\\": "\\textbackslash{}",
+  "~": "\\textasciitilde{}",
+  "^": "\\textasciicircum{}",
+  "<": "\\textless{}",
+  ">": "\\textgreater{}",
+  "|": "\\textbar{}",
+  "[": "{[}",
+  "*": "{*}",
+  "±": "$\\pm$",
+  "–": "--",
+};
+
+/** Needs the booktabs package. Notes become comments. */
+export function toLatex({ header, rows, notes }: Table): string {
+  const escaped = (text: string) =>
+    printableLine(text).replace(/[\\~^<>|[*±–&%$#_{}]/g, (symbol) => LATEX_SYMBOLS[symbol] ?? `\\${symbol}`);
+  const line = (cells: readonly string[]) => `${cells.map(escaped).join(" & ")} \\\\`;
+  return [
+    `\\begin{tabular}{l${"r".repeat(header.length - 1)}}`,
+    "\\toprule",
+    line(header),
+    "\\midrule",
+    ...rows.map(line),
+    "\\bottomrule",
+    "\\end{tabular}",
+    ...notes.map((note) => `% ${printableLine(note)}`),
+  ].join("\n");
+}

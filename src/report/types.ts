@@ -1,0 +1,76 @@
+// The plain results that tables and reports are made from.
+import type { Audit, Metrics } from "../metrics/index.ts";
+
+/** A method's test metrics in each run. Methods that stand together share their splits, run by run. */
+export interface MethodRuns {
+  readonly name: string;
+  readonly runs: readonly Metrics[];
+}
+
+/** What every report records, so that its result can be checked and made again. */
+export interface Provenance {
+  /** A Graph will do. */
+  readonly data: {
+    readonly name: string;
+    readonly summary: readonly string[];
+    readonly warnings: readonly string[];
+  };
+  readonly settings: object;
+  /** SHA-256, by what was hashed: `{ data, model }`. */
+  readonly hashes?: Readonly<Record<string, string>>;
+  /** Sentences to add to the summary. */
+  readonly notes?: readonly string[];
+}
+
+export interface AuditReport extends Provenance {
+  readonly kind: "audit";
+  readonly audit: Audit;
+}
+
+export interface CurvePoint {
+  readonly epoch: number;
+  /** Null before the first step. */
+  readonly loss: number | null;
+  readonly validation: Metrics;
+}
+
+export interface TrainingReport extends Provenance {
+  readonly kind: "training";
+  /** Of the first run's test rows. */
+  readonly audit: Audit;
+  /** The model first, then the unmitigated and the constant one. */
+  readonly methods: readonly MethodRuns[];
+  readonly curves: readonly CurvePoint[];
+  /** The epoch whose weights were kept. */
+  readonly selectedEpoch?: number;
+  /** The share of links within a group. `after` is null when no mask was used. */
+  readonly homophily?: { readonly before: number | null; readonly after: number | null };
+  /** Further figures, under the names to print. */
+  readonly diagnostics?: Readonly<Record<string, number | null>>;
+}
+
+export interface ComparisonReport extends Provenance {
+  readonly kind: "comparison";
+  readonly methods: readonly MethodRuns[];
+  /** The method that paired differences are taken from; by default the first. */
+  readonly reference?: string;
+}
+
+export interface Trial {
+  /** The options that the search varied. */
+  readonly settings: object;
+  readonly validation: Metrics;
+}
+
+export interface SearchReport extends Provenance {
+  readonly kind: "search";
+  /** In words: "the best AUC with both gaps under 3%". */
+  readonly rule: string;
+  readonly trials: readonly Trial[];
+  /** An index into `trials`. */
+  readonly chosen: number;
+  /** Test metrics: the chosen settings first, then any yardsticks. */
+  readonly methods: readonly MethodRuns[];
+}
+
+export type Report = AuditReport | TrainingReport | ComparisonReport | SearchReport;

@@ -1,0 +1,101 @@
+import { Random } from "../../src/data/random.ts";
+import { auditScores } from "../../src/experiment/audit-scores.ts";
+import { decide, evaluate } from "../../src/metrics/index.ts";
+
+/** Synthetic scores that lean towards later groups by `bias`. */
+export function syntheticScores({
+  rows = 2000,
+  groupNames = ["under 25", "25 and over"],
+  bias = 0.4,
+  noise = 0.5,
+  seed = 1,
+} = {}) {
+  const random = new Random(seed);
+  const sigmoid = (logit) => 1 / (1 + Math.exp(-logit));
+  const groups = Int32Array.from({ length: rows }, () =>
+    Math.floor(Math.sqrt(random.uniform()) * groupNames.length),
+  );
+  const merits = Array.from(groups, () => 0.6 + 1.3 * random.normal());
+  const scores = merits.map((merit, row) =>
+    sigmoid(merit + noise * random.normal() + (bias * groups[row]) / (groupNames.length - 1)),
+  );
+  const probabilities = Float32Array.from(scores.flatMap((score) => [1 - score, score]));
+  return {
+    probabilities,
+    predictions: decide(probabilities, 2, 0.5),
+    labels: Int32Array.from(merits, (merit) => Number(random.uniform() < sigmoid(merit))),
+    groups,
+    classCount: 2,
+    groupCount: groupNames.length,
+    favourable: 1,
+    classNames: ["defaulted", "repaid"],
+    groupNames,
+    threshold: 0.5,
+  };
+}
+
+const measured = (options) => evaluate(syntheticScores(options));
+
+/** One report of each kind, on synthetic scores. `named` may change every piece of users' text. */
+export function sampleReports(named = (text) => text, groupNames = ["under 25", "25 and over"]) {
+  const audit = auditScores({
+    ...syntheticScores({ groupNames }),
+    classNames: ["defaulted", "repaid"].map(named),
+  });
+  const methods = Object.entries({
+    fprompt: [0.4, 0.5],
+    adapter: [1, 0.3],
+    fairgnn: [0.5, 0.6],
+    nifty: [0.6, 0.6],
+    mlp: [0.8, 1.2],
+  }).map(([name, [bias, noise]]) => ({
+    name: named(name),
+    runs: [1, 2, 3].map((seed) => measured({ bias, noise, seed })),
+  }));
+  const record = {
+    data: {
+      name: named("Synthetic lending network"),
+      summary: [named("Read 8,000 rows and 14 columns.")],
+      warnings: [named('Column "postcode" gives away the group.')],
+    },
+    settings: {
+      method: named("fprompt"),
+      seed: 1,
+      drop: ["a", "b"],
+      [named("tuning")]: { epochs: 400, rate: 0.005 },
+    },
+    hashes: { data: "0123456789abcdef".repeat(4), [named("model")]: "fedcba9876543210".repeat(4) },
+    notes: [named("The data is synthetic.")],
+  };
+  const curves = Array.from({ length: 12 }, (_, step) => ({
+    epoch: 10 * step,
+    loss: 0.4 + 1 / (step + 2),
+    validation: measured({ bias: 1 / (step + 1), noise: 3 / (step + 1) }),
+  }));
+  const trials = Array.from({ length: 12 }, (_, trial) => ({
+    settings: { penalty: trial / 10, mask: named("auto") },
+    validation: measured({ bias: 1 - trial / 12, noise: trial / 10, seed: trial }),
+  }));
+  return {
+    audit: { kind: "audit", ...record, audit },
+    training: {
+      kind: "training",
+      ...record,
+      audit,
+      methods: methods.slice(0, 2),
+      curves,
+      selectedEpoch: 80,
+      homophily: { before: 0.96, after: 0.91 },
+      diagnostics: { [named("Group estimate, balanced accuracy")]: 0.7213, Bound: null },
+    },
+    comparison: { kind: "comparison", ...record, methods },
+    search: {
+      kind: "search",
+      ...record,
+      rule: named("the best AUC with gaps under 5%"),
+      trials,
+      chosen: 8,
+      methods: methods.slice(0, 2),
+    },
+  };
+}
