@@ -17,6 +17,10 @@ export abstract class Resource {
     this.moveTo(open);
   }
 
+  get disposed(): boolean {
+    return this.#disposed;
+  }
+
   /** Frees it before its scope ends, or as soon as nothing that was derived from it is left. */
   dispose(): void {
     if (this.#disposed) return;
@@ -46,11 +50,17 @@ export abstract class Resource {
   protected abstract free(): void;
 }
 
+interface Memo {
+  keys: readonly unknown[];
+  value: unknown;
+  owner: Scope;
+}
+
 /** Owns resources for longer than one synchronous call: across awaits, or as an object's parts. */
 export class Scope extends Resource {
   readonly device: Device;
   readonly members = new Set<Resource>();
-  #memos: { keys: readonly unknown[]; value: unknown }[] = [];
+  #memos: Memo[] = [];
 
   constructor(device = currentDevice()) {
     super();
@@ -73,14 +83,23 @@ export class Scope extends Resource {
     return this.run(() => scope(make));
   }
 
-  /** Like `keep`, but made once for the same keys. Nothing in it may depend on a trained weight. */
+  /**
+   * Like `keep`, but made once for the same keys, and dropped some time after a key is disposed of.
+   * It may not depend on a weight that is being trained.
+   */
   memo<Result>(keys: readonly unknown[], make: () => Result): Result {
     const matches = (other: readonly unknown[]) =>
       other.length === keys.length && other.every((key, i) => key === keys[i]);
     const found = this.#memos.find((memo) => matches(memo.keys));
     if (found) return found.value as Result;
-    const value = this.keep(make);
-    this.#memos.push({ keys, value });
+
+    for (const memo of this.#memos) {
+      if (memo.keys.some((key) => key instanceof Resource && key.disposed)) memo.owner.dispose();
+    }
+    this.#memos = this.#memos.filter((memo) => !memo.owner.disposed);
+    const owner = this.run(() => new Scope());
+    const value = owner.keep(make);
+    this.#memos.push({ keys, value, owner });
     return value;
   }
 

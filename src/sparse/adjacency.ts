@@ -14,7 +14,7 @@ export interface NeighbourLists {
 export function adjacencyMatrix(
   { rowStart, neighbours, weights }: NeighbourLists,
   { directed = false } = {},
-) {
+): SparseMatrix {
   if (weights?.some((weight) => !(weight >= 0 && weight < Infinity))) {
     throw new RangeError("Edge weights must be finite and not negative.");
   }
@@ -37,12 +37,6 @@ export function adjacencyMatrix(
   }
   const csr = { columnCount: nodeCount, rowStart: starts, columns: columns.subarray(0, count) };
   return SparseMatrix.from(csr, values.subarray(0, count), !directed);
-}
-
-/** Each node as its own only neighbour. Its selected rows pick nodes out of anything that can be propagated. */
-export function selfLoops(adjacency: SparseMatrix): SparseMatrix {
-  const lists = () => ({ rowStart: new Int32Array(adjacency.rowCount + 1), neighbours: new Int32Array() });
-  return adjacency.memo(["selfLoops"], () => adjacencyMatrix(lists()));
 }
 
 const NORMALISATIONS = ["none", "symmetric", "mean"] as const;

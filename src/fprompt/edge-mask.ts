@@ -1,0 +1,26 @@
+// The heterophily-enhancing edge mask.
+import { indices, scope } from "../autograd/index.ts";
+import { maskEdges, type SparseMatrix } from "../sparse/index.ts";
+import type { DeviceGraph } from "../training/index.ts";
+
+/**
+ * Keeps an edge with probability ε across groups and 1 − ε within. The draw depends on the key and the
+ * two ids alone, so a saved model treats a new graph by the same rule.
+ */
+export function fairEdges(
+  graph: DeviceGraph,
+  groups: Int32Array,
+  epsilon: number,
+  key: number,
+): SparseMatrix {
+  const { adjacency, nodeKeys } = graph;
+  return scope(() =>
+    maskEdges(adjacency, {
+      key,
+      nodeKeys,
+      groups: indices(groups),
+      keepAcross: epsilon,
+      keep: 1 - epsilon,
+    }).pruned(),
+  );
+}

@@ -1,0 +1,47 @@
+// Batch normalisation over rows, as in PyTorch.
+import {
+  add,
+  divide,
+  full,
+  moments,
+  multiply,
+  sqrt,
+  subtract,
+  type Tensor,
+  type Variable,
+} from "../autograd/index.ts";
+import type { Initialiser, Parameters } from "./parameters.ts";
+import { zero } from "./parameters.ts";
+
+const MOMENTUM = 0.1;
+const EPSILON = 1e-5;
+
+const one: Initialiser = (_, shape) => full(shape, 1);
+
+function moveTowards(running: Variable, value: Tensor): void {
+  running.assign(add(multiply(running, 1 - MOMENTUM), multiply(value, MOMENTUM)));
+}
+
+export class BatchNorm {
+  readonly #scale: Variable;
+  readonly #shift: Variable;
+  readonly #mean: Variable;
+  readonly #variance: Variable;
+
+  constructor(parameters: Parameters, width: number) {
+    this.#scale = parameters.weight("scale", [1, width], one);
+    this.#shift = parameters.weight("shift", [1, width], zero);
+    this.#mean = parameters.statistic("mean", [1, width]);
+    this.#variance = parameters.statistic("variance", [1, width], one);
+  }
+
+  /** In training it uses the batch's own statistics, and moves the running ones towards them. */
+  forward(x: Tensor, { training = false } = {}): Tensor {
+    const { mean, variance } = training ? moments(x) : { mean: this.#mean, variance: this.#variance };
+    if (training) {
+      moveTowards(this.#mean, mean);
+      moveTowards(this.#variance, multiply(variance, x.rows / Math.max(1, x.rows - 1)));
+    }
+    return add(multiply(subtract(x, mean), divide(this.#scale, sqrt(add(variance, EPSILON)))), this.#shift);
+  }
+}

@@ -1,0 +1,11 @@
+// fprompt/nn
+export * from "./backbone.ts";
+export * from "./batch-norm.ts";
+export * from "./constant-signal.ts";
+export * from "./derived-signals.ts";
+export * from "./features.ts";
+export * from "./layers/gcn.ts";
+export * from "./layers/layer.ts";
+export * from "./linear.ts";
+export * from "./parameters.ts";
+export * from "./signal.ts";

@@ -1,0 +1,21 @@
+// What a backbone asks of a message-passing layer.
+import type { Selection, Tensor, Variable } from "../../autograd/index.ts";
+import type { SparseMatrix } from "../../sparse/index.ts";
+import type { Parameters } from "../parameters.ts";
+import type { Signal } from "../signal.ts";
+
+export interface LayerCall {
+  /** The nodes whose output is wanted; all by default. */
+  rows?: Selection;
+  /** Of the LeakyReLU that follows; none by default. */
+  slope?: number;
+}
+
+export interface Layer {
+  /** The linear map that the layer first applies to a node's own input. */
+  readonly inputWeight: Variable;
+  /** `adjacency` is the graph as `adjacencyMatrix` gives it, not normalised. */
+  forward(input: Signal, adjacency: SparseMatrix, call?: LayerCall): Tensor;
+}
+
+export type LayerKind = new (parameters: Parameters, inputs: number, outputs: number) => Layer;

@@ -1,0 +1,54 @@
+// A layer's input: a vector per node, or several views of one, of shape [nodes, width] or [nodes, views, width].
+//
+// A layer's first act is a linear map, so it asks the signal for the product. A signal with structure
+// (sparse, constant, shuffled, prompted) then computes it without ever building its own matrix.
+import { type Epilogue, gather, matmul, type Selection, type Tensor } from "../autograd/index.ts";
+import { type SparseMatrix, spmm } from "../sparse/index.ts";
+
+export abstract class Signal {
+  abstract readonly width: number;
+
+  /** X */
+  abstract dense(): Tensor;
+
+  /** XW */
+  project(weight: Tensor, epilogue?: Epilogue): Tensor {
+    return matmul(this.dense(), weight, epilogue);
+  }
+
+  /** AX */
+  aggregate(adjacency: SparseMatrix): Tensor {
+    return spmm(adjacency, this.dense());
+  }
+
+  /** AXW, with the sparse product at the narrower of the two widths. */
+  propagate(adjacency: SparseMatrix, weight: Tensor, epilogue?: Epilogue): Tensor {
+    return this.width <= weight.width
+      ? matmul(this.aggregate(adjacency), weight, epilogue)
+      : spmm(adjacency, this.project(weight), epilogue);
+  }
+
+  /** The signal at some nodes; at all of them when there is no selection. */
+  at(rows: Selection | undefined): Signal {
+    return rows ? this.select(rows) : this;
+  }
+
+  protected select(rows: Selection): Signal {
+    return new DenseSignal(gather(this.dense(), rows));
+  }
+}
+
+export class DenseSignal extends Signal {
+  readonly width: number;
+  readonly #values: Tensor;
+
+  constructor(values: Tensor) {
+    super();
+    this.width = values.width;
+    this.#values = values;
+  }
+
+  dense(): Tensor {
+    return this.#values;
+  }
+}

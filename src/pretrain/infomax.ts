@@ -1,0 +1,33 @@
+// Deep Graph Infomax (Veličković et al. 2019): tell real embeddings from those of shuffled features.
+import {
+  binaryCrossEntropy,
+  matmul,
+  mean,
+  multiply,
+  reshape,
+  sigmoid,
+  type Tensor,
+  tensor,
+  unstack,
+} from "../autograd/index.ts";
+import { uniform, WithShuffled } from "../nn/index.ts";
+import type { Strategy } from "./strategy.ts";
+
+/** `embeddings` is [nodes, 2, width], the real view first, and `isReal` is [1, 0]. */
+export function infomaxLoss(embeddings: Tensor, bilinear: Tensor, isReal: Tensor): Tensor {
+  const [realMean] = unstack(mean(embeddings, 0), 1);
+  const summary = sigmoid(realMean);
+  const scores = matmul(embeddings, matmul(bilinear, summary, { transposeB: true }));
+  // The mean over both views is half the sum of each view's mean.
+  return multiply(mean(binaryCrossEntropy(reshape(scores, [embeddings.rows, 2]), isReal)), 2);
+}
+
+export const infomax: Strategy = ({ backbone, graph, parameters, random }) => {
+  const { width } = backbone;
+  const bilinear = parameters.weight("bilinear", [width, width], uniform(1 / Math.sqrt(width)));
+  const isReal = tensor([1, 0]);
+  return () => {
+    const views = new WithShuffled(graph.features, random.sample(graph.nodeCount));
+    return infomaxLoss(backbone.forward(views, graph.adjacency), bilinear, isReal);
+  };
+};

@@ -1,0 +1,71 @@
+// The head that methods on a frozen backbone share: a two-layer MLP on the standardised embedding.
+import {
+  add,
+  concatenate,
+  divide,
+  full,
+  moments,
+  multiply,
+  type Selection,
+  scope,
+  sqrt,
+  subtract,
+  type Tensor,
+  type Variable,
+} from "../autograd/index.ts";
+import { Backbone, Mlp, type Signal } from "../nn/index.ts";
+import type { SparseMatrix } from "../sparse/index.ts";
+import type { Setup } from "./method.ts";
+
+/** Keeps a unit that is nearly dead on the training nodes from being blown up. */
+const LEAST_VARIANCE = 1e-5;
+
+/** The pre-trained backbone, or for a method without pre-training a new one. */
+export function backboneOf(
+  { parameters, featureCount, settings }: Setup,
+  { frozen }: { frozen: boolean },
+): Backbone {
+  return new Backbone(parameters.at("backbone", { frozen }), featureCount, settings);
+}
+
+export class Adapter {
+  readonly mlp: Mlp;
+  readonly #backbone: Backbone;
+  readonly #skip: boolean;
+  readonly #mean: Variable;
+  readonly #scale: Variable;
+
+  constructor({ parameters, settings, classCount }: Setup, backbone: Backbone) {
+    const own = parameters.at("adapter");
+    const inputs = backbone.width * (settings.skip ? 2 : 1);
+    this.mlp = new Mlp(own, [inputs, backbone.width, classCount]);
+    this.#backbone = backbone;
+    this.#skip = settings.skip;
+    this.#mean = own.statistic("mean", [1, inputs]);
+    this.#scale = own.statistic("scale", [1, inputs]);
+  }
+
+  /** The backbone's embedding and, with `skip`, each node's own input through the first layer's weight. */
+  embed(input: Signal, adjacency: SparseMatrix, rows?: Selection): Tensor {
+    const embedding = this.#backbone.forward(input, adjacency, rows);
+    if (!this.#skip) return embedding;
+    return concatenate([embedding, input.at(rows).project(this.#backbone.layers[0].inputWeight)], -1);
+  }
+
+  /** Fixes the mean and deviation for all views: statistics of its own would cancel a view's prompt. */
+  standardiseOn(input: Signal, adjacency: SparseMatrix, rows: Selection): void {
+    scope(() => {
+      const { mean, variance } = moments(this.embed(input, adjacency, rows));
+      this.#mean.assign(mean);
+      this.#scale.assign(divide(full([], 1), sqrt(add(variance, LEAST_VARIANCE))));
+    });
+  }
+
+  classify(embedding: Tensor): Tensor {
+    return this.mlp.forward(multiply(subtract(embedding, this.#mean), this.#scale));
+  }
+
+  logits(input: Signal, adjacency: SparseMatrix, rows?: Selection): Tensor {
+    return this.classify(this.embed(input, adjacency, rows));
+  }
+}

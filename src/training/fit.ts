@@ -1,0 +1,87 @@
+// Trains a method on a task, and keeps the epoch and the candidate that validate best.
+import { Scope, tensor, Variable } from "../autograd/index.ts";
+import type { Metrics } from "../metrics/index.ts";
+import type { Weights } from "../nn/index.ts";
+import { diverged, runEpochs, type Watcher } from "./loop.ts";
+import { type Blueprint, Scorer } from "./scorer.ts";
+import { type Validation, validate } from "./selection-rule.ts";
+import type { Task } from "./task.ts";
+
+export interface CurvePoint {
+  readonly epoch: number;
+  readonly loss: number;
+  readonly validation: Metrics;
+}
+
+export interface Fit {
+  /** Its options are those of the chosen candidate. */
+  readonly blueprint: Blueprint;
+  readonly weights: Weights;
+  readonly validation: Validation;
+  readonly bestEpoch: number;
+  readonly curve: readonly CurvePoint[];
+}
+
+/** `initial` holds the pre-trained backbone, for a method that starts from one. */
+export async function fit(
+  blueprint: Blueprint,
+  task: Task,
+  initial: Weights,
+  watcher: Watcher,
+): Promise<Fit> {
+  const fits: Fit[] = [];
+  for (const options of blueprint.method.candidates?.(blueprint.options) ?? [blueprint.options]) {
+    const owner = new Scope(task.graph.device);
+    try {
+      fits.push(await fitOne(owner, { ...blueprint, options }, task, initial, watcher));
+    } finally {
+      owner.dispose();
+    }
+  }
+  return fits.reduce((best, next) => (next.validation.merit > best.validation.merit ? next : best));
+}
+
+/** A network and its training step, ready to run. The open scope owns them. */
+export function startTraining(blueprint: Blueprint, task: Task, initial: Weights) {
+  const scorer = Scorer.fresh(blueprint, initial);
+  scorer.priorShift.assign(tensor(task.priorShift));
+  // Every candidate gets the same draws, whatever was trained before it.
+  const step = scorer.network.trainer({ ...task, random: task.random.fork("training") });
+  return { scorer, step };
+}
+
+async function fitOne(
+  owner: Scope,
+  blueprint: Blueprint,
+  task: Task,
+  initial: Weights,
+  watcher: Watcher,
+): Promise<Fit> {
+  const { epochs, validateEvery, patience, gapWeight } = blueprint.settings;
+  const { scorer, step } = owner.run(() => startTraining(blueprint, task, initial));
+  const variables = scorer.parameters.changeable();
+  const saved = owner.run(() => variables.map((variable) => new Variable(variable)));
+  const validateNow = (epoch: number) => {
+    const probabilities = scorer.probabilities(task.graph, task.validation.rows);
+    if (probabilities.includes(Number.NaN)) throw diverged(epoch);
+    return validate(probabilities, task, blueprint.method.fair ? gapWeight : 0);
+  };
+
+  const curve: CurvePoint[] = [];
+  let best = { epoch: 0, merit: -Infinity };
+  const atCheck = (epoch: number, loss: number) => {
+    const { metrics, merit } = validateNow(epoch);
+    curve.push({ epoch, loss, validation: metrics });
+    if (merit > best.merit) {
+      best = { epoch, merit };
+      for (const [i, variable] of variables.entries()) saved[i].assign(variable);
+    }
+    return epoch - best.epoch < patience * validateEvery;
+  };
+  await runEpochs({ ...watcher, owner, step, epochs, checkEvery: validateEvery, atCheck });
+
+  for (const [i, variable] of variables.entries()) variable.assign(saved[i]);
+  owner.keep(() => scorer.network.calibrate?.(task));
+  const weights = scorer.parameters.export();
+  return { blueprint, weights, validation: validateNow(best.epoch), bestEpoch: best.epoch, curve };
+}

@@ -1,0 +1,71 @@
+// The one interface behind which every method stands, ours and yours.
+import type { z } from "zod";
+import type { Random, Scope, Selection, Tensor } from "../autograd/index.ts";
+import type { Parameters, Signal } from "../nn/index.ts";
+import type { SparseMatrix } from "../sparse/index.ts";
+import type { DeviceGraph } from "./device-graph.ts";
+import type { Settings } from "./settings.ts";
+import type { Task } from "./task.ts";
+
+/** The sizes that a network is built for. */
+export interface Dimensions {
+  readonly featureCount: number;
+  readonly classCount: number;
+  /** Groups that are too small to learn from are not counted. */
+  readonly groupCount: number;
+}
+
+/** What a network is built from, for training and again for prediction. */
+export interface Setup<Options = unknown> extends Dimensions {
+  /** Every variable declared here is saved with the model. A pre-trained backbone waits under "backbone". */
+  readonly parameters: Parameters;
+  readonly options: Options;
+  readonly settings: Settings;
+  /** The same in training and prediction, for draws that are part of the model. */
+  readonly random: Random;
+  /** Lives as long as the network. Its `memo` keeps what is worked out once per graph. */
+  readonly cache: Scope;
+}
+
+/** A method's inner workings on a graph, from which the final evaluation draws its diagnostics. */
+export interface Inspection {
+  readonly estimatedGroups?: Int32Array;
+  /** The graph that messages pass over, where the method has changed it. */
+  readonly adjacency?: SparseMatrix;
+  /** The features, where the method has changed them. */
+  readonly features?: Signal;
+}
+
+export interface Network {
+  /** [rows, classes], for any graph with the same features. The prior correction is added afterwards. */
+  logits(graph: DeviceGraph, rows?: Selection): Tensor;
+  /** Fits the statistics, and returns a function that trains for one epoch and gives the loss. */
+  trainer(task: Task): () => Tensor;
+  /** Runs once, on the weights that validation has chosen. */
+  calibrate?(task: Task): void;
+  inspect?(graph: DeviceGraph): Inspection;
+}
+
+export interface Method<Options = unknown> {
+  readonly name: string;
+  /** Validates the method's own options and gives their defaults. */
+  readonly options?: z.ZodType<Options>;
+  /** Shared settings that it wants different from the usual defaults. */
+  readonly defaults?: Partial<Settings>;
+  /** Its own options under `preset: "paper"`. */
+  readonly paperOptions?: Partial<Options>;
+  /** It starts from a pre-trained backbone. */
+  readonly pretrained?: boolean;
+  /** It aims at fairness: it needs groups to train, and validation weighs its gaps. */
+  readonly fair?: boolean;
+  /** It reads each node's group from the graph that it scores. */
+  needsGroupsToPredict?(options: Options): boolean;
+  /** Variants of the options. Each is trained, and validation keeps the best. */
+  candidates?(options: Options): Options[];
+  create(setup: Setup<Options>): Network;
+}
+
+/** Infers the type of a method's options from its schema. */
+export function defineMethod<Options>(method: Method<Options>): Method<Options> {
+  return method;
+}

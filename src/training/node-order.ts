@@ -1,0 +1,71 @@
+// An order of the nodes in which neighbours sit close together, so that sparse products stay in cache.
+import type { Links } from "../data/index.ts";
+
+/** Position i of the order holds row `rows[i]` of the table, and row r sits at `positions[r]`. */
+export class NodeOrder {
+  readonly rows: Int32Array;
+  readonly positions: Int32Array;
+
+  /** Breadth first, as in the Cuthill-McKee ordering. */
+  constructor({ rowStart, neighbours }: Links) {
+    const nodeCount = rowStart.length - 1;
+    const rows = new Int32Array(nodeCount);
+    const positions = new Int32Array(nodeCount).fill(-1);
+    let placed = 0;
+    for (let root = 0, visited = 0; root < nodeCount; root++) {
+      if (positions[root] !== -1) continue;
+      positions[root] = placed;
+      rows[placed++] = root;
+      for (; visited < placed; visited++) {
+        for (let link = rowStart[rows[visited]]; link < rowStart[rows[visited] + 1]; link++) {
+          const neighbour = neighbours[link];
+          if (positions[neighbour] !== -1) continue;
+          positions[neighbour] = placed;
+          rows[placed++] = neighbour;
+        }
+      }
+    }
+    this.rows = rows;
+    this.positions = positions;
+  }
+
+  /** From the table's order to this one, for `width` values per node. */
+  arrange<Values extends NodeValues>(values: Values, width = 1): Values {
+    return pickRows(values, this.rows, width);
+  }
+
+  /** Back to the table's order. */
+  restore<Values extends NodeValues>(values: Values, width = 1): Values {
+    return pickRows(values, this.positions, width);
+  }
+
+  arrangeLinks({ rowStart, neighbours, weights }: Links): Links {
+    const { rows, positions } = this;
+    const starts = new Int32Array(rowStart.length);
+    for (let i = 0; i < rows.length; i++)
+      starts[i + 1] = starts[i] + rowStart[rows[i] + 1] - rowStart[rows[i]];
+    const next = starts.slice();
+    const arranged = new Int32Array(neighbours.length);
+    const arrangedWeights = weights && new Float32Array(weights.length);
+    // Links go both ways, so handing each node to its neighbours in order leaves every list sorted.
+    for (let i = 0; i < rows.length; i++) {
+      for (let link = rowStart[rows[i]]; link < rowStart[rows[i] + 1]; link++) {
+        const place = next[positions[neighbours[link]]]++;
+        arranged[place] = i;
+        if (arrangedWeights) arrangedWeights[place] = weights[link];
+      }
+    }
+    return { rowStart: starts, neighbours: arranged, weights: arrangedWeights };
+  }
+}
+
+type NodeValues = Float32Array | Int32Array | Uint8Array;
+
+/** The given rows of a row-major table. */
+export function pickRows<Values extends NodeValues>(values: Values, rows: Int32Array, width = 1): Values {
+  const picked = new (values.constructor as new (length: number) => Values)(rows.length * width);
+  for (let i = 0, place = 0; i < rows.length; i++) {
+    for (let cell = rows[i] * width, end = cell + width; cell < end; ) picked[place++] = values[cell++];
+  }
+  return picked;
+}

@@ -1,0 +1,45 @@
+// A method's network together with what the pipeline adds to it: the prior correction and the softmax.
+import { add, Random, Scope, type Selection, softmax, type Variable } from "../autograd/index.ts";
+import { Parameters, type Weights } from "../nn/index.ts";
+import type { DeviceGraph } from "./device-graph.ts";
+import type { Dimensions, Method, Network } from "./method.ts";
+import type { Settings } from "./settings.ts";
+
+/** Everything that it takes to build a network, except its weights. */
+export interface Blueprint extends Dimensions {
+  readonly method: Method;
+  readonly options: unknown;
+  readonly settings: Settings;
+  readonly seed: number;
+}
+
+export class Scorer extends Scope {
+  readonly parameters: Parameters;
+  readonly network: Network;
+  readonly priorShift: Variable;
+
+  private constructor({ method, seed, ...rest }: Blueprint, open: (random: Random) => Parameters) {
+    super();
+    const random = new Random(seed);
+    const parameters = open(random.fork("weights"));
+    this.parameters = parameters;
+    this.priorShift = this.run(() => parameters.statistic("priorShift", [rest.classCount]));
+    this.network = this.run(() =>
+      method.create({ ...rest, parameters, random: random.fork("model"), cache: this }),
+    );
+  }
+
+  /** To be trained, starting from the `initial` weights where it has them. */
+  static fresh(blueprint: Blueprint, initial?: Weights): Scorer {
+    return new Scorer(blueprint, (random) => Parameters.fresh(random, initial));
+  }
+
+  static restored(blueprint: Blueprint, weights: Weights): Scorer {
+    return new Scorer(blueprint, (random) => Parameters.restored(random, weights));
+  }
+
+  /** Rows × classes, in the graph's own order. */
+  probabilities(graph: DeviceGraph, rows?: Selection): Float32Array {
+    return this.keep(() => softmax(add(this.network.logits(graph, rows), this.priorShift)).toArray());
+  }
+}

@@ -1,0 +1,45 @@
+// The settings that all methods share.
+import { z } from "zod";
+import { scalingSchema } from "../data/index.ts";
+import { BACKBONES } from "../nn/index.ts";
+
+/** An option whose values are the keys of a table. */
+export function keyOf<Table extends Record<string, unknown>>(table: Table) {
+  return z.enum(Object.keys(table) as Extract<keyof Table, string>[]);
+}
+
+export const architectureFields = {
+  backbone: keyOf(BACKBONES).default("gcn").describe("kind of message-passing layer"),
+  width: z.int().min(1).max(4096).default(24).describe("size of a node's embedding"),
+  depth: z.int().min(1).max(16).default(2).describe("number of message-passing layers"),
+};
+
+export const inputFields = {
+  scaling: scalingSchema.default("robust").describe("how feature columns are scaled"),
+  sensitiveAsFeature: z.boolean().default(false).describe("let the model read the sensitive column"),
+};
+
+export const settingsSchema = z.strictObject({
+  ...architectureFields,
+  ...inputFields,
+  epochs: z.int().min(1).default(1000).describe("most tuning epochs"),
+  learningRate: z.number().positive().default(0.005).describe("Adam's step size in tuning"),
+  weightDecay: z.number().min(0).default(1e-5).describe("L2 decay"),
+  validateEvery: z.int().min(1).default(10).describe("epochs between validations"),
+  patience: z.int().min(1).default(10).describe("validations without a better one before stopping"),
+  gapWeight: z
+    .number()
+    .min(0)
+    .default(0.5)
+    .describe("how much the gaps count when a fair method picks its epoch"),
+  priorCorrection: z.boolean().default(true).describe("shift scores back to the population's class shares"),
+  skip: z.boolean().default(true).describe("let the adapter see each node's own features too"),
+  threshold: z
+    .number()
+    .gt(0)
+    .lt(1)
+    .default(0.5)
+    .describe("score from which the decision is the positive class"),
+});
+
+export type Settings = z.output<typeof settingsSchema>;

@@ -1,0 +1,87 @@
+// All that a method may learn from. Test nodes are in the graph, but their labels and groups are not here.
+import { type Indices, indices, type Random, Selection } from "../autograd/index.ts";
+import { rowsIn, type Split, UNKNOWN } from "../data/index.ts";
+import type { DeviceGraph } from "./device-graph.ts";
+import { pickRows } from "./node-order.ts";
+import type { Settings } from "./settings.ts";
+
+export interface LabelledRows {
+  readonly nodes: Int32Array;
+  readonly rows: Selection;
+  readonly labels: Int32Array;
+  /** The labels, on the device. */
+  readonly targets: Indices;
+  /** UNKNOWN where a node's group is not known. */
+  readonly groups: Int32Array;
+}
+
+export interface Task {
+  readonly graph: DeviceGraph;
+  readonly train: LabelledRows;
+  readonly validation: LabelledRows;
+  /** For every node. Test nodes, and groups too small to learn from, are UNKNOWN. */
+  readonly knownGroups: Int32Array;
+  readonly classCount: number;
+  readonly groupCount: number;
+  /** The class that is good for the person. */
+  readonly favourable: number;
+  /** For each class, its share of the population over its share of the training nodes. */
+  readonly classWeights: readonly number[];
+  /** What the pipeline adds to each class's logit. */
+  readonly priorShift: readonly number[];
+  /** The score from which the decision is the positive class. */
+  readonly threshold: number;
+  /** For the draws of training. */
+  readonly random: Random;
+}
+
+/** In the table's order. */
+export interface Supervision extends Pick<Task, "classCount" | "groupCount" | "favourable" | "knownGroups"> {
+  readonly split: Split;
+  readonly labels: Int32Array;
+}
+
+function classShares(labels: Int32Array, classCount: number): number[] {
+  // Half a row each keeps the share of a class above 0.
+  const counts = new Array<number>(classCount).fill(0.5);
+  for (const label of labels) counts[label]++;
+  return counts.map((count) => count / (labels.length + classCount / 2));
+}
+
+export function createTask(
+  graph: DeviceGraph,
+  supervision: Supervision,
+  settings: Settings,
+  random: Random,
+): Task {
+  const { classCount, groupCount, favourable } = supervision;
+  const split = graph.order.arrange(supervision.split);
+  const labels = graph.order.arrange(supervision.labels);
+  const knownGroups = graph.order.arrange(supervision.knownGroups);
+  const [train, validation] = (["train", "val"] as const).map((part): LabelledRows => {
+    const nodes = rowsIn(split, part).filter((node) => labels[node] !== UNKNOWN);
+    const own = pickRows(labels, nodes);
+    const rows = Selection.of(nodes, graph.nodeCount);
+    return { nodes, rows, labels: own, targets: indices(own), groups: pickRows(knownGroups, nodes) };
+  });
+
+  const trainingShares = classShares(train.labels, classCount);
+  const classWeights = classShares(validation.labels, classCount).map(
+    (share, label) => share / trainingShares[label],
+  );
+  const priorShift = classWeights.map((weight) => (settings.priorCorrection ? Math.log(weight) : 0));
+  const { threshold } = settings;
+  return {
+    graph,
+    train,
+    validation,
+    knownGroups,
+    classCount,
+    groupCount,
+    favourable,
+    classWeights,
+    priorShift,
+    threshold,
+    random,
+  };
+}
