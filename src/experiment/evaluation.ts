@@ -1,0 +1,77 @@
+// The final evaluation: the only code that reads the test nodes' labels and groups.
+import { type Graph, rowsIn, type Split, UNKNOWN } from "../data/index.ts";
+import { type AuditInput, evaluate, type Metrics } from "../metrics/index.ts";
+import type { CurvePoint, Fit } from "../training/fit.ts";
+import type { DeviceGraph } from "../training/index.ts";
+import { pickRows } from "../training/node-order.ts";
+import type { Scorer } from "../training/scorer.ts";
+import { type Diagnostics, diagnose } from "./diagnostics.ts";
+import { type Disclosure, groupCodes } from "./disclosure.ts";
+import { type Predictions, predictionsOf } from "./predictions.ts";
+
+/** What result.json holds of one run. */
+export interface RunResult {
+  readonly seed: number;
+  readonly test: Metrics;
+  readonly validation: Metrics;
+  /** The method's options, with what validation chose among them. */
+  readonly chosen: unknown;
+  readonly bestEpoch: number;
+  readonly epochs: number;
+  readonly diagnostics: Diagnostics;
+  readonly notes: readonly string[];
+}
+
+export interface Outcome {
+  readonly result: RunResult;
+  readonly curve: readonly CurvePoint[];
+  readonly split: Split;
+  readonly predictions: Predictions;
+  /** The test rows, ready for an audit. */
+  readonly testRows: AuditInput;
+}
+
+export function evaluateRun(
+  source: Graph,
+  disclosure: Disclosure,
+  fit: Fit,
+  scorer: Scorer,
+  graph: DeviceGraph,
+): Outcome {
+  const { ids, labels, groups } = source;
+  const { split, classCount, favourable } = disclosure.supervision;
+  const { blueprint, validation, bestEpoch, curve } = fit;
+  const { threshold } = blueprint.settings;
+  const classes = labels?.names ?? [];
+  const probabilities = graph.order.restore(scorer.probabilities(graph), classCount);
+  const predictions = predictionsOf({ ids, classes, probabilities, notes: [] }, threshold);
+
+  const test = rowsIn(split, "test");
+  const onTest = (codes?: Int32Array) => (codes ? pickRows(codes, test) : test.map(() => UNKNOWN));
+  const testRows = {
+    probabilities: pickRows(probabilities, test, classCount),
+    predictions: onTest(predictions.decisions),
+    labels: onTest(labels?.codes),
+    groups: onTest(groups?.codes),
+    classCount,
+    classNames: classes,
+    groupCount: groups?.names.length ?? 0,
+    groupNames: groups?.names ?? [],
+    favourable,
+    threshold,
+  };
+
+  const trueGroups = graph.order.arrange(groupCodes(source, disclosure.groupNames));
+  const testNodes = pickRows(graph.order.positions, test);
+  const result = {
+    seed: blueprint.seed,
+    test: evaluate(testRows),
+    validation: validation.metrics,
+    chosen: blueprint.options,
+    bestEpoch,
+    epochs: curve.at(-1)?.epoch ?? 0,
+    diagnostics: diagnose(scorer.network.inspect?.(graph) ?? {}, graph, trueGroups, testNodes),
+    notes: blueprint.method.fair ? disclosure.notes : [],
+  };
+  return { result, curve, split, predictions, testRows };
+}

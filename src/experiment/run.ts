@@ -1,0 +1,141 @@
+// One seed's split of a graph. Methods trained in the same run share its input and its pre-training.
+import { type Device, Random, Scope } from "../autograd/index.ts";
+import { type Encoding, fitEncoding, type Graph } from "../data/index.ts";
+import { InputError } from "../errors.ts";
+import { MIN_GROUP_SIZE } from "../metrics/index.ts";
+import type { Weights } from "../nn/index.ts";
+import { pretrainBackbone } from "../pretrain/index.ts";
+import { type Fit, fit } from "../training/fit.ts";
+import type { Watcher } from "../training/loop.ts";
+import { type Blueprint, Scorer } from "../training/scorer.ts";
+import { createTask, type Task } from "../training/task.ts";
+import { type Disclosure, disclose } from "./disclosure.ts";
+import { evaluateRun, type Outcome } from "./evaluation.ts";
+import { deviceOf, type Execution } from "./execution.ts";
+import { Model } from "./model.ts";
+import type { Recipe } from "./recipe.ts";
+import { uploadGraph } from "./upload.ts";
+
+export interface Trained extends Fit {
+  readonly recipe: Recipe;
+}
+
+export interface RunOptions extends Execution {
+  readonly seed: number;
+  readonly knownGroups?: number;
+}
+
+export class Run {
+  readonly device: Device;
+  readonly #graph: Graph;
+  readonly #options: RunOptions;
+  readonly #disclosure: Disclosure;
+  readonly #owner: Scope;
+  readonly #backbones = new Map<string, Weights>();
+
+  constructor(graph: Graph, options: RunOptions) {
+    this.device = deviceOf(options);
+    this.#graph = graph;
+    this.#options = options;
+    this.#disclosure = disclose(graph, options.seed, options.knownGroups);
+    this.#owner = new Scope(this.device);
+  }
+
+  /** Opens a run for the length of `work`, and frees its memory however that ends. */
+  static async with<Result>(
+    graph: Graph,
+    options: RunOptions,
+    work: (run: Run) => Promise<Result>,
+  ): Promise<Result> {
+    const run = new Run(graph, options);
+    try {
+      return await work(run);
+    } finally {
+      run.#owner.dispose();
+      run.device.trim();
+    }
+  }
+
+  /** What a recipe trains on, and what its network is built from. */
+  prepare(recipe: Recipe): { encoding: Encoding; task: Task; blueprint: Blueprint } {
+    const { method, options, settings } = recipe;
+    const { scaling, sensitiveAsFeature, priorCorrection, threshold } = settings;
+    const { visible, supervision, groupNames } = this.#disclosure;
+    const { seed } = this.#options;
+    if (method.fair) this.#requireGroups(method.name);
+
+    const owner = this.#owner;
+    const needsGroups = method.needsGroupsToPredict?.(options) ?? false;
+    const encoding = owner.memo([scaling, sensitiveAsFeature], () => fitEncoding(visible, settings));
+    const { graph } = owner.memo([encoding, needsGroups], () =>
+      uploadGraph(visible, encoding, needsGroups ? groupNames : undefined),
+    );
+    const task = owner.memo([graph, priorCorrection, threshold], () =>
+      createTask(graph, supervision, settings, new Random(seed)),
+    );
+    const { classCount, groupCount } = task;
+    const featureCount = graph.features.width;
+    return {
+      encoding,
+      task,
+      blueprint: { method, options, settings, seed, featureCount, classCount, groupCount },
+    };
+  }
+
+  /** Trains and validates. It reads nothing of the test nodes' labels. */
+  async fit(recipe: Recipe): Promise<Trained> {
+    const { task, blueprint } = this.prepare(recipe);
+    const backbone = recipe.method.pretrained ? await this.#backbone(recipe, task) : {};
+    return { ...(await fit(blueprint, task, backbone, this.#watcher(recipe.method.name))), recipe };
+  }
+
+  /** The final evaluation. The network is rebuilt from its weights, just as a saved model would be. */
+  test(trained: Trained): Outcome {
+    const { task } = this.prepare(trained.recipe);
+    return this.#owner.keep(() => {
+      const scorer = Scorer.restored(trained.blueprint, trained.weights);
+      return evaluateRun(this.#graph, this.#disclosure, trained, scorer, task.graph);
+    });
+  }
+
+  model({ recipe, blueprint, weights }: Trained): Model {
+    const { linkRule, labels } = this.#graph;
+    const { encoding } = this.prepare(recipe);
+    const classes = { names: labels?.names ?? [], favourable: this.#disclosure.supervision.favourable };
+    return new Model({
+      blueprint,
+      weights,
+      encoding,
+      linkRule,
+      classes,
+      groupNames: this.#disclosure.groupNames,
+    });
+  }
+
+  async #backbone({ pretraining, settings }: Recipe, { graph }: Task): Promise<Weights> {
+    const key = JSON.stringify([pretraining, settings.scaling, settings.sensitiveAsFeature]);
+    const weights =
+      this.#backbones.get(key) ??
+      (await pretrainBackbone(graph, pretraining, this.#options.seed, this.#watcher("pre-training")));
+    this.#backbones.set(key, weights);
+    return weights;
+  }
+
+  #watcher(stage: string): Watcher {
+    const { signal, onProgress, seed } = this.#options;
+    return { signal, onProgress: (progress) => onProgress?.({ ...progress, stage, seed }) };
+  }
+
+  #requireGroups(method: string): void {
+    const { name, groups } = this.#graph;
+    if (!groups)
+      throw new InputError(
+        `${method} needs groups, and ${name} has none. Name their column with --sensitive.`,
+      );
+    if (groups.names.length < 2 || this.#disclosure.groupNames.length === 0) {
+      throw new InputError(
+        `${method} needs two groups, and ${MIN_GROUP_SIZE} known members of one outside the test split. ${name} has too few.`,
+      );
+    }
+  }
+}
