@@ -4,7 +4,7 @@ import { z } from "zod";
 import { InputError } from "../errors.ts";
 import { alternativesOf, choicesOf, placeholderOf, readValue, type Shape } from "./flag-values.ts";
 
-const kebabCase = (field: string) => field.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+export const kebabCase = (field: string) => field.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
 function helpOf(shape: Shape): string {
   const choices = choicesOf(shape);

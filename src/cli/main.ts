@@ -5,7 +5,9 @@ import { Command as Parser } from "commander";
 import { printable } from "../report/text.ts";
 import type { Command } from "./command.ts";
 
-const COMMANDS: Record<string, [summary: string, load: () => Promise<{ command: Command }>]> = {};
+const COMMANDS: Record<string, [summary: string, load: () => Promise<{ command: Command }>]> = {
+  train: ["Train a model, and measure it on held-out nodes", () => import("./train.ts")],
+};
 
 const { version, description } = createRequire(import.meta.url)("../../package.json");
 const program = new Parser("fprompt")

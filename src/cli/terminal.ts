@@ -1,5 +1,7 @@
 // All that a command prints: its result on stdout, and notes and progress on stderr.
 import { SingleBar } from "cli-progress";
+import type { LoadProgress } from "../data/index.ts";
+import type { Progress } from "../experiment/execution.ts";
 import { printable, printableLine, toJson } from "../report/text.ts";
 
 /** Where stderr is a log and not a terminal, progress is a line this often. */
@@ -48,6 +50,14 @@ export class Terminal {
     this.#bar.setTotal(total);
     this.#bar.update(done, payload);
   }
+
+  readonly loadProgress = ({ stage, name, done, total }: LoadProgress): void => {
+    this.progress(`${stage} ${name}`, done, total || done);
+  };
+
+  readonly trainingProgress = ({ stage, seed, epoch, epochs, loss }: Progress): void => {
+    this.progress(`seed ${seed}: ${stage}`, epoch, epochs, `loss ${loss.toFixed(4)}`);
+  };
 
   endProgress(): void {
     this.#bar?.stop();

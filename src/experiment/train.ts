@@ -12,12 +12,12 @@ import { Run } from "./run.ts";
 export const trainSchema = z.strictObject({
   ...recipeSchema.shape,
   ...repeatFields,
-  yardsticks: z
-    .boolean()
-    .default(false)
-    .describe("also train the unmitigated and the constant model, to compare with"),
+  yardsticks: z.boolean().default(false).describe("also train the unmitigated model, to compare with"),
   ...executionFields,
 });
+
+/** The constant model costs nothing and looks perfectly fair, so every result stands beside it. */
+const YARDSTICKS = ["adapter", "constant"] as const;
 
 export type TrainOptions = z.input<typeof trainSchema>;
 
@@ -56,7 +56,7 @@ export async function train(graph: Graph, given: TrainOptions = {}): Promise<Tra
   const options = parseOptions(trainSchema, given);
   const { seed, runs, knownGroups } = options;
   const recipe = resolveRecipe(given);
-  const yardsticks = (options.yardsticks ? (["adapter", "constant"] as const) : [])
+  const yardsticks = (options.yardsticks ? YARDSTICKS : YARDSTICKS.slice(1))
     .filter((method) => method !== recipe.method.name)
     .map((method) => ({
       recipe: resolveRecipe({ ...given, method, methodOptions: {} }),

@@ -1,0 +1,45 @@
+// The DATA flags, and the graph that they name.
+import { z } from "zod";
+import {
+  DATASET_NAMES,
+  type Graph,
+  loadDataset,
+  loadDatasetSchema,
+  loadGraph,
+  loadGraphSchema,
+  syntheticLending,
+  type Watch,
+} from "../data/index.ts";
+import { InputError } from "../errors.ts";
+import { kebabCase } from "./flags.ts";
+import type { Terminal } from "./terminal.ts";
+
+export const dataFlags = z.strictObject({
+  dataset: z
+    .enum(["synthetic", ...DATASET_NAMES])
+    .optional()
+    .describe("a named data set, in place of --nodes"),
+  ...loadDatasetSchema.shape,
+  ...loadGraphSchema.partial({ nodes: true }).shape,
+});
+
+type DataFlags = z.input<typeof dataFlags>;
+
+function load({ dataset, dataDir, nodes, ...table }: DataFlags, watch: Watch): Promise<Graph> | Graph {
+  if (dataset === undefined) {
+    if (nodes === undefined)
+      throw new InputError("Give your table with --nodes, or name a data set with --dataset.");
+    return loadGraph({ nodes, ...table, ...watch });
+  }
+  const [stray] = nodes === undefined ? Object.keys(table) : ["nodes"];
+  if (stray)
+    throw new InputError(`--${kebabCase(stray)} is for your own table, and does not go with --dataset.`);
+  return dataset === "synthetic" ? syntheticLending() : loadDataset(dataset, { dataDir, ...watch });
+}
+
+/** Loads the graph, and tells the user what was read. */
+export async function loadData(flags: DataFlags, terminal: Terminal, signal: AbortSignal): Promise<Graph> {
+  const graph = await load(flags, { signal, onProgress: terminal.loadProgress });
+  terminal.note([...graph.summary, ...graph.warnings.map((warning) => `warning: ${warning}`)].join("\n"));
+  return graph;
+}

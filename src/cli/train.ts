@@ -1,0 +1,31 @@
+// fprompt train
+import { checkOutputFolder } from "../experiment/output.ts";
+import { train, trainSchema } from "../experiment/train.ts";
+import { methodRuns, summaryOf, TRAIN_FILES, trainFiles } from "../experiment/train-output.ts";
+import { formatMethods } from "../report/index.ts";
+import { defineCommand, outputFlags } from "./command.ts";
+import { dataFlags, loadData } from "./data.ts";
+
+export const command = defineCommand({
+  sections: { data: dataFlags, training: trainSchema, output: outputFlags },
+  examples: [
+    "fprompt train --dataset credit --runs 10",
+    "fprompt train --nodes people.csv --edges links.csv --id user_id --label repaid --sensitive gender --out loans",
+  ],
+  async run({ data, training, output }, { terminal, signal }) {
+    const folder = output.out && (await checkOutputFolder(output.out, TRAIN_FILES, [data.nodes, data.edges]));
+    const graph = await loadData(data, terminal, signal);
+    // The report shows the model beside its yardsticks.
+    const yardsticks = training.yardsticks ?? Boolean(folder);
+    const result = await train(graph, {
+      ...training,
+      yardsticks,
+      signal,
+      onProgress: terminal.trainingProgress,
+    });
+    if (folder) await folder.write(await trainFiles(result));
+
+    for (const note of new Set(result.runs.flatMap((run) => run.notes))) terminal.note(`note: ${note}`);
+    terminal.result(summaryOf(result), `Test nodes of ${graph.name}\n${formatMethods(methodRuns(result))}`);
+  },
+});
