@@ -7,6 +7,17 @@ export function resized<Items extends Int32Array | Float32Array>(items: Items, l
   return copy;
 }
 
+export function joined(blocks: readonly Float32Array[]): Float32Array {
+  if (blocks.length === 1) return blocks[0];
+  const whole = new Float32Array(sum(blocks.map(({ length }) => length)));
+  let filled = 0;
+  for (const block of blocks) {
+    whole.set(block, filled);
+    filled += block.length;
+  }
+  return whole;
+}
+
 /** How many rows hold each code. Unknown rows are not counted. */
 export function tally({ names, codes }: { names: readonly string[]; codes: Int32Array }): number[] {
   const counts = names.map(() => 0);

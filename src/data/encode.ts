@@ -3,7 +3,16 @@ import { InputError } from "../errors.ts";
 import { type ColumnEncoding, type Encoding, type FeatureTable, type Scale, signedLog } from "./encoding.ts";
 import { type Feature, UNKNOWN } from "./graph.ts";
 import { checkLimit, LIMITS } from "./limits.ts";
-import { cellText, cleanCell, isMissing, isMissingNumber, numberOf, valueKey } from "./table/cells.ts";
+import {
+  cellText,
+  cleanCell,
+  isMissing,
+  isMissingNumber,
+  numberOf,
+  provenMark,
+  valueKey,
+} from "./table/cells.ts";
+import { isDate } from "./table/dates.ts";
 import { ColumnNames } from "./table/names.ts";
 import { counted, quoted } from "./wording.ts";
 
@@ -134,11 +143,12 @@ function categoryWriter(slots: Int32Array, column: CategoryEncoding): Writer {
 function cellNumber(place: string, column: string, cell: unknown): number {
   if (typeof cell === "number" && Number.isFinite(Math.fround(cell))) return Math.fround(cell);
   const text = cleanCell(cellText(cell));
-  const value = Math.fround(numberOf(text, "."));
+  const mark = provenMark(text) ?? (text.includes(",") && !isDate(text) ? undefined : ".");
+  const value = mark ? Math.fround(numberOf(text, mark)) : Number.NaN;
   if (Number.isFinite(value) || isMissingNumber(text)) return value;
   throw new InputError(
     `${place}: column ${quoted(column)} holds ${quoted(text)}, but the model was trained on numbers there. ` +
-      "Correct the cell or leave it empty.",
+      "Give a plain number such as 1234.5, or leave it empty.",
   );
 }
 

@@ -4,7 +4,7 @@ import { InputError } from "../errors.ts";
 import { sum, tally } from "./arrays.ts";
 import { type CategoryFeature, type Feature, type Graph, UNKNOWN } from "./graph.ts";
 import { LIMITS } from "./limits.ts";
-import { truthOf } from "./table/cells.ts";
+import { areTruths, truthOf } from "./table/cells.ts";
 
 /** x becomes ((log ? signedLog(x) : x) − centre) × factor, and a missing x becomes `missing`. */
 const scaleSchema = z.strictObject({
@@ -84,13 +84,11 @@ export function namesPeople(feature: CategoryFeature): boolean {
 /** One value, such as "x", in some rows and nothing in the others: the blank is an answer too. */
 export const isTickBox = ({ names, codes }: CategoryFeature) => names.length === 1 && codes.includes(UNKNOWN);
 
-const isYesNo = ({ names }: CategoryFeature) => names.every((name) => !Number.isNaN(truthOf(name)));
-
 function fitColumn(feature: Feature, scaling: Scaling): ColumnEncoding | undefined {
   const { name } = feature;
   if (feature.kind === "number") return { kind: "number", name, scale: fitScale(feature.values, scaling) };
   if (namesPeople(feature)) return undefined;
-  if (isYesNo(feature) && !isTickBox(feature)) {
+  if (areTruths(feature.names) && !isTickBox(feature)) {
     const truths = feature.names.map(truthOf);
     const values = Float32Array.from(feature.codes, (code) => truths[code] ?? Number.NaN);
     return { kind: "number", name, scale: fitScale(values, scaling) };

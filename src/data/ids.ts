@@ -1,11 +1,11 @@
 // Row ids: checked when read, and matched as text first, then as numbers where that is exact and unambiguous.
 import { UNKNOWN } from "./graph.ts";
-import { cellText, cleanCell, plainNumber } from "./table/cells.ts";
+import { cellText, cleanCell } from "./table/cells.ts";
+import { plainNumber } from "./table/digits.ts";
 import { textsOf } from "./table/parse.ts";
 import { cellError, columnOf, type Table } from "./table/table.ts";
 import { quoted } from "./wording.ts";
 
-export const POINT = ".".charCodeAt(0);
 const AMBIGUOUS = -2;
 /** Whole numbers below this are read exactly. */
 const EXACT = 1e15;
@@ -43,7 +43,7 @@ export class IdIndex {
     this.#ids = ids;
     this.#small = new Int32Array(4 * ids.length + 1024).fill(UNKNOWN);
     ids.forEach((id, row) => {
-      const value = plainNumber(id, 0, id.length, POINT);
+      const value = plainNumber(id, 0, id.length);
       if (!Number.isInteger(value) || Math.abs(value) >= EXACT) return;
       const entry = this.#byNumber(value) === UNKNOWN ? row : AMBIGUOUS;
       if (value >= 0 && value < this.#small.length) this.#small[value] = entry;
@@ -66,7 +66,7 @@ export class IdIndex {
   /** The row whose id is text[start, end), or UNKNOWN. */
   rowAt(text: string, start: number, end: number): number {
     // If just one id has this value, it is also the only one that could match as text.
-    const row = this.#byNumber(plainNumber(text, start, end, POINT));
+    const row = this.#byNumber(plainNumber(text, start, end));
     if (row >= 0) return row;
     this.#byText ??= new Map(this.#ids.map((id, index) => [id, index]));
     return this.#byText.get(text.slice(start, end)) ?? UNKNOWN;

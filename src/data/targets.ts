@@ -3,7 +3,7 @@ import { InputError } from "../errors.ts";
 import { tally } from "./arrays.ts";
 import { type Categories, type Labels, SPLIT_NAMES, type Split, UNKNOWN } from "./graph.ts";
 import { checkLimit, LIMITS } from "./limits.ts";
-import { nameKey, truthOf, valueKey } from "./table/cells.ts";
+import { areTruths, nameKey, truthOf, valueKey } from "./table/cells.ts";
 import type { Column } from "./table/column.ts";
 import { categoriesOf, firstRowOf, numbersOf } from "./table/parse.ts";
 import { cellError, columnOf, type Table } from "./table/table.ts";
@@ -41,8 +41,10 @@ export function labelsOf(table: Table, options: LabelOptions): Labels {
   const place = placeOf(table, column);
   const values = yesAfterNo(categoriesOf(table, column, options.unlabelled));
   const codeOf = (flag: string, { names }: Categories, value: string) => {
-    const code = names.findIndex((name) => classKey(name) === classKey(value));
-    if (code >= 0) return code;
+    for (const keyOf of [valueKey, classKey]) {
+      const code = names.findIndex((name) => keyOf(name) === keyOf(value.trim()));
+      if (code >= 0) return code;
+    }
     throw new InputError(
       `${place} has no value ${quoted(value)} for ${flag}. Choose among ${listed(names)}.`,
     );
@@ -83,9 +85,9 @@ export const hasOrder = ({ names }: Categories) =>
 
 /** Merges `1`, `yes` and `True`, and puts no before yes. */
 function yesAfterNo(values: Categories): Categories {
+  if (!areTruths(values.names.filter((name) => name !== "0" && name !== "1"))) return values;
   const keys = values.names.map(classKey);
-  if (!keys.includes("0") || !keys.includes("1") || keys.some((key) => key !== "0" && key !== "1"))
-    return values;
+  if (!keys.includes("0") || !keys.includes("1")) return values;
   const names = ["0", "1"].map((key) => values.names[keys.indexOf(key)]);
   return { names, codes: values.codes.map((code) => (code === UNKNOWN ? code : Number(keys[code]))) };
 }

@@ -100,8 +100,12 @@ function bestSplit(feature: Feature, inside: number[], outside: number[]): numbe
   }
 
   const sorted = (rows: number[]) => {
-    const values = new Float32Array(rows.length).map((_, at) => feature.values[rows[at]]);
-    return values.map((value) => (Number.isNaN(value) ? Number.POSITIVE_INFINITY : value)).sort();
+    const values = new Float32Array(rows.length);
+    for (let at = 0; at < rows.length; at++) {
+      const value = feature.values[rows[at]];
+      values[at] = Number.isNaN(value) ? Number.POSITIVE_INFINITY : value;
+    }
+    return values.sort();
   };
   const [a, b] = [sorted(inside), sorted(outside)];
   let widest = 0;

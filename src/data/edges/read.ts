@@ -1,9 +1,8 @@
 // Reads edges from a text file, from Parquet or from memory.
 import { InputError } from "../../errors.ts";
 import { type Links, UNKNOWN } from "../graph.ts";
-import { POINT } from "../ids.ts";
 import type { Edges, Watch } from "../options.ts";
-import { plainNumber } from "../table/cells.ts";
+import { plainNumber } from "../table/digits.ts";
 import { firstLines, openInput } from "../table/input.ts";
 import { textsOf } from "../table/parse.ts";
 import { readParquet } from "../table/values.ts";
@@ -107,7 +106,7 @@ function addLines(
     if (gap > start && last > gap && last <= end) {
       const from = index.rowAt(text, start, gap);
       const to = index.rowAt(text, gap + 1, last);
-      const strength = weight === undefined ? 1 : plainNumber(text, last + 1, end, POINT);
+      const strength = weight === undefined ? 1 : plainNumber(text, last + 1, end);
       if (from !== UNKNOWN && to !== UNKNOWN && isWeight(strength)) {
         list.add(from, to, strength);
         continue;

@@ -3,61 +3,11 @@ import { type DateOrder, dayOf, isDate } from "./dates.ts";
 
 export type DecimalMark = "." | ",";
 
-const [PLUS, MINUS, ZERO, LOWER_E, UPPER_E] = [..."+-0eE"].map((letter) => letter.charCodeAt(0));
-const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
-const powerOfTen = (power: number) => (power < POWERS_OF_TEN.length ? POWERS_OF_TEN[power] : 10 ** power);
-
-/**
- * Reads `-12`, `0.5` or `2.58e+04` from text[start, end), and gives NaN for all else. Exact up to 15
- * significant digits. Nearly every cell and edge passes through here, at several times the speed of `Number`.
- */
-export function plainNumber(text: string, start: number, end: number, markCode: number): number {
-  const sign = text.charCodeAt(start);
-  let at = sign === MINUS || sign === PLUS ? start + 1 : start;
-  let digitCount = -at;
-  let mantissa = 0;
-  let exponent = 0;
-  let code = 0;
-  for (; at < end; at++) {
-    code = text.charCodeAt(at);
-    if ((code - ZERO) >>> 0 > 9) break;
-    mantissa = mantissa * 10 + (code - ZERO);
-  }
-  if (code === markCode) {
-    const mark = at++;
-    digitCount--;
-    for (; at < end; at++) {
-      code = text.charCodeAt(at);
-      if (code === ZERO) continue; // Trailing zeros would only cost precision.
-      if ((code - ZERO) >>> 0 > 9) break;
-      mantissa = mantissa * powerOfTen(at - mark + exponent) + (code - ZERO);
-      exponent = mark - at;
-    }
-  }
-  if (digitCount + at <= 0) return Number.NaN;
-  if (at < end) {
-    if (code !== LOWER_E && code !== UPPER_E) return Number.NaN;
-    exponent += wholeNumber(text, at + 1, end);
-  }
-  const size = exponent < 0 ? mantissa / powerOfTen(-exponent) : mantissa * powerOfTen(exponent);
-  return sign === MINUS ? 0 - size : size;
-}
-
-function wholeNumber(text: string, start: number, end: number): number {
-  const sign = text.charCodeAt(start);
-  const first = sign === MINUS || sign === PLUS ? start + 1 : start;
-  let value = first < end ? 0 : Number.NaN;
-  for (let at = first; at < end; at++) {
-    const digit = text.charCodeAt(at) - ZERO;
-    if (digit >>> 0 > 9) return Number.NaN;
-    value = value * 10 + digit;
-  }
-  return sign === MINUS ? -value : value;
-}
-
 /** Drops padding, and what protects text from a spreadsheet: the apostrophe of '=x and the wrap of ="007". */
 export function cleanCell(cell: string): string {
   const text = cell.trim();
+  // A CSV parser leaves the quotes on a cell that has a space before them.
+  if (text[0] === '"' && cell[0] === " ") return text.replace(/^"(.*)"$/, "$1").trim();
   if (text[0] === "'" && /^'+[=+\-@\t\r\n]/.test(text)) return cleanCell(text.replace(/^'+/, ""));
   return text[0] === "=" ? text.replace(/^="(.*)"$/, "$1") : text;
 }
@@ -78,6 +28,12 @@ export const isMissingNumber = (text: string) =>
 export function truthOf(text: string): number {
   if (/^(true|yes|t|y)$/i.test(text)) return 1;
   return /^(false|no|f|n)$/i.test(text) ? 0 : Number.NaN;
+}
+
+/** Whether the texts are yes and no in one convention: beside `N`, an `F` is a code, not false. */
+export function areTruths(texts: readonly string[]): boolean {
+  const uses = (letters: RegExp) => texts.some((text) => letters.test(text));
+  return texts.every((text) => !Number.isNaN(truthOf(text))) && !(uses(/^[tf]$/i) && uses(/^[yn]$/i));
 }
 
 /** Takes the currency sign, percent sign, accountant's brackets and typographic minus off a number. */

@@ -1,6 +1,7 @@
 // One column while it is read: plain numbers go straight to float32, and each other text is kept once.
-import { resized } from "../arrays.ts";
-import { cellText, cleanCell, type DecimalMark, plainNumber, provenMark } from "./cells.ts";
+import { joined, resized } from "../arrays.ts";
+import { cellText, cleanCell, type DecimalMark, provenMark } from "./cells.ts";
+import { NO_MARK, NumberScanner, plainNumber } from "./digits.ts";
 
 export interface Column {
   readonly name: string;
@@ -14,84 +15,104 @@ export interface Column {
   readonly mark?: DecimalMark;
 }
 
+const scanner = new NumberScanner();
+
+export function cellEnd(text: string, from: number, lineEnd: number, separator: number): number {
+  let end = from;
+  while (end < lineEnd && text.charCodeAt(end) !== separator) end++;
+  return end;
+}
+
 export class ColumnBuilder {
   readonly #name: string;
   readonly #texts = [""];
   readonly #codeOf = new Map([["", 0]]);
   readonly #likelyMark: DecimalMark | undefined;
   #codes: Int32Array | undefined;
-  #numbers: Float32Array | undefined;
+  /** Numbers grow by blocks: one growing array would leave twice the table behind as garbage. */
+  readonly #fullBlocks: Float32Array[] = [];
+  #block: Float32Array | undefined;
+  #blockStart = 0;
+  #capacity = 0;
   #mark: DecimalMark | undefined;
   /** Until the mark is known, only whole numbers count as plain. */
-  #markCode = -1;
-  #capacity = 0;
+  #markCode = NO_MARK;
 
+  /** `likelyMark` is taken once very many cells such as `1.234` have left the mark in doubt. */
   constructor(name: string, asText: boolean, mark?: DecimalMark, likelyMark?: DecimalMark) {
     this.#name = name;
-    this.#numbers = asText ? undefined : new Float32Array(0);
+    this.#block = asText ? undefined : new Float32Array(0);
     this.#likelyMark = likelyMark;
     this.#settle(mark);
   }
 
-  reserve(rows: number): void {
-    if (rows <= this.#capacity) return;
-    this.#capacity = Math.max(rows, 2 * this.#capacity);
-    this.#numbers &&= resized(this.#numbers, this.#capacity);
-    this.#codes &&= resized(this.#codes, this.#capacity);
+  /** Makes room for more rows, once all earlier ones are complete. */
+  extend(rows: number): void {
+    this.#blockStart = this.#capacity;
+    this.#capacity += rows;
+    if (this.#block?.length) this.#fullBlocks.push(this.#block);
+    this.#block &&= new Float32Array(rows);
+    if (this.#codes && this.#codes.length < this.#capacity) {
+      this.#codes = resized(this.#codes, Math.ceil(1.5 * this.#capacity));
+    }
+  }
+
+  /** Takes the cell that starts at `start` in a line with no quotes, and returns where it ends. */
+  addFromLine(row: number, text: string, start: number, lineEnd: number, separator: number): number {
+    const value = scanner.scan(text, start, lineEnd, this.#markCode === separator ? NO_MARK : this.#markCode);
+    const end = cellEnd(text, scanner.stop, lineEnd, separator);
+    if (!this.#addNumber(row, end === scanner.stop ? value : Number.NaN))
+      this.#addText(row, text.slice(start, end));
+    return end;
   }
 
   addCell(row: number, cell: string): void {
-    if (this.#numbers) {
-      const value = plainNumber(cell, 0, cell.length, this.#markCode);
-      if (this.#addNumber(this.#numbers, row, value) || cell === "") return;
-    }
-    this.#addText(row, cell);
+    if (!this.#addNumber(row, plainNumber(cell, 0, cell.length, this.#markCode))) this.#addText(row, cell);
   }
 
   addValue(row: number, value: unknown): void {
-    if (typeof value === "number" && this.#numbers && this.#addNumber(this.#numbers, row, value)) return;
-    this.addCell(row, cellText(value));
+    if (typeof value !== "number" || !this.#addNumber(row, value)) this.addCell(row, cellText(value));
   }
 
   finish(rowCount: number): Column {
+    const last = this.#block?.subarray(0, rowCount - this.#blockStart);
     return {
       name: this.#name,
       texts: this.#texts,
       codes: this.#codes?.subarray(0, rowCount),
-      numbers: this.#numbers?.subarray(0, rowCount),
+      numbers: last && joined([...this.#fullBlocks.splice(0), last]),
       mark: this.#mark,
     };
   }
 
-  #addNumber(numbers: Float32Array, row: number, value: number): boolean {
+  #addNumber(row: number, value: number): boolean {
+    if (!this.#block) return false;
     const fits = Math.abs(value) < 3.4e38;
-    numbers[row] = fits ? value : Number.NaN;
+    this.#block[row - this.#blockStart] = fits ? value : Number.NaN;
     return fits;
   }
 
   #addText(row: number, cell: string): void {
     const text = cleanCell(cell);
-    if (this.#numbers && text !== cell) this.addCell(row, text);
-    else {
-      this.#codes ??= new Int32Array(this.#capacity);
-      this.#codes[row] = this.#codeOf.get(text) ?? this.#newCode(text);
+    if (text === "") return;
+    let code = this.#codeOf.get(text);
+    if (code === undefined) {
+      if (!this.#mark && /[.,]\d/.test(text)) {
+        const tired = this.#texts.length > 1000 && !text.includes(",");
+        this.#settle(provenMark(text) ?? (tired ? this.#likelyMark : undefined));
+      }
+      // It may be plain after all, now that it is clean and the mark may be known.
+      if (this.#block && this.#addNumber(row, plainNumber(text, 0, text.length, this.#markCode))) return;
+      // A long slice would keep its whole piece of the file alive.
+      code = this.#texts.push(` ${text}`.slice(1)) - 1;
+      this.#codeOf.set(this.#texts[code], code);
     }
-  }
-
-  #newCode(cell: string): number {
-    // A long slice would keep its whole piece of the file alive.
-    const text = ` ${cell}`.slice(1);
-    const code = this.#texts.push(text) - 1;
-    this.#codeOf.set(text, code);
-    if (!this.#mark && /[.,]\d/.test(text)) {
-      const doubtful = code > 1000 && !text.includes(",");
-      this.#settle(provenMark(text) ?? (doubtful ? this.#likelyMark : undefined));
-    }
-    return code;
+    this.#codes ??= new Int32Array(this.#capacity);
+    this.#codes[row] = code;
   }
 
   #settle(mark: DecimalMark | undefined): void {
     this.#mark = mark;
-    this.#markCode = mark?.charCodeAt(0) ?? -1;
+    this.#markCode = mark?.charCodeAt(0) ?? NO_MARK;
   }
 }

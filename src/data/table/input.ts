@@ -18,6 +18,7 @@ type Bytes = AsyncIterable<Buffer>;
 
 /** Small enough that a piece's cells die in the young generation, and stay in the cache. */
 const PIECE_BYTES = 1 << 16;
+const NEWLINE = 0x0a;
 
 const CAUSES: Record<string, string> = {
   ENOENT: "there is no such file. Check the path",
@@ -102,8 +103,8 @@ async function* decoded(head: Buffer, bytes: Bytes): AsyncGenerator<string> {
   for await (const chunk of bytes) {
     rest = rest.length > 0 ? Buffer.concat([rest, chunk]) : chunk;
     while (rest.length > PIECE_BYTES) {
-      // Stop before a UTF-8 continuation byte would be parted from its lead.
-      let end = PIECE_BYTES;
+      // Cutting at a line's end spares joining strings later. Failing that, keep a UTF-8 character whole.
+      let end = rest.lastIndexOf(NEWLINE, PIECE_BYTES - 1) + 1 || PIECE_BYTES;
       while (end > PIECE_BYTES - 3 && rest[end] >> 6 === 0b10) end--;
       yield decode(rest.subarray(0, end));
       rest = rest.subarray(end);

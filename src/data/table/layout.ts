@@ -20,18 +20,18 @@ export const isBlank = (row: readonly string[]) => row.every((cell) => cell.trim
 
 /** `wanted` are names that the caller expects in the header. */
 export function findLayout(head: string, wanted: readonly string[]): Layout | undefined {
-  const candidates = SEPARATORS.map((separator) => sample(head, separator));
-  let best = candidates.reduce((a, b) => (b.agreement > a.agreement ? b : a));
+  const keys = new Set(wanted.map(nameKey));
+  const candidates = SEPARATORS.map((separator) => sample(head, separator, keys));
+  let best = candidates.reduce((a, b) =>
+    (b.mostHits - a.mostHits || b.agreement - a.agreement) > 0 ? b : a,
+  );
   if (best.agreement === 0) {
-    const spaced = sample(head, " ");
+    const spaced = sample(head, " ", keys);
     best = spaced.agreement === spaced.filled && spaced.filled > 1 ? spaced : candidates[3];
   }
-  const { separator, rows, width } = best;
+  const { separator, rows, width, hits, mostHits } = best;
   if (best.filled === 0) return undefined;
 
-  const keys = new Set(wanted.map(nameKey));
-  const hits = rows.map((row) => new Set(row.map(nameKey).filter((key) => keys.has(key))).size);
-  const mostHits = Math.max(...hits);
   const named =
     mostHits > 0 ? hits.findIndex((count, at) => count === mostHits && fits(rows[at], width)) : -1;
   const first = named >= 0 ? named : firstFullRow(rows, width);
@@ -44,13 +44,16 @@ export function findLayout(head: string, wanted: readonly string[]): Layout | un
   };
 }
 
-function sample(head: string, separator: string) {
+/** `hits` counts the wanted names in each row, and `agreement` the rows of the commonest width. */
+function sample(head: string, separator: string, keys: Set<string>) {
   const parser = new Papa.Parser({ delimiter: separator, newline: "\n", preview: SAMPLE_LINES });
   const rows = (parser.parse(head, 0, false).data as string[][]).map((row) => row.map(cleanCell));
   const widths = rows.filter((row) => !isBlank(row)).map((row) => row.length);
   const rowsOf = (width: number) => widths.filter((other) => other === width).length;
   const width = widths.reduce((a, b) => ((rowsOf(b) - rowsOf(a) || b - a) > 0 ? b : a), 1);
-  return { separator, rows, width, filled: widths.length, agreement: width > 1 ? rowsOf(width) : 0 };
+  const hits = rows.map((row) => new Set(row.map(nameKey).filter((key) => keys.has(key))).size);
+  const agreement = width > 1 ? rowsOf(width) : 0;
+  return { separator, rows, width, filled: widths.length, agreement, hits, mostHits: Math.max(0, ...hits) };
 }
 
 const filledCells = (row: readonly string[]) => row.filter((cell) => cell !== "").length;

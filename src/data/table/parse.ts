@@ -1,7 +1,15 @@
 // Turns a column that was read into texts, numbers or categories.
 import { type Categories, UNKNOWN } from "../graph.ts";
 import { quoted } from "../wording.ts";
-import { type DecimalMark, isMissing, isMissingNumber, numberOf, valueKey, writtenNumber } from "./cells.ts";
+import {
+  type DecimalMark,
+  isMissing,
+  isMissingNumber,
+  numberOf,
+  truthOf,
+  valueKey,
+  writtenNumber,
+} from "./cells.ts";
 import type { Column } from "./column.ts";
 import { isDate, provenOrder } from "./dates.ts";
 import { cellError, type Table } from "./table.ts";
@@ -60,7 +68,23 @@ export function numbersOf(table: Table, column: Column, remedy = "Correct the ce
     throw cellError(table, column, firstRowOf(column, code), `${quoted(text)} ${problem}`);
   });
   for (let row = 0; row < codes.length; row++) if (codes[row] > 0) values[row] = parsed[codes[row]];
-  return values;
+  const stray = strayCode(column, values);
+  if (stray < 0) return values;
+  throw cellError(
+    table,
+    column,
+    firstRowOf(column, stray),
+    `${quoted(texts[stray])} stands among numbers. ${remedy}`,
+  );
+}
+
+/** A date, or a yes or no, in a column of other numbers: often a spreadsheet's doing. */
+function strayCode({ texts, codes }: Column, values: Float32Array | Float64Array): number {
+  const truth = texts.findIndex((text) => !Number.isNaN(truthOf(text)));
+  if (truth >= 0 && values.some((value) => value !== 0 && value !== 1 && !Number.isNaN(value))) return truth;
+  const dates = texts.map(isDate);
+  const hasOthers = () => values.some((value, row) => !Number.isNaN(value) && !dates[codes?.[row] ?? 0]);
+  return dates.includes(true) && hasOthers() ? dates.indexOf(true) : -1;
 }
 
 export interface ParsedCategories extends Categories {

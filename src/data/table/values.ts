@@ -73,7 +73,7 @@ function byColumn(name: string, rows: Rows) {
 function start(name: string, headings: string[], rowCount: number, options: ReadOptions) {
   checkSize(name, rowCount, headings.length);
   const builders = rowCount > 0 ? startColumns(name, headings, options, ".") : [];
-  for (const builder of builders) builder?.reserve(rowCount);
+  for (const builder of builders) builder?.extend(rowCount);
   return builders;
 }
 

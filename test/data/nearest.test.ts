@@ -1,0 +1,65 @@
+import { expect, test } from "vitest";
+import { openDevice } from "../../src/autograd/index.ts";
+import {
+  createGraph,
+  encode,
+  fitEncoding,
+  NearestRows,
+  Random,
+  syntheticLarge,
+} from "../../src/data/index.ts";
+import { expectRefusal, pairs } from "./support.ts";
+
+test("each row is linked to its nearest by features, never by label, group or id", async () => {
+  const nodes = {
+    id: [1, 2, 3, 4, 5, 6],
+    x: [0, 50, 99, 1, 52, 97],
+    y: [0, 0, 0, 1, 1, 1],
+    group: [0, 0, 0, 1, 1, 1],
+  };
+  const graph = await createGraph({ nodes, id: "id", label: "y", sensitive: "group", neighbours: 1 });
+  expect(pairs(graph)).toEqual(["1 4", "2 5", "3 6"]);
+});
+
+test("fewer rows than neighbours are all linked", async () => {
+  expect(pairs(await createGraph({ nodes: { x: [1, 2, 4] } }))).toEqual(["0 1", "0 2", "1 2"]);
+  expect(pairs(await createGraph({ nodes: { x: [1] } }))).toEqual([]);
+});
+
+test("ties do not depend on the order of the rows", async () => {
+  const random = new Random(1);
+  const rows = Array.from({ length: 300 }, (_, id) => ({ id, a: random.below(6), b: random.below(6) }));
+  const linked = async (nodes) => pairs(await createGraph({ nodes, id: "id", neighbours: 12 }));
+  expect(await linked(random.shuffle([...rows]))).toEqual(await linked(rows));
+});
+
+test("a query finds the same rows alone and in bulk, at any thread count, and memory is given back", async () => {
+  const graph = syntheticLarge({ nodes: 1000, edges: 0, features: 13 });
+  const encoded = encode(graph, fitEncoding(graph));
+  const devices = [1, 2].map((threads) => openDevice({ threads }));
+  const [one, two] = devices.map((device) => new NearestRows(encoded, graph.ids, device));
+  const singly = graph.ids.flatMap((_, row) => [
+    ...one.find(encoded.values.subarray(13 * row, 13 * row + 13), 4),
+  ]);
+  expect([...(await two.findAll(encoded.values, 4))]).toEqual(singly);
+  expect(singly.filter((_, at) => at % 4 === 0).map(String)).toEqual(graph.ids);
+  one.dispose();
+  two.dispose();
+  expect(devices.map((device) => device.memory().liveBytes)).toEqual([0, 0]);
+});
+
+const wide = (rows, columns) => {
+  const values = Float32Array.from({ length: rows }, (_, row) => (row % 1000) / 2);
+  return Object.fromEntries(Array.from({ length: columns }, (_, column) => [`x${column}`, values]));
+};
+
+test("linking can be aborted, and then holds no memory", async () => {
+  const controller = new AbortController();
+  const onProgress = () => setImmediate(() => controller.abort());
+  const linking = createGraph({ nodes: wide(100_000, 4), signal: controller.signal, onProgress });
+  await expect(linking).rejects.toMatchObject({ name: "AbortError" });
+  expect(openDevice().memory().liveBytes).toBe(0);
+});
+
+test("a table past the stated size is refused", () =>
+  expectRefusal(createGraph({ nodes: wide(1_500_000, 9) }), /limit is 1,490,711 rows.*--edges/));

@@ -1,0 +1,160 @@
+import { describe, expect, test } from "vitest";
+import { createGraph, drawSplit, rowsIn, syntheticLarge, syntheticLending } from "../../src/data/index.ts";
+import { expectRefusal, people, ROLES } from "./support.ts";
+
+const cycle = (values, count = 60) => Array.from({ length: count }, (_, row) => values[row % values.length]);
+const create = (columns, options) =>
+  createGraph({ nodes: { x: cycle([1, 2, 3, 4, 5, 6, 7]), ...columns }, neighbours: 0, ...options });
+
+describe("labels", () => {
+  const labelled = (values, options) => create({ y: cycle(values) }, { label: "y", ...options });
+
+  test.each([
+    [[1, -1], {}, ["-1", "1"], [1, 0], 1],
+    [["Yes", "no", "", "TRUE"], {}, ["no", "TRUE"], [1, 0, -1, 1], 1],
+    [[-1, 0, 1], { unlabelled: -1 }, ["0", "1"], [-1, 0, 1], 1],
+    [[-1, 0, 1], { unlabelled: "none" }, ["-1", "0", "1"], [0, 1, 2], 2],
+    [[0, 1], { favourable: 0 }, ["0", "1"], [0, 1], 0],
+    [[0, 1], { positive: 0 }, ["1", "0"], [1, 0], 1],
+    [[0, 1, 2], { positive: "1,2" }, ["0", "1|2"], [0, 1, 1], 1],
+    [["approved", "denied"], { favourable: "Approved" }, ["denied", "approved"], [1, 0], 1],
+    [["late", "paid"], { positive: "late", favourable: "paid" }, ["paid", "late"], [1, 0], 0],
+    [["F", "N", "T"], { positive: "N" }, ["F|T", "N"], [0, 1, 0], 1],
+    [[10, 9, 2], {}, ["2", "9", "10"], [2, 1, 0], 2],
+    [[4.5, 5, "x"], { cut: "y=5", unlabelled: "x" }, ["under 5", "5 and over"], [0, 1, -1], 1],
+  ])("%j with %j", async (values, options, names, codes, favourable) => {
+    const { labels } = await labelled(values, options);
+    expect(labels).toEqual({ names, codes: Int32Array.from(cycle(codes)), favourable });
+  });
+
+  test.each([
+    [[-1, 0, 1], {}, /Does -1 mean.*--unlabelled -1/],
+    [[-1, 0, 1], { positive: 1 }, /Does -1 mean/],
+    [[...Array(60).keys()], {}, /60 different values.*--positive/],
+    [[2, ...cycle([0, 1])], {}, /class "2" has 1 row.*--positive/],
+    [[1], {}, /only "1"/],
+    [[0, 1], { positive: "2" }, /no value "2" for --positive/],
+    [[0, 1], { drop: "Y" }, /named for two/],
+    [[0, 1], { cut: "x=3" }, /neither the label nor a sensitive column/],
+    [[0, 1], { cut: "3" }, /Write it as age=25/],
+    [[0, 1], { lable: "y" }, /lable/],
+  ])("refusal %#", (values, options, message) => expectRefusal(labelled(values, options), message));
+});
+
+describe("groups", () => {
+  const columns = { age: cycle([24, 25, 60, null]), sex: cycle(["F", "M", "F", "F", "M"]) };
+
+  test("a number is cut at given values", async () => {
+    const { groups } = await create(columns, { sensitive: "age", cut: "age=25,60" });
+    expect(groups).toEqual({
+      names: ["under 25", "25 to under 60", "60 and over"],
+      codes: Int32Array.from(cycle([0, 1, 2, -1])),
+    });
+  });
+
+  test("several columns intersect, and none stays a feature", async () => {
+    const { groups, features } = await create(columns, { sensitive: ["sex", "age"], cut: "age=25" });
+    expect(Array.from(groups.codes.subarray(0, 5), (code) => groups.names[code])).toEqual([
+      "sex F & age under 25",
+      "sex M & age 25 and over",
+      "sex F & age 25 and over",
+      undefined,
+      "sex M & age under 25",
+    ]);
+    expect(features.map(({ name }) => name)).toEqual(["x"]);
+  });
+
+  test("an uncut quantity is refused", () =>
+    expectRefusal(create({ age: [...Array(60).keys()] }, { sensitive: "age" }), /--cut age=30/));
+});
+
+describe("warnings", () => {
+  const warningsOf = async (extra) => {
+    const nodes = people(200).map((row, at) => ({ ...row, ...extra(row, at) }));
+    return (await createGraph({ nodes, ...ROLES, neighbours: 0 })).warnings;
+  };
+
+  test("none on ordinary data", async () => expect(await warningsOf(() => ({}))).toEqual([]));
+
+  test.each([
+    [(_, at) => ({ account: 5000 + at }), /"account" looks like an id/],
+    [(_, at) => ({ email: `p${at}@example.org` }), /"email" looks like an id, so models leave it out/],
+    [(row) => ({ fee: row.repaid * 100 + row.age }), /"fee" by itself gives away the label/],
+    [(row) => ({ written_off: row.repaid ? null : row.age }), /"written_off" by itself gives away the label/],
+    [
+      (row, at) => ({ title: row.gender === "M" ? "Mr" : ["Ms", "Mrs"][at % 2] }),
+      /"title" by itself gives away the group/,
+    ],
+    [(row) => ({ repaid: row.repaid ? "approved" : "denied" }), /"denied" is taken as the favourable/],
+  ])("case %#", async (extra, message) =>
+    expect(await warningsOf(extra)).toEqual([expect.stringMatching(message)]),
+  );
+});
+
+describe("splits", () => {
+  const graph = syntheticLending();
+  const sizes = (split, counts) =>
+    ["train", "val", "test", "unused"].map((part) => rowsIn(split, part).filter(counts).length);
+
+  test("every class of every group is dealt a half, a quarter and a quarter", () => {
+    for (const [label, group] of [
+      [0, 0],
+      [0, 1],
+      [1, 0],
+      [1, 1],
+    ]) {
+      const inCell = (row) => graph.labels.codes[row] === label && graph.groups.codes[row] === group;
+      const [train, val, test, unused] = sizes(drawSplit(graph, 1), inCell);
+      expect(unused).toBe(0);
+      expect(Math.max(Math.abs(val - test), Math.abs(train / 2 - test))).toBeLessThanOrEqual(1);
+    }
+  });
+
+  test("the cap holds back training rows only", () => {
+    const [train, val, , unused] = sizes(drawSplit({ ...graph, trainingCap: 100 }, 1), () => true);
+    expect(train).toBe(200);
+    expect(val).toBeCloseTo(1000, -1);
+    expect(unused).toBeCloseTo(1800, -1);
+  });
+
+  test("the seed decides", () => {
+    expect(drawSplit(graph, 1)).toEqual(drawSplit(graph, 1));
+    expect(drawSplit(graph, 1)).not.toEqual(drawSplit(graph, 2));
+  });
+
+  test("a column gives the user's own", async () => {
+    const own = (part) =>
+      create({ y: cycle([0, 1, 0, 1, null]), part: cycle(part) }, { label: "y", split: "part" });
+    const split = drawSplit(await own(["train", "Validation", "test", "", "train"]), 1);
+    expect(split).toEqual(Uint8Array.from(cycle([0, 1, 2, 3, 4])));
+    await expectRefusal(own(["train", "holdout"]), /row 1, column "part": "holdout" is no split/);
+    await expectRefusal(own(["train", "test"]), /no labelled row as val/);
+  });
+});
+
+describe("synthetic graphs", () => {
+  test("the lending network is seeded, biased and homophilous", () => {
+    const { labels, groups, links, name } = syntheticLending({ seed: 3 });
+    expect(name).toContain("synthetic");
+    expect(syntheticLending({ seed: 3 }).links.neighbours.join()).toBe(links.neighbours.join());
+    expect(syntheticLending({ seed: 4 }).labels.codes).not.toEqual(labels.codes);
+
+    const mean = (values) => values.reduce((total, value) => total + value, 0) / values.length;
+    const rate = (group) => mean(labels.codes.filter((_, row) => groups.codes[row] === group));
+    expect(rate(0) - rate(1)).toBeGreaterThan(0.1);
+    const alike = Array.from(groups.codes, (group, row) =>
+      mean(
+        links.neighbours
+          .slice(links.rowStart[row], links.rowStart[row + 1])
+          .map((other) => groups.codes[other] === group),
+      ),
+    );
+    expect(mean(alike)).toBeGreaterThan(0.75);
+  });
+
+  test("the large graph has the size that was asked for", () => {
+    const { nodeCount, features, links } = syntheticLarge({ nodes: 20_001, edges: 100_000, features: 3 });
+    expect([nodeCount, features.length]).toEqual([20_001, 3]);
+    expect(links.neighbours.length / 2 / 100_000).toBeCloseTo(1, 1);
+  });
+});

@@ -1,0 +1,214 @@
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { zipSync } from "fflate";
+import Papa from "papaparse";
+import { describe, expect, test } from "vitest";
+import {
+  columnOf,
+  createGraph,
+  IdIndex,
+  idsOf,
+  LIMITS,
+  loadGraph,
+  numbersOf,
+  readTable,
+} from "../../src/data/index.ts";
+import { cellsOf, csv, essence, expectRefusal, file, load, pairs, people, ROLES } from "./support.ts";
+
+const CELLS = cellsOf(people());
+const CLEAN = csv(CELLS);
+const changed = (column, change) =>
+  CELLS.map((row, at) => (at === 0 ? row : row.with(column, change(row[column], at))));
+const quotedAll = (cells) => cells.map((row) => row.map((cell) => `"${cell}"`));
+const grouped = (locale) => (cell) => Number(cell).toLocaleString(locale);
+
+describe("a table gives what its clean form gives", () => {
+  test.each(
+    Object.entries({
+      tabs: csv(CELLS, "\t"),
+      semicolons: csv(CELLS, ";"),
+      bars: csv(CELLS, "|"),
+      "quotes and spaces": csv(quotedAll(CELLS), " "),
+      "padded quotes": csv(quotedAll(CELLS), ", "),
+      "euros in Windows-1252": Buffer.from(csv(changed(2, (cell) => `${cell} \x80`)), "latin1"),
+      "padded cells": csv(CELLS, " , "),
+      "CRLF and a BOM": `\ufeff${CLEAN.replaceAll("\n", "\r\n")}`,
+      "CR alone": CLEAN.replaceAll("\n", "\r"),
+      "no last line end": CLEAN.trimEnd(),
+      "UTF-16": Buffer.from(`\ufeff${CLEAN}`, "utf16le"),
+      "Windows-1252": Buffer.from(CLEAN, "latin1"),
+      gzip: gzipSync(CLEAN),
+      zip: zipSync({ "people.csv": Buffer.from(CLEAN) }),
+      "decimal commas": csv(
+        changed(2, (cell) => cell.replace(".", ",")),
+        ";",
+      ),
+      "quoted decimal commas": csv(changed(2, (cell) => `"${cell.replace(".", ",")}"`)),
+      "German thousands": csv(changed(2, grouped("de")), ";"),
+      "dollars and thousands": csv(changed(2, (cell) => `"$${grouped("en")(cell)}"`)),
+      "empty rows": CLEAN.replaceAll("\nu1", "\n\n,,,,,,\nu1"),
+      "a title": `Loans, March\n\n${CLEAN}`,
+      "a padded title": `repaid;;;;;;\n${csv(CELLS, ";")}`,
+      "a separator at each line's end": CLEAN.replaceAll("\n", ",\n"),
+      "the index of pandas": csv(CELLS.map((row, at) => [at === 0 ? "" : at - 1, ...row])),
+      "other spellings of names": CLEAN.replace("user_id", " User ID ").replace("repaid", "REPAID"),
+      "True and False": csv(changed(4, (cell) => (cell === "yes" ? "True" : "False"))),
+      "1 and 0 for yes and no": csv(changed(4, (cell) => Number(cell === "yes"))),
+      "labels with a point": csv(changed(6, (cell) => `${cell}.0`)),
+      "mixed case": csv(changed(3, (cell, at) => (at % 2 ? cell.toLowerCase() : cell))),
+    }),
+  )("with %s", async (_, content) => {
+    expect(essence(await load(content))).toEqual(essence(await load(CLEAN)));
+  });
+
+  test("with no header, under the names column1, column2, …", async () => {
+    const headless = csv(CELLS.slice(1));
+    await expectRefusal(load(headless), /no column "user_id".*"column1".*no header/);
+    const graph = await load(headless, { id: "column1", sensitive: "column6", label: "column7" });
+    expect(essence(graph)).toEqual(essence(await load(CLEAN)));
+  });
+
+  test("from row objects and from arrays", async () => {
+    const rows = people();
+    const columns = Object.fromEntries(CELLS[0].map((name) => [name, rows.map((row) => row[name])]));
+    for (const nodes of [rows, columns]) {
+      expect(essence(await createGraph({ nodes, ...ROLES, neighbours: 0 }))).toEqual(
+        essence(await load(CLEAN)),
+      );
+    }
+  });
+
+  test("from Parquet, with 64-bit ids intact", async () => {
+    const fixture = (name) => join(import.meta.dirname, "..", "fixtures", name);
+    const graph = await loadGraph({
+      nodes: fixture("people.parquet"),
+      edges: fixture("links.parquet"),
+      id: "id",
+    });
+    expect(graph.ids).toEqual(["725731259612196864", "725731259612196865", "3", "4"]);
+    expect(graph.features).toEqual([
+      { kind: "number", name: "income", values: Float32Array.of(1.5, Number.NaN, 3, 4) },
+      { kind: "category", name: "city", names: ["Lyon", "Oslo"], codes: Int32Array.of(1, 0, -1, 1) },
+      { kind: "category", name: "owner", names: ["false", "true"], codes: Int32Array.of(1, 0, 1, 1) },
+      { kind: "number", name: "joined", values: Float32Array.of(1, 2, 3, 4) },
+    ]);
+    expect(pairs(graph)).toEqual(["3 725731259612196865 0.5", "4 725731259612196864 2"]);
+  });
+});
+
+test("missing cells are counted, and encode as the mean", async () => {
+  const graph = await load(csv(changed(1, (cell, at) => ["", "NA", "null", "-"][at - 1] ?? cell)));
+  expect(graph.summary).toContain('4 missing cells imputed with the column\'s mean, in "age".');
+  expect(essence(graph).values[0]).toBe(0);
+});
+
+test("dates become days, in the order that the column proves", async () => {
+  const days = async (...dates) => {
+    const table = await readTable(file(csv([["day", "x"], ...dates.map((date) => [`"${date}"`, 1])])));
+    return Array.from(numbersOf(table, columnOf(table, "day")));
+  };
+  expect(await days("1970-02-01", "1970-01-01T13:00:00+01:00", "Jan 3, 1970", "2.1.1970")).toEqual([
+    31, 0.5, 2, 1,
+  ]);
+  expect(await days("01/02/1970", "13/01/1970")).toEqual([31, 12]);
+  expect(await days("01/02/1970", "01/13/1970")).toEqual([1, 12]);
+  await expectRefusal(days("01/02/1970"), /line 2.*day or its month first/);
+});
+
+test("a short scale with words is a category, and --categorical makes one of codes", async () => {
+  const scale = await load(csv(changed(1, (_, at) => ["0", "1", "2", "3+"][at % 4])));
+  expect(scale.features[0].names).toEqual(["0", "1", "2", "3+"]);
+  const codes = await load(csv(changed(1, (_, at) => ["007", "12"][at % 2])), { categorical: "age" });
+  expect(codes.features[0].names).toEqual(["007", "12"]);
+});
+
+test("a number that reads two ways is refused until --decimal settles it", async () => {
+  const content = csv(changed(2, (_, at) => `"${at},250"`));
+  await expectRefusal(load(content), /line 2, column "income": "1,250" could be 1250 or 1.25/);
+  expect((await load(content, { decimal: "." })).features[1].values[0]).toBe(1250);
+  expect((await load(content, { decimal: "," })).features[1].values[0]).toBe(1.25);
+});
+
+test.each([
+  ["a row cut off", CLEAN.slice(0, -6), /line 41 has 5 cells, not 7.*cut off/],
+  ["an extra cell", CLEAN.replace("u7,", "u7,1,"), /line 9 has 8 cells/],
+  ["an open quote", CLEAN.replace("u7,", '"u7,'), /line 9 has a quote/],
+  [
+    "a fault after a cell of two lines",
+    CLEAN.replace("u2,", '"u\n2",').replace("u7,", ""),
+    /line 10 has 6 cells/,
+  ],
+  ["a repeated id", CLEAN.replace("u7,", "u2,"), /line 9.*"u2" is also on line 4/],
+  ["an empty id", CLEAN.replace("u7,", ","), /line 9.*id is empty/],
+  [
+    "a word among numbers",
+    csv(changed(2, (cell, at) => (at === 5 ? "#DIV/0!" : cell))),
+    /line 6, column "income"/,
+  ],
+  [
+    "a date among numbers",
+    csv(changed(2, (cell, at) => (at === 5 ? "01.05.2024" : cell))),
+    /line 6.*among numbers/,
+  ],
+  ["a letter among numbers", csv(changed(2, (cell, at) => (at === 5 ? "T" : cell))), /line 6.*among numbers/],
+  ["a number beyond float32", csv(changed(2, (cell, at) => (at === 5 ? "1e99" : cell))), /line 6.*too large/],
+  ["a repeated name", CLEAN.replace("city", "age"), /two columns named "age"/],
+  ["an unknown column", CLEAN.replace("repaid", "paid"), /no column "repaid".*"paid"/],
+  ["a row of totals", `${CLEAN}Total,1,2,,,,\n`, /line 42 is a row of totals/],
+  ["no rows", csv(CELLS.slice(0, 1)), /has no rows/],
+  ["nothing", "", /is empty/],
+  ["a gzip file cut off", gzipSync(CLEAN).subarray(0, 200), /cut off/],
+  ["a workbook", zipSync({ "a.xml": Buffer.from("a"), "b.xml": Buffer.from("b") }), /Save the table as CSV/],
+  ["damaged Parquet", "PAR1\x15 and no more", /as Parquet/],
+  ["binary data", Buffer.of(1, 0, 2, 0), /not a text file/],
+  ["too many columns", `${"x,".repeat(LIMITS.columns)}x\n`, /limit of 50,000 columns/],
+])("%s is refused", (_, content, message) => expectRefusal(load(content), message));
+
+test("a missing file and a folder are refused", async () => {
+  await expectRefusal(loadGraph({ nodes: "absent.csv" }), /absent.csv: there is no such file/);
+  await expectRefusal(loadGraph({ nodes: import.meta.dirname }), /it is a folder/);
+});
+
+test("too many rows or categories are refused", async () => {
+  await expectRefusal(
+    createGraph({ nodes: { x: new Float32Array(LIMITS.nodes + 1) } }),
+    /limit of 10,000,000 rows/,
+  );
+  const street = Array.from({ length: 4000 }, (_, row) => `street ${row >> 1}`);
+  await expectRefusal(createGraph({ nodes: { street } }), /"street" is over the limit of 1,000 categories/);
+});
+
+test("messages carry no terminal escapes", async () => {
+  const error = await load(csv(changed(2, (cell, at) => (at === 1 ? "\x1b[2J" : cell)))).catch(
+    (thrown) => thrown,
+  );
+  expect(error.message).toContain("[2J");
+  expect(error.message).not.toContain("\x1b");
+});
+
+test("ids that were protected from a spreadsheet still match", async () => {
+  const ids = ["=1+1", "+41", "-5", "@ann", "'=x", "o'neil", "007"];
+  const read = async (escapeFormulae) => {
+    const text = Papa.unparse(
+      ids.map((id) => ({ id, score: 0.1 })),
+      { escapeFormulae },
+    );
+    return idsOf(await readTable(file(text), { text: ["id"] }), "id");
+  };
+  const index = new IdIndex(await read(false));
+  expect((await read(true)).map((id) => index.rowOf(id))).toEqual([0, 1, 2, 3, 4, 5, 6]);
+});
+
+test("a long load reports progress and can be aborted", async () => {
+  const nodes = file(`x,y\n${"1,2\n".repeat(1_000_000)}`);
+  const controller = new AbortController();
+  const reports = [];
+  const onProgress = (progress) => {
+    reports.push(progress);
+    controller.abort();
+  };
+  await expect(loadGraph({ nodes, signal: controller.signal, onProgress })).rejects.toMatchObject({
+    name: "AbortError",
+  });
+  expect(reports).toEqual([{ stage: "read", name: nodes, done: 2 ** 20, total: 4_000_004 }]);
+});
