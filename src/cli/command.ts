@@ -10,8 +10,8 @@ export type Command = (parser: Parser) => void;
 
 /** The flags of a command whose result can be printed and saved. */
 export const outputFlags = z.strictObject({
-  out: z.string().min(1).optional().describe("Folder to write the result and the report to"),
-  json: z.boolean().default(false).describe("Print the result as JSON, alone on stdout"),
+  out: z.string().min(1).optional().describe("folder to write the result and the report to"),
+  json: z.boolean().default(false).describe("print the result as JSON, alone on stdout"),
 });
 
 interface CommandDefinition<Sections extends Record<string, z.ZodObject>> {

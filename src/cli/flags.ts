@@ -21,7 +21,7 @@ function addFlag(parser: Parser, field: string, shape: Shape): () => unknown {
   const isSwitch = alternativesOf(shape).every(({ type }) => type === "boolean");
   const option = new Option(isSwitch ? `--${name}` : `--${name} <${placeholderOf(shape)}>`, helpOf(shape));
   if (isSwitch) {
-    const offHelp = shape.default === true ? `Turn off: ${helpOf(shape)}` : `The opposite of --${name}`;
+    const offHelp = shape.default === true ? `turn off: ${helpOf(shape)}` : `the opposite of --${name}`;
     parser.addOption(option.hideHelp(shape.default === true));
     parser.addOption(new Option(`--no-${name}`, offHelp).hideHelp(shape.default === false));
   } else {

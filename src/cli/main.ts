@@ -7,6 +7,7 @@ import type { Command } from "./command.ts";
 
 const COMMANDS: Record<string, [summary: string, load: () => Promise<{ command: Command }>]> = {
   train: ["Train a model, and measure it on held-out nodes", () => import("./train.ts")],
+  audit: ["measure how scores or decisions treat groups", () => import("./audit.ts")],
 };
 
 const { version, description } = createRequire(import.meta.url)("../../package.json");

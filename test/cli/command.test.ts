@@ -68,7 +68,7 @@ test("help comes from descriptions, choices and defaults", () => {
     .replace(/\s+/g, " ");
   expect(help).toContain("--pretrain-epochs <number> How long (default: 200)");
   expect(help).toContain("Which (a, b; default: a)");
-  expect(help).toContain("--no-skip Turn off: Skip input");
+  expect(help).toContain("--no-skip turn off: Skip input");
   expect(help).not.toContain("--signal");
 });
 

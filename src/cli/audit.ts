@@ -1,0 +1,33 @@
+// `fprompt audit`
+import { audit } from "../experiment/audit.ts";
+import { auditSchema } from "../experiment/audit-options.ts";
+import { checkOutputFolder } from "../experiment/output.ts";
+import { auditReport } from "../experiment/write-report.ts";
+import { formatAudit, renderReport, toJson } from "../report/index.ts";
+import { defineCommand, outputFlags } from "./command.ts";
+
+export const command = defineCommand({
+  sections: { input: auditSchema, output: outputFlags },
+  argument: "data",
+  examples: [
+    "fprompt audit scored.csv --score p_repay --label repaid --sensitive gender",
+    "fprompt audit run/predictions.csv --nodes people.csv --id user_id --label repaid --sensitive gender",
+  ],
+  async run({ input, output: { out } }, { terminal, signal }) {
+    const inputs = [input.data, input.nodes].filter((source) => typeof source === "string");
+    const folder =
+      out === undefined ? undefined : await checkOutputFolder(out, ["result.json", "report.html"], inputs);
+
+    const result = await audit({ ...input, signal });
+    for (const line of result.data.summary) terminal.note(line);
+    for (const warning of result.data.warnings) terminal.note(`warning: ${warning}`);
+
+    if (folder) {
+      const page = await renderReport(auditReport(result));
+      signal.throwIfAborted();
+      await folder.write({ "result.json": toJson(result), "report.html": page });
+      terminal.note(`Wrote result.json and report.html to ${out}.`);
+    }
+    terminal.result(result, formatAudit(result));
+  },
+});
