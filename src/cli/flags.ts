@@ -11,7 +11,7 @@ function helpOf(shape: Shape): string {
   const fallback = shape.default;
   const isRecord = typeof fallback === "object" && !Array.isArray(fallback);
   const shown = isRecord || typeof fallback === "boolean" ? "" : String(fallback ?? "");
-  const extras = [choices.length > 0 && choices.join(", "), shown && `default: ${shown}`].filter(Boolean);
+  const extras = [choices.length > 0 && choices.join(" | "), shown && `default: ${shown}`].filter(Boolean);
   return `${shape.description ?? ""}${extras.length > 0 ? ` (${extras.join("; ")})` : ""}`;
 }
 

@@ -1,5 +1,13 @@
 // Finds an audit's scores and decisions, and checks that they tell one story.
 import { UNKNOWN } from "../data/graph.ts";
+
+<<<<<<< Updated upstream
+=======
+
+import { LIMITS } from "../data/limits.ts";
+
+>>>>>>> Stashed changes
+
 import { nameKey } from "../data/table/cells.ts";
 import type { Column } from "../data/table/column.ts";
 import { numbersOf } from "../data/table/parse.ts";
@@ -111,3 +119,14 @@ export function checkDirection(
     );
   }
 }
+<<<<<<< Updated upstream
+=======
+
+/** Whether a column named "prediction" divides the rows otherwise than `predictions` does. */
+export function hasOtherDecisions(table: Table, predictions: Int32Array): boolean {
+  const codes = findColumn(table, "prediction")?.codes;
+  if (!codes) return false;
+  const pairs = new Set(codes.map((code, row) => code * (LIMITS.classes + 1) + predictions[row]));
+  return pairs.size > Math.min(new Set(codes).size, new Set(predictions).size);
+}
+>>>>>>> Stashed changes

@@ -13,9 +13,14 @@ import {
   checkDirection,
   decideFrom,
   decisionColumn,
+<<<<<<< Updated upstream
+=======
+  hasOtherDecisions,
+>>>>>>> Stashed changes
   probabilitiesIn,
   scoreColumns,
 } from "./audit-decisions.ts";
+
 import { type AuditOptions, type AuditSettings, auditSchema } from "./audit-options.ts";
 import { type AuditTables, chooseRows, readAuditTables } from "./audit-rows.ts";
 import { auditScores } from "./audit-scores.ts";
@@ -132,7 +137,11 @@ function warningsOf(result: Audit, undecided: number, ignoresDecisions: boolean)
       (result.intervals.auc?.high ?? 1) < 0.5 &&
       `The scores rank worse than chance. If they are not those of ${quoted(result.positive)}, name their outcome with --positive.`,
     ignoresDecisions &&
+<<<<<<< Updated upstream
       `These decisions were made from the scores, at ${result.threshold}. To audit the table's own, add --prediction prediction.`,
+=======
+      `These decisions were made from the scores, at ${result.threshold}, and differ from the table's own. To audit those, add --prediction prediction.`,
+>>>>>>> Stashed changes
   ].filter((warning) => warning !== false);
 }
 
@@ -157,7 +166,11 @@ export async function audit(options: AuditOptions): Promise<AuditResult> {
   const ignoresDecisions =
     result.threshold !== null &&
     settings.threshold === undefined &&
+<<<<<<< Updated upstream
     findColumn(tables.decisions, "prediction") !== undefined;
+=======
+    hasOtherDecisions(tables.decisions, columns.predictions);
+>>>>>>> Stashed changes
   const warnings = warningsOf(result, chosen.rows.length - rows.length, ignoresDecisions);
   const hashes = await hashFiles([data, nodes]);
   signal?.throwIfAborted();

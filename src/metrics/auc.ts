@@ -1,5 +1,6 @@
 // The area under the ROC curve, from scores, with a tie counted as half.
 import { type Measure, undefinedBecause } from "./names.ts";
+import { mean } from "./utility.ts";
 
 /** Row-major, rows × classes. */
 export type Probabilities = Float32Array | Float64Array;
@@ -32,6 +33,7 @@ function aucAgainstRest(
     if (labels[row] < 0) continue;
     const slot = labels[row] === target ? positivesEnd++ : --negativesStart;
     scores[slot] = probabilities[row * classCount + target];
+    if (Number.isNaN(scores[slot])) return Number.NaN;
   }
   return winningShare(scores.subarray(0, positivesEnd).sort(), scores.subarray(negativesStart).sort());
 }
@@ -43,8 +45,7 @@ export function auc(
   classCount: number,
   present: readonly number[],
 ): Measure {
-  if (probabilities.some(Number.isNaN)) return undefinedBecause("A score is not a number.");
   const targets = classCount === 2 ? [1] : present;
   const areas = targets.map((target) => aucAgainstRest(probabilities, labels, classCount, target));
-  return { value: areas.reduce((sum, area) => sum + area) / areas.length };
+  return areas.some(Number.isNaN) ? undefinedBecause("A score is not a number.") : { value: mean(areas) };
 }

@@ -42,6 +42,7 @@ export interface Audit extends Metrics {
   readonly intervals: Partial<Record<AuditedName, Interval>>;
   readonly rows: number;
   readonly labelledRows: number;
+  readonly classes: readonly string[];
   /** The class that scores and `positiveRate` refer to. */
   readonly positive: string;
   readonly favourable: string;
@@ -77,9 +78,12 @@ function fourFifths(tallies: Tallies, input: AuditInput, draws: Draws) {
   const { families, reason } = comparedRates("statisticalParity", tallies, input);
   const shares = families[input.classCount === 2 ? 0 : input.favourable];
   if (!shares) return { value: null, reason };
-  const rates = shares.map(rateOf);
-  if (Math.max(...rates) === 0) return undefinedBecause("No group gets the favourable decision.");
-  return { value: Math.min(...rates) / Math.max(...rates), reason, interval: ratioInterval(shares, draws) };
+  const sorted = shares.toSorted((a, b) => rateOf(a) - rateOf(b));
+  const [lowest, highest] = [sorted[0], sorted[sorted.length - 1]];
+  if (highest.count === 0) return undefinedBecause("No group gets the favourable decision.");
+  // From whole numbers, since 0.6 / 0.75 rounds to just under four fifths.
+  const value = (lowest.count * highest.of) / (highest.count * lowest.of);
+  return { value, reason, interval: ratioInterval(shares, draws) };
 }
 
 function intervalsOf(
@@ -123,6 +127,7 @@ export function auditDecisions(input: AuditInput, draws: Draws): Audit {
     rows: tallies.overall.rows,
     labelledRows: tallies.overall.labelled,
     rowsWithoutGroup,
+    classes: classNames,
     positive: classNames[positiveClass(input.classCount, favourable)],
     favourable: classNames[favourable],
     threshold: input.classCount === 2 ? (input.threshold ?? null) : null,

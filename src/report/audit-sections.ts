@@ -37,7 +37,8 @@ function card(audit: Audit, name: AuditedName): Part {
       : [];
   return html`<div class="card ${isConcern === true && "concern"}"><span>${AUDITED_TITLES[name]}</span>
 <b>${percent(audit[name])}<small>${isGap ? " points" : "%"}</small></b>
-<span>95% interval ${percent(low)}–${percent(high)}</span><em>${verdict}</em></div>`;
+<span>95% interval ${percent(low)}–${percent(high)}</span><em>${verdict}</em>
+${name in audit.reasons && html`<span>Leaves out groups too small to tell</span>`}</div>`;
 }
 
 export function headlineCards(audit: Audit): Part {
@@ -78,7 +79,9 @@ export async function groupsSection(audit: Audit): Promise<Part> {
 export async function overallSection(audit: Audit): Promise<Part> {
   const gaps = GAP_NAMES.flatMap((name) => {
     const [value, interval] = [audit[name], audit.intervals[name]];
-    return value !== null && interval ? [{ name: METRIC_TITLES[name], value, ...interval }] : [];
+    return value !== null && interval
+      ? [{ name: METRIC_TITLES[name].replace(" gap", ""), value, ...interval }]
+      : [];
   });
   const caption =
     "The largest difference between two groups. One whose bar reaches 0 cannot be told from zero, and may still be as large as the bar's other end.";

@@ -48,7 +48,7 @@ export function groupsTable({ groups }: Audit): Table {
   return {
     header: ["Group", "Rows", ...names.map((name) => RATE_TITLES[name])],
     rows: groups.map((group) => [group.name, String(group.rows), ...names.map((name) => cell(group, name))]),
-    notes: ["Percent, with 95% intervals. A positive is a favourable decision."],
+    notes: ["Percent, with 95% intervals. True and false positives are favourable decisions."],
   };
 }
 

@@ -11,6 +11,8 @@ type Layers = Extract<TopLevelSpec, { layer: unknown }>["layer"];
 /** Half the page, axes included. */
 const WIDTH = 446;
 const ROW_HEIGHT = 28;
+const NAME_HEIGHT = 16;
+const RIGHT_EDGE = { value: "width" } as const;
 const PERCENT = ".1~%";
 
 /** Vega keys plain objects by value, where a name such as "constructor" is taken; an invisible mark frees it. */
@@ -18,9 +20,12 @@ const labelOf = (name: string) => `${printableLine(name)}\u200b`;
 
 const quantity = (field: string) => ({ field, type: "quantitative" as const });
 
-async function draw(values: readonly object[], layer: Layers, height: number, width = WIDTH) {
+async function draw(values: readonly object[], layer: Layers, height: number) {
   const autosize = { type: "fit-x", contains: "padding" } as const;
-  const { spec } = compile({ data: { values }, layer, width, height, autosize }, { config: CHART_THEME });
+  const { spec } = compile(
+    { data: { values }, layer, width: WIDTH, height, autosize },
+    { config: CHART_THEME },
+  );
   const view = new View(parse(spec), { renderer: "none" });
   try {
     return new Markup(await view.toSVG());
@@ -71,8 +76,8 @@ export function intervalChart(estimates: readonly Estimate[], domain: readonly n
     ...markerAt(marker),
     { mark: { type: "point", color: ACCENT }, encoding: { y, x: quantity("value") } },
     {
-      mark: { type: "text", align: "left", dx: 9 },
-      encoding: { y, x: quantity("high"), text: { field: "text" } },
+      mark: { type: "text", align: "right", dx: 44, fontWeight: 600 },
+      encoding: { y, x: RIGHT_EDGE, text: { field: "text" } },
     },
   ];
   return draw(values, layers, ROW_HEIGHT * estimates.length);
@@ -134,15 +139,15 @@ export interface TradeOff {
   readonly highlighted?: boolean;
 }
 
-/** Names stand to the right of their points, each pushed down until it clears the ones above. */
-function placeNames(points: readonly TradeOff[], lineHeight: number, nameWidth: number) {
-  const placed: (TradeOff & { nameAt: number })[] = [];
-  for (const point of points.filter(({ name }) => name).toSorted((a, b) => b.utility - a.utility)) {
-    const neighbours = placed.filter(({ gap }) => Math.abs(gap - point.gap) < nameWidth);
-    const nameAt = Math.min(point.utility, ...neighbours.map((other) => other.nameAt - lineHeight));
-    placed.push({ ...point, name: labelOf(point.name ?? ""), nameAt });
-  }
-  return placed;
+/** Names stand in a column right of the plot, each as level with its point as the others allow. */
+function placeNames(points: readonly TradeOff[], lowest: number, lineHeight: number) {
+  const named = points.filter(({ name }) => name).toSorted((a, b) => b.utility - a.utility);
+  let above = Number.POSITIVE_INFINITY;
+  return named.map((point, index) => {
+    const leavingRoom = lowest + lineHeight * (named.length - 1 - index);
+    above = Math.max(leavingRoom, Math.min(point.utility, above - lineHeight));
+    return { ...point, name: labelOf(point.name ?? ""), nameAt: above };
+  });
 }
 
 /** Utility against gap, with a line along the front. The best corner is the top left. */
@@ -151,35 +156,30 @@ export function tradeOffChart(
   front: readonly TradeOff[],
   titles: { gap: string; utility: string },
 ) {
-  const height = 320;
+  const height = Math.max(280, NAME_HEIGHT * points.filter(({ name }) => name).length);
   const utilities = points.map(({ utility }) => utility);
-  const span = Math.max(0.01, Math.max(...utilities) - Math.min(...utilities));
-  const widestGap = Math.max(...points.map(({ gap }) => gap));
-  const names = { values: placeNames(points, (span * 17) / height, widestGap / 4) };
-  const x = { ...quantity("gap"), title: titles.gap, axis: { format: PERCENT }, scale: { domainMin: 0 } };
-  const y = {
-    ...quantity("utility"),
-    title: titles.utility,
-    axis: { format: PERCENT },
-    scale: { zero: false, padding: 12 },
-  };
+  const [lowest, highest] = [Math.min(...utilities) - 0.002, Math.max(...utilities) + 0.002];
+  const names = { values: placeNames(points, lowest, ((highest - lowest) * NAME_HEIGHT) / height) };
+  const x = { ...quantity("gap"), title: titles.gap, axis: { format: PERCENT }, scale: { zero: true } };
+  const scale = { domain: [lowest, highest], zero: false, nice: false };
+  const y = { ...quantity("utility"), title: titles.utility, axis: { format: PERCENT }, scale };
   const color = { condition: { test: "datum.highlighted", value: WARM }, value: ACCENT };
   const layers: Layers = [
     {
       data: { values: front },
-      mark: { type: "line", interpolate: "step-after", color: FAINT },
+      mark: { type: "line", interpolate: "step-after", color: MUTED, strokeWidth: 1.5 },
       encoding: { x, y },
     },
     {
       data: names,
-      mark: { type: "rule", color: FAINT, x2Offset: 8 },
-      encoding: { x, y, x2: { field: "gap" }, y2: { field: "nameAt" } },
+      mark: { type: "rule", color: FAINT, strokeDash: [2, 2], x2Offset: 6 },
+      encoding: { x, y, x2: RIGHT_EDGE, y2: { field: "nameAt" } },
     },
     { mark: "point", encoding: { x, y, color } },
     {
       data: names,
-      mark: { type: "text", align: "left", dx: 10, limit: 120 },
-      encoding: { x, y: quantity("nameAt"), text: { field: "name" } },
+      mark: { type: "text", align: "left", dx: 9, limit: 130 },
+      encoding: { x: RIGHT_EDGE, y: quantity("nameAt"), text: { field: "name" } },
     },
   ];
   return draw(points, layers, height);

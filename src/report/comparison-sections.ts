@@ -13,6 +13,7 @@ import { settingEntries } from "./settings.ts";
 import { percent } from "./table.ts";
 import type { ComparisonReport, SearchReport, Trial } from "./types.ts";
 
+const CHANCE_AUC = 0.5;
 const GAPS = ["statisticalParity", "equalOpportunity"] as const;
 const COMPARED = ["auc", "balancedAccuracy", ...GAPS] as const;
 
@@ -23,7 +24,8 @@ interface Candidate extends Pick<TradeOff, "name" | "highlighted"> {
 const tradeOffs = (candidates: readonly Candidate[], gapName: MetricName): TradeOff[] =>
   candidates.flatMap(({ metric, ...rest }) => {
     const [utility, gap] = [metric("auc"), metric(gapName)];
-    return utility === null || gap === null ? [] : [{ ...rest, utility, gap }];
+    // A constant predictor would stretch the axis until the rest could not be told apart.
+    return utility === null || utility === CHANCE_AUC || gap === null ? [] : [{ ...rest, utility, gap }];
   });
 
 async function tradeOffSection(candidates: readonly Candidate[], rows: string): Promise<Part> {
@@ -37,7 +39,7 @@ async function tradeOffSection(candidates: readonly Candidate[], rows: string): 
       );
     }),
   );
-  const intro = `On ${rows} rows. Up and to the left is better; the line joins the points that no other beats on both.`;
+  const intro = `On ${rows} rows. Up and to the left is better; the line joins the points that no other beats on both. Constant scores are not drawn.`;
   return figures.some(Boolean) && section("Utility against gap", intro, sideBySide(figures));
 }
 
@@ -62,10 +64,7 @@ export function comparisonFindings(report: ComparisonReport): string[] {
   );
   const scope = `This compares ${counted(methods.length, "method")} over ${counted(methods[0]?.runs.length ?? 0, "run")}, each on a split that all of them share.`;
   return front.length > 0
-    ? [
-        scope,
-        `No other method has both a higher mean AUC and a smaller parity gap than: ${described.join("; ")}.`,
-      ]
+    ? [scope, `Unbeaten on mean AUC and parity gap together: ${described.join("; ")}.`]
     : [scope];
 }
 

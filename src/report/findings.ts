@@ -7,14 +7,13 @@ export const FOUR_FIFTHS = 0.8;
 
 const between = ({ low, high }: Interval) => `95% interval ${percent(low)} to ${percent(high)}`;
 
-function scope({ rows, labelledRows, favourable, positive, threshold, auc }: Audit): string {
-  const outcomes =
-    labelledRows < rows
-      ? `, ${labelledRows === 0 ? "none" : counted(labelledRows, "", "").trim()} with a known outcome`
-      : "";
-  const rule = threshold === null ? "" : ` A score of ${threshold} or more means ${quoted(positive)}.`;
-  const named = threshold === null && auc !== null ? ` The positive one is ${quoted(positive)}.` : rule;
-  return `This covers ${counted(rows, "decision")}${outcomes}. The favourable outcome is ${quoted(favourable)}.${named}`;
+function scope({ rows, labelledRows, favourable, positive, threshold }: Audit): string {
+  const outcomes = labelledRows < rows ? `, with ${counted(labelledRows, "known outcome")}` : "";
+  return [
+    `This covers ${counted(rows, "decision")}${outcomes}.`,
+    `The favourable outcome is ${quoted(favourable)}, and the positive one is ${positive === favourable ? "the same" : quoted(positive)}.`,
+    ...(threshold === null ? [] : [`A score of ${threshold} or more is a positive decision.`]),
+  ].join(" ");
 }
 
 function utility({ accuracy, balancedAccuracy, auc }: Audit): string | undefined {
@@ -29,7 +28,7 @@ function utility({ accuracy, balancedAccuracy, auc }: Audit): string | undefined
 function sameForAll({ groups }: Audit): string | undefined {
   const rates = groups.flatMap(({ favourableRate }) => (favourableRate ? [favourableRate.value] : []));
   if (rates.length === 0 || !rates.every((rate) => rate === Math.round(rates[0]))) return undefined;
-  return `${rates[0] === 1 ? "Everyone" : "No one"} gets the favourable decision, so small gaps say nothing of fairness.`;
+  return `${rates[0] === 1 ? "Everyone" : "No one"} in the groups compared gets the favourable decision, so small gaps say nothing of fairness.`;
 }
 
 /** The groups with the highest and the lowest value of a rate. */
@@ -42,11 +41,13 @@ function extremes({ groups }: Audit, rate: "favourableRate" | "truePositiveRate"
   return ends.map(({ name, value }) => `${percent(value)}% of group ${quoted(name)}`).join(" and ");
 }
 
-function gap(audit: Audit, name: GapName, title: string, lead: () => string): string {
+function gap(audit: Audit, name: GapName, title: string, lead?: () => string): string {
   const interval = audit.intervals[name];
   if (!interval) return `The ${title} gap cannot be measured. ${audit.reasons[name]}`;
   const verdict = interval.low > 0 ? "is more than chance would explain" : "cannot be told from zero";
-  return `${lead()} The ${title} gap, ${percent(audit[name])} points (${between(interval)}), ${verdict}.`;
+  const across = audit.classes.length > 2 && name !== "equalOpportunity" ? " over all classes" : "";
+  const sentence = `The ${title} gap${across}, ${percent(audit[name])} points (${between(interval)}), ${verdict}.`;
+  return lead ? `${lead()} ${sentence}` : sentence;
 }
 
 function fourFifths({ fourFifthsRatio, intervals }: Audit): string | undefined {
@@ -80,6 +81,7 @@ export function findingsOf(audit: Audit): string[] {
     gap(audit, "statisticalParity", "parity", parity),
     fourFifths(audit),
     gap(audit, "equalOpportunity", "equal opportunity", opportunity),
+    audit.equalOpportunity !== null && gap(audit, "equalizedOdds", "equalized odds"),
     ...leftOut(audit),
   ].filter((sentence) => typeof sentence === "string");
 }

@@ -48,7 +48,7 @@ function outlineOf(report: Report): Outline {
         title: "Training report",
         cards: headlineCards(report.audit),
         findings: [
-          `Figures are from test rows, which training never saw${report.methods[0]?.runs.length > 1 ? ", and from the first run unless said otherwise" : ""}.`,
+          `Figures are from test rows, whose outcomes training never saw${report.methods[0]?.runs.length > 1 ? ", and from the first run unless said otherwise" : ""}.`,
           ...findingsOf(report.audit),
           ...gainSentence(report.methods),
         ],

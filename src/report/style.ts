@@ -24,7 +24,8 @@ export const CHART_THEME: Config = {
     labelColor: MUTED,
     labelFontSize: 12,
     labelPadding: 6,
-    labelLimit: 170,
+    labelLimit: 220,
+    labelFlush: false,
     tickCount: 5,
     titleColor: MUTED,
     titleFontSize: 12,
@@ -37,7 +38,7 @@ export const CHART_THEME: Config = {
     title: null,
     labelColor: INK,
     labelFontSize: 12,
-    labelLimit: 180,
+    labelLimit: 220,
     symbolType: "stroke",
     symbolStrokeWidth: 3,
   },
@@ -79,6 +80,8 @@ svg { max-width: 100%; height: auto; }
 table { width: 100%; border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums; }
 th, td { padding: 6px 8px; border-bottom: 1px solid ${RULE}; text-align: right; }
 td { white-space: nowrap; }
+thead th + th { width: 10.5%; }
+.columns thead th + th { width: auto; }
 td small { color: ${MUTED}; font-size: 12px; }
 thead th { border-color: ${FAINT}; color: ${MUTED}; font-size: 12.5px; line-height: 1.3; vertical-align: bottom; }
 th:first-child { min-width: 7em; text-align: left; }

@@ -26,7 +26,7 @@ export function gainSentence([model, other]: readonly MethodRuns[]): string[] {
 
 export function methodsSection(title: string, methods: readonly MethodRuns[], markedRow = 0): Part {
   const intro =
-    "Every method is tested on the same rows. Giving everyone the same decision has no gaps at all, so read each gap beside balanced accuracy and the positive rate.";
+    "In each run, every method is tested on the same rows. Giving everyone the same decision has no gaps at all, so read each gap beside balanced accuracy and the positive rate.";
   return methods.length > 0 && section(title, intro, table(methodsTable(methods), markedRow));
 }
 
