@@ -1,7 +1,10 @@
-// Deals the labelled rows into training, validation and test.
+// Deals the labelled rows into training, validation and test, or reads that from a column.
 import { InputError } from "../errors.ts";
-import { type Graph, SPLIT_NAMES, type Split, UNKNOWN } from "./graph.ts";
+import { type Graph, type Labels, SPLIT_NAMES, type Split, UNKNOWN } from "./graph.ts";
 import { Random } from "./random.ts";
+import { firstRowOf } from "./table/parse.ts";
+import { cellError, columnOf, type Table } from "./table/table.ts";
+import { quoted } from "./wording.ts";
 
 type SplitName = (typeof SPLIT_NAMES)[number];
 
@@ -45,4 +48,29 @@ export function rowsIn(split: Split, part: SplitName): Int32Array {
   let count = 0;
   for (let row = 0; row < split.length; row++) if (split[row] === code) rows[count++] = row;
   return rows.slice(0, count);
+}
+
+const SPLIT_WORDS = [
+  /^train(ing)?$/i,
+  /^(val|valid|validation|dev)$/i,
+  /^test(ing)?$/i,
+  /^(|none|unused|unlabell?ed|na|null|nan)$/i,
+];
+
+/** The codes are those of SPLIT_NAMES. A row with no label is unlabelled, whatever its cell says. */
+export function splitOf(table: Table, name: string, labels?: Labels): Split {
+  const column = columnOf(table, name);
+  const parts = column.texts.map((text, code) => {
+    const part = SPLIT_WORDS.findIndex((words) => words.test(text));
+    if (part >= 0) return part;
+    throw cellError(
+      table,
+      column,
+      firstRowOf(column, code),
+      `${quoted(text)} is no split. Use train, val or test, or leave it empty.`,
+    );
+  });
+  return new Uint8Array(table.rowCount).map((_, row) =>
+    labels?.codes[row] === UNKNOWN ? UNLABELLED : parts[column.codes?.[row] ?? 0],
+  );
 }

@@ -4,7 +4,7 @@ import { InputError } from "../../errors.ts";
 import { LIMITS } from "../limits.ts";
 import { counted } from "../wording.ts";
 import { type ColumnBuilder, cellEnd } from "./column.ts";
-import { firstLines } from "./input.ts";
+import { firstLines, type TextInput } from "./input.ts";
 import { findLayout, isBlank, type Layout, SAMPLE_LINES } from "./layout.ts";
 import { checkSize, finishColumns, type ReadOptions, startColumns, type Table } from "./table.ts";
 
@@ -14,14 +14,16 @@ const BLOCK_ROWS = 8192;
 
 export async function readCsv(
   path: string,
-  pieces: AsyncGenerator<string>,
+  { pieces, size }: TextInput,
   options: ReadOptions,
 ): Promise<Table> {
   const head = await firstLines(pieces, SAMPLE_LINES);
   const wanted = [options.text, options.numeric, options.skip].flatMap((names) => names ?? []);
   const layout = findLayout(head, wanted);
   if (!layout) throw new InputError(`${path} is empty. Give it a header and one row per person.`);
-  const reader = new CsvReader(path, layout, options);
+  // With room for all rows from the start, no column needs to be copied at the end.
+  const lineLength = Math.max(head.length / head.split("\n").length, layout.headings.length);
+  const reader = new CsvReader(path, layout, Math.ceil((1.1 * size) / lineLength), options);
   reader.add(head);
   for await (const piece of pieces) reader.add(piece);
   return reader.finish();
@@ -30,6 +32,7 @@ export async function readCsv(
 class CsvReader {
   readonly #path: string;
   readonly #layout: Layout;
+  readonly #expectedRows: number;
   readonly #parser: Papa.Parser;
   readonly #builders: (ColumnBuilder | undefined)[];
   /** The line on which each row starts. */
@@ -42,11 +45,12 @@ class CsvReader {
   #open = "";
   #lastPiece = "";
 
-  constructor(path: string, layout: Layout, options: ReadOptions) {
+  constructor(path: string, layout: Layout, expectedRows: number, options: ReadOptions) {
     const { separator, headings, skipped } = layout;
     const remedy = isBlank(headings) ? "It has no header: add one, or use these names." : options.remedy;
     this.#path = path;
     this.#layout = layout;
+    this.#expectedRows = Math.min(expectedRows, LIMITS.nodes, Math.floor(LIMITS.cells / headings.length));
     this.#toSkip = skipped;
     this.#parser = new Papa.Parser({ delimiter: separator, newline: "\n" });
     this.#builders = startColumns(
@@ -138,7 +142,7 @@ class CsvReader {
   #nextRow(): number {
     const row = this.#rowLines.length;
     if (row === this.#reserved) {
-      const rows = Math.min(row + 64, BLOCK_ROWS);
+      const rows = Math.max(this.#expectedRows - row, Math.min(row + 64, BLOCK_ROWS));
       for (const builder of this.#builders) builder?.extend(rows);
       this.#reserved += rows;
     }

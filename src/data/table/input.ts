@@ -9,10 +9,15 @@ import { InputError } from "../../errors.ts";
 import { checkLimit, LIMITS } from "../limits.ts";
 import type { Watch } from "../options.ts";
 
-export type Input =
-  | { readonly format: "parquet"; readonly bytes: Buffer }
-  /** Each piece is whole lines, each ended by "\n". */
-  | { readonly format: "text"; readonly pieces: AsyncGenerator<string> };
+export type Input = { readonly format: "parquet"; readonly bytes: Buffer } | TextInput;
+
+export interface TextInput {
+  readonly format: "text";
+  /** Each is whole lines, and each line ends in "\n". */
+  readonly pieces: AsyncGenerator<string>;
+  /** On disk, in bytes. */
+  readonly size: number;
+}
 
 type Bytes = AsyncIterable<Buffer>;
 
@@ -30,19 +35,19 @@ const CAUSES: Record<string, string> = {
 };
 
 export async function openInput(path: string, watch: Watch): Promise<Input> {
-  let { head, bytes } = await peek(explained(path, fileBytes(path, watch)));
+  const { size } = await stat(path).catch((error) => Promise.reject(explain(path, error)));
+  let { head, bytes } = await peek(explained(path, fileBytes(path, size, watch)));
   if (startsWith(head, "\x1f\x8b")) {
     const unzipped = pipeline(bytes, createGunzip({ chunkSize: 16 * PIECE_BYTES }), () => {});
     ({ head, bytes } = await peek(explained(path, unzipped)));
   } else if (startsWith(head, "PK\x03\x04")) ({ head, bytes } = await peek(onlyEntry(path, bytes)));
   if (startsWith(head, "PAR1\x15")) return { format: "parquet", bytes: await buffer(bytes) };
-  return { format: "text", pieces: wholeLines(path, decoded(head, bytes), watch) };
+  return { format: "text", pieces: wholeLines(path, decoded(head, bytes), watch), size };
 }
 
 const startsWith = (head: Buffer, magic: string) => head.toString("latin1", 0, magic.length) === magic;
 
-async function* fileBytes(path: string, { signal, onProgress }: Watch): Bytes {
-  const total = (await stat(path)).size;
+async function* fileBytes(path: string, total: number, { signal, onProgress }: Watch): Bytes {
   let done = 0;
   for await (const chunk of createReadStream(path, { highWaterMark: 16 * PIECE_BYTES })) {
     signal?.throwIfAborted();
@@ -56,9 +61,13 @@ async function* explained(path: string, bytes: Bytes): Bytes {
   try {
     yield* bytes;
   } catch (error) {
-    const cause = CAUSES[(error as NodeJS.ErrnoException)?.code ?? ""];
-    throw cause ? new InputError(`Cannot read ${path}: ${cause}.`) : error;
+    throw explain(path, error);
   }
+}
+
+function explain(path: string, error: unknown): unknown {
+  const cause = CAUSES[(error as NodeJS.ErrnoException)?.code ?? ""];
+  return cause ? new InputError(`Cannot read ${path}: ${cause}.`) : error;
 }
 
 async function peek(source: Bytes): Promise<{ head: Buffer; bytes: Bytes }> {

@@ -8,7 +8,7 @@ export async function readTable(path: string, options: ReadOptions = {}): Promis
   const input = await openInput(path, options);
   if (input.format === "parquet") return readParquet(path, input.bytes, options);
   try {
-    return await readCsv(path, input.pieces, options);
+    return await readCsv(path, input, options);
   } finally {
     await input.pieces.return(undefined);
   }

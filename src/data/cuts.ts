@@ -1,0 +1,48 @@
+// Cuts a numeric label or sensitive column into ranges, and tells which columns need it.
+import { InputError } from "../errors.ts";
+import { type Categories, UNKNOWN } from "./graph.ts";
+import { nameKey } from "./table/cells.ts";
+import type { Column } from "./table/column.ts";
+import { numbersOf } from "./table/parse.ts";
+import type { Table } from "./table/table.ts";
+import { quoted } from "./wording.ts";
+
+/** A numeric column with more values than this is a quantity, unless it is declared categorical. */
+export const MOST_CODES = 20;
+
+export const placeOf = (table: Table, { name }: Column) => `${table.name}, column ${quoted(name)}`;
+export const isNumeric = ({ names }: Categories) => names.every((name) => Number.isFinite(Number(name)));
+export const isAmong = (column: Column, names: readonly string[] = []) =>
+  names.some((name) => nameKey(name) === nameKey(column.name));
+
+/** Reads `age=25`, `age=60`. A bare number continues the column before it, as in `age=25,60`. */
+export function parseCuts(cuts: readonly string[] = []): { column: string; value: number }[] {
+  let column = "";
+  return cuts.map((cut) => {
+    const equals = cut.lastIndexOf("=");
+    if (equals > 0) column = cut.slice(0, equals);
+    const value = Number(cut.slice(equals + 1).trim() || Number.NaN);
+    if (column !== "" && Number.isFinite(value)) return { column, value };
+    throw new InputError(`Option cut: ${quoted(cut)} is not a column and a number. Write it as age=25.`);
+  });
+}
+
+export function cutsOf(column: Column, cuts?: readonly string[]): number[] {
+  const own = parseCuts(cuts).filter((cut) => isAmong(column, [cut.column]));
+  return [...new Set(own.map(({ value }) => value))].sort((a, b) => a - b);
+}
+
+/** A value equal to a cut goes above it. Rows that `known` leaves unknown stay so. */
+export function cutAt(table: Table, column: Column, cuts: number[], known: Categories): Categories {
+  const codes = column.codes?.map((code, row) => (known.codes[row] === UNKNOWN ? 0 : code));
+  const used = new Set(codes);
+  const texts = column.texts.map((text, code) => (used.has(code) ? text : ""));
+  const values = numbersOf(table, { ...column, texts, codes }, "Only numbers can be cut.");
+  const between = cuts.slice(1).map((cut, index) => `${cuts[index]} to under ${cut}`);
+  return {
+    names: [`under ${cuts[0]}`, ...between, `${cuts.at(-1)} and over`],
+    codes: Int32Array.from(values, (value) =>
+      Number.isNaN(value) ? UNKNOWN : cuts.findLastIndex((cut) => value >= cut) + 1,
+    ),
+  };
+}

@@ -1,0 +1,65 @@
+// Reads the sensitive columns into groups.
+import { InputError } from "../errors.ts";
+import { tally } from "./arrays.ts";
+import { cutAt, cutsOf, isAmong, isNumeric, MOST_CODES, placeOf } from "./cuts.ts";
+import { type Categories, UNKNOWN } from "./graph.ts";
+import { checkLimit, LIMITS } from "./limits.ts";
+import { categoriesOf } from "./table/parse.ts";
+import { columnOf, type Table } from "./table/table.ts";
+import { counted, listed } from "./wording.ts";
+
+export interface GroupOptions {
+  readonly sensitive: readonly string[];
+  readonly cut?: readonly string[];
+  readonly categorical?: readonly string[];
+}
+
+/** Each combination of the sensitive columns' values that occurs is a group. A row that lacks one has none. */
+export function groupsOf(table: Table, options: GroupOptions): Categories {
+  const columns = options.sensitive.map((name) => columnOf(table, name));
+  const parts = columns.map((column) => {
+    const values = categoriesOf(table, column);
+    const cuts = cutsOf(column, options.cut);
+    if (cuts.length > 0) return cutAt(table, column, cuts, values);
+    if (values.names.length > MOST_CODES && isNumeric(values) && !isAmong(column, options.categorical)) {
+      throw new InputError(
+        `${placeOf(table, column)} has ${counted(values.names.length, "different number")}, too many for groups. ` +
+          `Cut it, as with --cut ${column.name}=${values.names[values.names.length >> 1]}, or name codes in --categorical.`,
+      );
+    }
+    return values;
+  });
+
+  const place = `${table.name}, grouped by ${listed(options.sensitive)},`;
+  const checked = (groups: Categories) => {
+    checkLimit(place, groups.names.length, LIMITS.groups, "groups", "Merge values, or use fewer columns.");
+    return groups;
+  };
+  const titled = (part: Categories, index: number) => ({
+    ...part,
+    names: part.names.map((name) => `${columns[index].name} ${name}`),
+  });
+  return (parts.length > 1 ? parts.map(titled) : parts)
+    .map((part) => checked(occurring(part)))
+    .reduce((a, b) => checked(occurring(crossed(a, b))));
+}
+
+function crossed(a: Categories, b: Categories): Categories {
+  const width = b.names.length;
+  return {
+    names: a.names.flatMap((first) => b.names.map((second) => `${first} & ${second}`)),
+    codes: a.codes.map((code, row) =>
+      code === UNKNOWN || b.codes[row] === UNKNOWN ? UNKNOWN : code * width + b.codes[row],
+    ),
+  };
+}
+
+function occurring(categories: Categories): Categories {
+  const counts = tally(categories);
+  let next = 0;
+  const recode = counts.map((count) => (count > 0 ? next++ : UNKNOWN));
+  return {
+    names: categories.names.filter((_, code) => counts[code] > 0),
+    codes: categories.codes.map((code) => recode[code] ?? UNKNOWN),
+  };
+}
