@@ -1,9 +1,9 @@
 // Settles what the classes of an audit are, and reads a column of decisions as those classes.
 import { type Labels, UNKNOWN } from "../data/graph.ts";
+import { classKey, hasOrder, labelsOf } from "../data/labels.ts";
 import type { Column } from "../data/table/column.ts";
 import { categoriesOf } from "../data/table/parse.ts";
 import { cellError, columnOf, type Table } from "../data/table/table.ts";
-import { classKey, hasOrder, labelsOf } from "../data/targets.ts";
 import { listed, quoted } from "../data/wording.ts";
 import { InputError } from "../errors.ts";
 import type { AuditSettings } from "./audit-options.ts";

@@ -1,12 +1,7 @@
 // Finds an audit's scores and decisions, and checks that they tell one story.
 import { UNKNOWN } from "../data/graph.ts";
 
-<<<<<<< Updated upstream
-=======
-
 import { LIMITS } from "../data/limits.ts";
-
->>>>>>> Stashed changes
 
 import { nameKey } from "../data/table/cells.ts";
 import type { Column } from "../data/table/column.ts";
@@ -119,8 +114,6 @@ export function checkDirection(
     );
   }
 }
-<<<<<<< Updated upstream
-=======
 
 /** Whether a column named "prediction" divides the rows otherwise than `predictions` does. */
 export function hasOtherDecisions(table: Table, predictions: Int32Array): boolean {
@@ -129,4 +122,3 @@ export function hasOtherDecisions(table: Table, predictions: Int32Array): boolea
   const pairs = new Set(codes.map((code, row) => code * (LIMITS.classes + 1) + predictions[row]));
   return pairs.size > Math.min(new Set(codes).size, new Set(predictions).size);
 }
->>>>>>> Stashed changes

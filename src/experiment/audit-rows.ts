@@ -2,10 +2,10 @@
 import { SPLIT_NAMES, UNKNOWN } from "../data/graph.ts";
 import { IdIndex, idsOf } from "../data/ids.ts";
 import type { Rows } from "../data/options.ts";
+import { splitOf } from "../data/split.ts";
 import { readTable } from "../data/table/read.ts";
 import { cellError, findColumn, type ReadOptions, type Table } from "../data/table/table.ts";
 import { tableOf } from "../data/table/values.ts";
-import { splitOf } from "../data/targets.ts";
 import { counted, quoted } from "../data/wording.ts";
 import { InputError } from "../errors.ts";
 import type { AuditSettings } from "./audit-options.ts";

@@ -1,7 +1,7 @@
 // Audits anyone's scores or decisions, from files or from memory.
 import { UNKNOWN } from "../data/graph.ts";
+import { groupsOf } from "../data/groups.ts";
 import { findColumn, type Table } from "../data/table/table.ts";
-import { groupsOf } from "../data/targets.ts";
 import { counted, listed, quoted } from "../data/wording.ts";
 import { InputError } from "../errors.ts";
 import type { Audit } from "../metrics/index.ts";
@@ -13,10 +13,7 @@ import {
   checkDirection,
   decideFrom,
   decisionColumn,
-<<<<<<< Updated upstream
-=======
   hasOtherDecisions,
->>>>>>> Stashed changes
   probabilitiesIn,
   scoreColumns,
 } from "./audit-decisions.ts";
@@ -137,11 +134,7 @@ function warningsOf(result: Audit, undecided: number, ignoresDecisions: boolean)
       (result.intervals.auc?.high ?? 1) < 0.5 &&
       `The scores rank worse than chance. If they are not those of ${quoted(result.positive)}, name their outcome with --positive.`,
     ignoresDecisions &&
-<<<<<<< Updated upstream
-      `These decisions were made from the scores, at ${result.threshold}. To audit the table's own, add --prediction prediction.`,
-=======
       `These decisions were made from the scores, at ${result.threshold}, and differ from the table's own. To audit those, add --prediction prediction.`,
->>>>>>> Stashed changes
   ].filter((warning) => warning !== false);
 }
 
@@ -166,11 +159,7 @@ export async function audit(options: AuditOptions): Promise<AuditResult> {
   const ignoresDecisions =
     result.threshold !== null &&
     settings.threshold === undefined &&
-<<<<<<< Updated upstream
-    findColumn(tables.decisions, "prediction") !== undefined;
-=======
     hasOtherDecisions(tables.decisions, columns.predictions);
->>>>>>> Stashed changes
   const warnings = warningsOf(result, chosen.rows.length - rows.length, ignoresDecisions);
   const hashes = await hashFiles([data, nodes]);
   signal?.throwIfAborted();

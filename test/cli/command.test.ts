@@ -67,11 +67,7 @@ test("help comes from descriptions, choices and defaults", () => {
     .helpInformation()
     .replace(/\s+/g, " ");
   expect(help).toContain("--pretrain-epochs <number> How long (default: 200)");
-<<<<<<< Updated upstream
-  expect(help).toContain("Which (a, b; default: a)");
-=======
   expect(help).toContain("Which (a | b; default: a)");
->>>>>>> Stashed changes
   expect(help).toContain("--no-skip turn off: Skip input");
   expect(help).not.toContain("--signal");
 });
