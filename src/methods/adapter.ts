@@ -7,8 +7,10 @@ export const adapter = defineMethod({
   pretrained: true,
   create(setup) {
     const head = new Adapter(setup, backboneOf(setup, { frozen: true }));
-    const logits = (graph: DeviceGraph, rows?: Selection) =>
-      head.classify(setup.cache.memo([graph, rows], () => head.embed(graph.features, graph.adjacency, rows)));
+    const logits = ({ features, adjacency }: DeviceGraph, rows?: Selection) => {
+      const embedding = setup.cache.memo([adjacency, rows], () => head.embed(features, adjacency, rows));
+      return head.logits(features, adjacency, rows, embedding);
+    };
     return {
       logits,
       trainer(task) {

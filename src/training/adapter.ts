@@ -13,12 +13,18 @@ import {
   type Tensor,
   type Variable,
 } from "../autograd/index.ts";
-import { Backbone, Mlp, type Signal } from "../nn/index.ts";
+import { Backbone, Mlp, type Signal, zero } from "../nn/index.ts";
 import type { SparseMatrix } from "../sparse/index.ts";
 import type { Setup } from "./method.ts";
 
 /** Keeps a unit that is nearly dead on the training nodes from being blown up. */
 const LEAST_VARIANCE = 1e-5;
+
+/**
+ * Adam moves every weight at one pace, so a linear path over many columns would outrun the rest and overfit.
+ * Its gain falls with their number.
+ */
+const directGain = (featureCount: number) => Math.min(2, 48 / featureCount);
 
 /** The pre-trained backbone, or for a method without pre-training a new one. */
 export function backboneOf(
@@ -31,16 +37,17 @@ export function backboneOf(
 export class Adapter {
   readonly mlp: Mlp;
   readonly #backbone: Backbone;
-  readonly #skip: boolean;
+  /** With `skip`: a linear path from a node's own input to its logits. */
+  readonly #direct: Variable | undefined;
   readonly #mean: Variable;
   readonly #scale: Variable;
 
-  constructor({ parameters, settings, classCount }: Setup, backbone: Backbone) {
+  constructor({ parameters, settings, classCount, featureCount }: Setup, backbone: Backbone) {
     const own = parameters.at("adapter");
     const inputs = backbone.width * (settings.skip ? 2 : 1);
     this.mlp = new Mlp(own, [inputs, backbone.width, classCount]);
     this.#backbone = backbone;
-    this.#skip = settings.skip;
+    if (settings.skip) this.#direct = own.weight("direct", [featureCount, classCount], zero);
     this.#mean = own.statistic("mean", [1, inputs]);
     this.#scale = own.statistic("scale", [1, inputs]);
   }
@@ -48,7 +55,7 @@ export class Adapter {
   /** The backbone's embedding and, with `skip`, each node's own input through the first layer's weight. */
   embed(input: Signal, adjacency: SparseMatrix, rows?: Selection): Tensor {
     const embedding = this.#backbone.forward(input, adjacency, rows);
-    if (!this.#skip) return embedding;
+    if (!this.#direct) return embedding;
     return concatenate([embedding, input.at(rows).project(this.#backbone.layers[0].inputWeight)], -1);
   }
 
@@ -61,11 +68,16 @@ export class Adapter {
     });
   }
 
-  classify(embedding: Tensor): Tensor {
-    return this.mlp.forward(multiply(subtract(embedding, this.#mean), this.#scale));
-  }
-
-  logits(input: Signal, adjacency: SparseMatrix, rows?: Selection): Tensor {
-    return this.classify(this.embed(input, adjacency, rows));
+  /** Pass the `embedding` where it is at hand already. */
+  logits(
+    input: Signal,
+    adjacency: SparseMatrix,
+    rows?: Selection,
+    embedding = this.embed(input, adjacency, rows),
+  ): Tensor {
+    const logits = this.mlp.forward(multiply(subtract(embedding, this.#mean), this.#scale));
+    return this.#direct
+      ? add(logits, input.at(rows).project(multiply(this.#direct, directGain(input.width))))
+      : logits;
   }
 }
