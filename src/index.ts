@@ -1,8 +1,13 @@
 // The public interface.
 export { createGraph, type Graph, loadDataset, loadGraph, syntheticLending } from "./data/index.ts";
 export { InputError } from "./errors.ts";
+export { type AuditResult, audit } from "./experiment/audit.ts";
+export type { AuditOptions } from "./experiment/audit-options.ts";
 export type { Progress } from "./experiment/execution.ts";
 export type { Model } from "./experiment/model.ts";
 export type { Predictions } from "./experiment/predictions.ts";
 export { type TrainOptions, type TrainResult, train } from "./experiment/train.ts";
+export { writeReport } from "./experiment/write-report.ts";
+export { evaluate, type Metrics, type Summary } from "./metrics/index.ts";
+export { formatAudit, formatMethods, type Report } from "./report/index.ts";
 export * from "./training/index.ts";

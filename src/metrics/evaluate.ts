@@ -13,12 +13,11 @@ export interface Evaluation extends Decisions {
 /** Of two classes, class 1 where its probability reaches the threshold; of more, the likeliest. */
 export function decide(probabilities: Probabilities, classCount: number, threshold: number): Int32Array {
   const predictions = new Int32Array(probabilities.length / classCount);
-  // A float32 score that prints as 0.7 reaches a threshold of 0.7.
-  const cut = probabilities instanceof Float32Array ? Math.fround(threshold) : threshold;
+
   for (let row = 0; row < predictions.length; row++) {
     const start = row * classCount;
     if (classCount === 2) {
-      predictions[row] = probabilities[start + 1] >= cut ? 1 : 0;
+      predictions[row] = probabilities[start + 1] >= threshold ? 1 : 0;
       continue;
     }
     for (let target = 1; target < classCount; target++) {

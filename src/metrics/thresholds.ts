@@ -20,6 +20,7 @@ export function acrossThresholds(
     lowest = Math.min(lowest, probabilities[index]);
     highest = Math.max(highest, probabilities[index]);
   }
+  if (!Number.isFinite(highest - lowest)) return [];
   if (lowest >= 0 && highest <= 1) [lowest, highest] = [0, 1];
 
   const thresholds = new Set(used === undefined ? [] : [used]);

@@ -1,4 +1,5 @@
 // A table of text, and its layout for a terminal, Markdown and LaTeX.
+import widthOf from "string-width";
 import { printableLine } from "./text.ts";
 
 /** The first column names the row; the rest are figures. */
@@ -19,7 +20,7 @@ export function wrap(text: string, width: number): string[] {
   const lines: string[] = [];
   for (const word of text.split(" ")) {
     const last = lines.length - 1;
-    if (last >= 0 && lines[last].length + word.length < width) lines[last] += ` ${word}`;
+    if (last >= 0 && widthOf(lines[last]) + widthOf(word) < width) lines[last] += ` ${word}`;
     else lines.push(word);
   }
   return lines;
@@ -33,15 +34,17 @@ export const paragraph = (text: string) => wrap(printableLine(text), TEXT_WIDTH)
 export function toTerminal({ header, rows, notes }: Table): string {
   const body = rows.map((row) => row.map(printableLine));
   const widths = header.map((title, column) =>
-    Math.max(...[...title.split(" "), ...body.map((row) => row[column])].map((text) => text.length)),
+    Math.max(...[...title.split(" "), ...body.map((row) => row[column])].map(widthOf)),
   );
   const titles = header.map((title, column) => wrap(title, widths[column]));
   const depth = Math.max(...titles.map((lines) => lines.length));
   const head = Array.from({ length: depth }, (_, line) =>
     titles.map((lines) => lines.at(line - depth) ?? ""),
   );
-  const pad = (text: string, column: number) =>
-    column === 0 ? text.padEnd(widths[0]) : text.padStart(widths[column]);
+  const pad = (text: string, column: number) => {
+    const spaces = " ".repeat(widths[column] - widthOf(text));
+    return column === 0 ? text + spaces : spaces + text;
+  };
   const lines = [...head, widths.map((width) => "─".repeat(width)), ...body].map((row) =>
     row.map(pad).join("  ").trimEnd(),
   );

@@ -149,6 +149,13 @@ test("findings say when a gap cannot be told from zero, and when it can", async 
   expect(many.findings.join()).toMatch(/parity gap, 10.0 points [^)]*\), is more than chance/);
 });
 
+test("a decision with no score is kept, and the scores are set aside", async () => {
+  const data = changed((_, row) => (row === 0 ? { chance: "" } : {}));
+  const result = await audit({ ...usual, data, prediction: "decision" });
+  expect(result).toMatchObject({ ...EXPECTED, rows: 40, auc: null, acrossThresholds: [] });
+  expect(result.data.warnings).toEqual([expect.stringMatching(/no score for 1 decision/)]);
+});
+
 test("one decision for everyone is not praised", async () => {
   const result = await audit({
     ...usual,

@@ -122,7 +122,7 @@ describe("evaluate", () => {
 });
 
 test("a score at the threshold is positive", () => {
-  expect([...decide(Float32Array.of(0.3, 0.7, 0.31, 0.69), 2, 0.7)]).toEqual([1, 0]);
+  expect([...decide(Float32Array.of(0.25, 0.75, 0.26, 0.74), 2, 0.75)]).toEqual([1, 0]);
 });
 
 test("a summary says when some runs are undefined", () => {

@@ -15,6 +15,11 @@ test("the terminal table has percentages, aligned, and says why one is missing",
   expect(lines).toContain("AUC. There are decisions but no scores.");
 });
 
+test("wide characters keep the columns aligned", () => {
+  const [narrow, wide] = ["abcdefgh", "女性男性"].map((name) => format(name, "terminal").replace(name, ""));
+  expect(wide).toBe(narrow);
+});
+
 test("one run has no deviation", () => {
   expect(formatMethods([{ name: "a", runs: [run] }])).not.toContain("±");
 });
