@@ -12,6 +12,8 @@
   X(Gemm)                   \
   X(Spmm)                   \
   X(EdgeDot)                \
+  X(Attention)              \
+  X(AttentionGradient)      \
   X(Gather)                 \
   X(Softmax)                \
   X(SoftmaxGradient)        \
@@ -93,6 +95,27 @@ struct EdgeDot {
   int64_t width;
   const float *left, *right;
   float* out;
+};
+
+// In each view, out[i] = the sum of a_ij messages[j], where row i of a sums to 1 and a_ij is proportional
+// to values[entry (i, j)] * exp(leaky(target[i] + source[j], slope)). A row with no weight gives zeros.
+struct Attention {
+  Pattern pattern;
+  int64_t views, width;
+  float slope;
+  const float *values, *messages, *source, *target;
+  float* out;
+  // For the gradient: the derivative of out[i] in target[i], and the logarithm of what row i is divided by.
+  float *tangents, *logTotals;
+};
+
+// From the gradient of Attention's out. The pattern and the values are the transposed ones.
+struct AttentionGradient {
+  Pattern pattern;
+  int64_t views, width;
+  float slope;
+  const float *values, *messages, *source, *target, *out, *tangents, *logTotals, *gradient;
+  float *ofMessages, *ofSource, *ofTarget;
 };
 
 // out[i] = x[index[i]], or zeros where the index is out of range

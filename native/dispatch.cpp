@@ -50,6 +50,37 @@ void read(Arguments& in, EdgeDot& c) {
   c.out = in.floats({c.pattern.entries});
 }
 
+// What attention and its gradient share. Messages go from the sources to the targets.
+template <class Command>
+void readAttention(Arguments& in, Command& c, int64_t targets, int64_t sources) {
+  c.views = in.size();
+  c.width = in.size();
+  require(double(targets + sources) * double(c.views) <= INT32_MAX, "Indices must fit in 32 bits.");
+  c.slope = in.scalar();
+  c.values = in.floats({c.pattern.entries});
+  c.messages = in.floats({sources, c.views, c.width});
+  c.source = in.floats({sources, c.views});
+  c.target = in.floats({targets, c.views});
+  c.out = in.floats({targets, c.views, c.width});
+  c.tangents = in.floats({targets, c.views, c.width});
+  c.logTotals = in.floats({targets, c.views});
+}
+
+void read(Arguments& in, Attention& c) {
+  c.pattern = in.pattern();
+  readAttention(in, c, c.pattern.rows, c.pattern.columns);
+}
+
+void read(Arguments& in, AttentionGradient& c) {
+  c.pattern = in.pattern();
+  const int64_t targets = c.pattern.columns, sources = c.pattern.rows;
+  readAttention(in, c, targets, sources);
+  c.gradient = in.floats({targets, c.views, c.width});
+  c.ofMessages = in.floats({sources, c.views, c.width});
+  c.ofSource = in.floats({sources, c.views});
+  c.ofTarget = in.floats({targets, c.views});
+}
+
 void read(Arguments& in, Gather& c) {
   const int64_t rows = in.size(), sourceRows = in.size(), width = in.size();
   c = {rows, sourceRows, width, in.indices(rows), in.floats({sourceRows, width}), in.floats({rows, width})};

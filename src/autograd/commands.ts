@@ -13,6 +13,20 @@ export type PatternArguments = [
   column: Handle,
 ];
 
+type AttentionArguments = [
+  ...PatternArguments,
+  views: number,
+  width: number,
+  slope: number,
+  values: Handle,
+  messages: Handle,
+  source: Handle,
+  target: Handle,
+  out: Handle,
+  tangents: Handle,
+  logTotals: Handle,
+];
+
 export interface Commands {
   Map: [
     formula: number,
@@ -36,6 +50,14 @@ export interface Commands {
   ];
   Spmm: [...PatternArguments, width: number, values: Handle, x: Handle, ...EpilogueArguments, out: Handle];
   EdgeDot: [...PatternArguments, width: number, left: Handle, right: Handle, out: Handle];
+  Attention: AttentionArguments;
+  AttentionGradient: [
+    ...AttentionArguments,
+    gradient: Handle,
+    ofMessages: Handle,
+    ofSource: Handle,
+    ofTarget: Handle,
+  ];
   Gather: [rows: number, sourceRows: number, width: number, index: Handle, x: Handle, out: Handle];
   Softmax: [rows: number, width: number, x: Handle, out: Handle];
   SoftmaxGradient: [rows: number, width: number, gradient: Handle, y: Handle, out: Handle];

@@ -1,6 +1,6 @@
 // Reverse-mode differentiation. A tape lasts for one synchronous call of `differentiate`.
 import { full, map, mapInto } from "./map.ts";
-import { scope } from "./scope.ts";
+import { Scope, scope } from "./scope.ts";
 import { sameShape, shapeError } from "./shape.ts";
 import { Tensor } from "./tensor.ts";
 
@@ -39,6 +39,24 @@ export function record(output: Tensor, ...inputs: Input[]): Tensor {
     steps.push({ output, inputs: needed });
   }
   return output;
+}
+
+/** Like `record`, for an op whose gradients all come from one pass. `rule` gives one for each input. */
+export function recordJointly(
+  output: Tensor,
+  inputs: readonly Tensor[],
+  rule: (gradient: Tensor) => Tensor[],
+): Tensor {
+  if (!tape) return output;
+  // Each rule runs in a scope of its own, so the gradients need an owner that outlasts the first.
+  const owner = new Scope(output.device);
+  const last = inputs.findLastIndex((input) => tape?.watched.has(input));
+  const share = (i: number) => (gradient: Tensor) => {
+    const own = owner.memo([], () => rule(gradient))[i].detach();
+    if (i === last) owner.dispose();
+    return own;
+  };
+  return record(output, ...inputs.map((input, i): Input => [input, share(i)]));
 }
 
 /** Computes without recording: nothing that `compute` makes has a gradient. */

@@ -1,5 +1,6 @@
 // fprompt/sparse
 export * from "./adjacency.ts";
+export * from "./attention.ts";
 export type { Csr } from "./csr.ts";
 export { SparseMatrix } from "./matrix.ts";
 export { Pattern } from "./pattern.ts";

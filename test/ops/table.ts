@@ -1,4 +1,5 @@
 // The one table of ops. check.ts says what a case holds.
+import { attentionCases } from "./cases/attention.ts";
 import { denseCases } from "./cases/dense.ts";
 import { elementwiseCases } from "./cases/elementwise.ts";
 import { nearestCases } from "./cases/nearest.ts";
@@ -11,6 +12,7 @@ export const CASES = [
   ...rowCases,
   ...denseCases,
   ...sparseCases,
+  ...attentionCases,
   ...nearestCases,
   ...randomCases,
 ];

@@ -43,6 +43,17 @@ SHARED Vector load(const float* from) {
   return vector;
 }
 
+// from[index[lane]] in each lane.
+SHARED Vector gather(const float* from, IntVector index) {
+#if defined(__AVX512F__)
+  return _mm512_mask_i32gather_ps(Vector{}, 0xffff, __m512i(index), from, sizeof(float));
+#else
+  Vector vector{};
+  for (int lane = 0; lane < kLanes; lane++) vector[lane] = from[index[lane]];
+  return vector;
+#endif
+}
+
 // Lanes from `count` on become `filler`.
 SHARED Vector keepFirst(int64_t count, Vector vector, float filler = 0) {
   return laneNumbers() < int32_t(lesser(count, kLanes)) ? vector : splat(filler);
