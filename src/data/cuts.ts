@@ -12,7 +12,7 @@ export const MOST_CODES = 20;
 
 export const placeOf = (table: Table, { name }: Column) => `${table.name}, column ${quoted(name)}`;
 export const isNumeric = ({ names }: Categories) => names.every((name) => Number.isFinite(Number(name)));
-export const isAmong = (column: Column, names: readonly string[] = []) =>
+export const isAmong = (column: Pick<Column, "name">, names: readonly string[] = []) =>
   names.some((name) => nameKey(name) === nameKey(column.name));
 
 /** Reads `age=25`, `age=60`. A bare number continues the column before it, as in `age=25,60`. */

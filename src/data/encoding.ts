@@ -25,7 +25,7 @@ const columnSchema = z.discriminatedUnion("kind", [
   }),
 ]);
 
-export const scalingSchema = z.enum(["robust", "min-max"]);
+export const scalingSchema = z.enum(["robust", "min-max", "none"]);
 
 export const encodingSchema = z.strictObject({
   scaling: scalingSchema,
@@ -118,6 +118,7 @@ function tickBox(feature: CategoryFeature, ticks: number, scaling: Scaling): Col
 
 function fitScale(values: Float32Array, scaling: Scaling): Scale {
   const raw = moments(values);
+  if (scaling === "none") return scale(false, 0, 1, raw.mean || 0);
   if (!(raw.max > raw.min)) return scale(false, 0, 0, 0);
   if (scaling === "min-max" || raw.twoValued) return twoValueScale(raw.min, raw.max, raw.mean, scaling);
 
@@ -129,6 +130,7 @@ function fitScale(values: Float32Array, scaling: Scaling): Scale {
 
 /** Puts the extremes 2 apart. An even 0/1 column then has deviation 1, and a rare one stays small. */
 function twoValueScale(min: number, max: number, mean: number, scaling: Scaling): Scale {
+  if (scaling === "none") return scale(false, 0, 1, mean);
   return scale(false, scaling === "min-max" ? (min + max) / 2 : mean, 2 / (max - min), mean);
 }
 

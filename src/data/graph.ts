@@ -37,6 +37,8 @@ export interface Schema {
   readonly id?: string;
   readonly label?: string;
   readonly sensitive: readonly string[];
+  /** Where columns were cut into ranges, as in `age=25`. */
+  readonly cut?: readonly string[];
   readonly split?: string;
 }
 

@@ -1,13 +1,9 @@
 // Makes a graph from files or from memory: for training, or by a trained model's saved rules.
-import { InputError } from "../errors.ts";
 import { parseOptions } from "../options.ts";
 import { EdgeList } from "./edges/list.ts";
 import { readEdges } from "./edges/read.ts";
-import { NEEDED_BY_MODEL } from "./encode.ts";
-import { type Encoding, fitEncoding, type LinkRule } from "./encoding.ts";
-import { categoryFeature, describeFeatures, numberFeature } from "./features.ts";
+import { fitEncoding, type LinkRule } from "./encoding.ts";
 import type { Graph } from "./graph.ts";
-import { idsOf } from "./ids.ts";
 import { nearestLinks } from "./nearest.ts";
 import {
   type CreateGraphOptions,
@@ -21,17 +17,11 @@ import {
   type Watch,
 } from "./options.ts";
 import { readOptionsFor, type UnlinkedGraph, withRoles } from "./roles.ts";
+import { checkEdges, readRowsFor, type SavedRules } from "./saved-rules.ts";
 import { readTable } from "./table/read.ts";
-import { columnOf, findColumn, type ReadOptions, type Table } from "./table/table.ts";
+import type { Table } from "./table/table.ts";
 import { tableOf } from "./table/values.ts";
 import { checkRowNumbers } from "./warnings.ts";
-import { counted, quoted } from "./wording.ts";
-
-/** What a trained model remembers about its data. */
-export interface SavedRules {
-  readonly encoding: Encoding;
-  readonly linkRule: LinkRule;
-}
 
 /** Reads a table of people and, if there is one, a list of links between them. */
 export async function loadGraph(given: LoadGraphOptions): Promise<Graph> {
@@ -47,66 +37,16 @@ export async function createGraph(given: CreateGraphOptions): Promise<Graph> {
 
 /** Reads only the columns that a model needs, each as the kind that it had in training, and links by its rule. */
 export async function loadGraphFor(saved: SavedRules, given: LoadGraphForOptions): Promise<Graph> {
-  const { nodes, edges, id, ...reading } = parseOptions(loadGraphForSchema, given);
-  const { encoding, linkRule } = saved;
-  if (linkRule.kind === "given" && edges === undefined) throw missingEdges();
-  if (linkRule.kind !== "given" && edges !== undefined) throw unwantedEdges();
-
-  const named = (kind: string) =>
-    encoding.columns.filter((column) => column.kind === kind).map(({ name }) => name);
-  const plan: ReadOptions = {
-    ...reading,
-    numeric: named("number"),
-    text: [...named("category"), ...(id === undefined ? [] : [id])],
-    optional: encoding.id === undefined ? [] : [encoding.id],
-    others: "skip",
-    remedy: NEEDED_BY_MODEL,
-  };
-  const table = typeof nodes === "string" ? await readTable(nodes, plan) : tableOf("The table", nodes, plan);
-  const idName = id ?? encoding.id;
-  const idColumn = idName === undefined ? undefined : findColumn(table, idName)?.name;
-  const summary = [`Read ${counted(table.rowCount, "row")} from ${table.name}.`, ...table.notes];
-  if (idName !== undefined && idColumn === undefined) {
-    const lack = `${table.name} has no column ${quoted(idName)}`;
-    if (edges !== undefined)
-      throw new InputError(`${lack}, which held the ids in training. Name theirs with --id.`);
-    summary.push(`${lack}, so ids are 0-based row numbers.`);
-  }
-
-  const features = encoding.columns.map(({ kind, name }) => {
-    const column = columnOf(table, name);
-    return kind === "number" ? numberFeature(table, column) : categoryFeature(table, column, summary);
-  });
-  const graph: UnlinkedGraph = {
-    name: table.name,
-    nodeCount: table.rowCount,
-    ids: idsOf(table, idColumn),
-    schema: { id: idColumn, sensitive: [] },
-    features,
-    sensitiveFeatures: [],
-    summary: [...summary, ...describeFeatures(features)],
-    warnings: [],
-  };
-  return linked(graph, linkRule, edges, reading);
+  const options = parseOptions(loadGraphForSchema, given);
+  return linked(await readRowsFor(saved, options), saved.linkRule, options.edges, options);
 }
 
 /** The same rows, linked as a model's training graph was. */
 export async function relink(graph: Graph, linkRule: LinkRule, watch: Watch = {}): Promise<Graph> {
-  if (linkRule.kind === "given" && graph.linkRule.kind !== "given") throw missingEdges();
-  if (linkRule.kind !== "given" && graph.linkRule.kind === "given") throw unwantedEdges();
+  checkEdges(linkRule, graph.linkRule.kind === "given");
   const same = JSON.stringify(graph.linkRule) === JSON.stringify(linkRule);
   return same ? graph : linked(graph, linkRule, undefined, watch);
 }
-
-const missingEdges = () =>
-  new InputError(
-    "The model was trained on given edges, and these rows have none. Pass their edge list with --edges.",
-  );
-
-const unwantedEdges = () =>
-  new InputError(
-    "The model was trained without an edge list, and links rows by its own rule. Leave out --edges.",
-  );
 
 async function fromTable(
   table: Table,

@@ -2,10 +2,10 @@
 import { z } from "zod";
 
 export interface LoadProgress {
-  readonly stage: "download" | "read" | "link";
+  readonly stage: "download" | "read" | "link" | "score";
   /** The file or table in hand. */
   readonly name: string;
-  /** Bytes, or rows when linking. */
+  /** Bytes, or rows when linking or scoring. */
   readonly done: number;
   /** 0 when it is not known. */
   readonly total: number;

@@ -111,7 +111,7 @@ export function withRoles(table: Table, options: TableOptions): UnlinkedGraph {
     name,
     nodeCount,
     ids,
-    schema,
+    schema: { ...schema, ...(options.cut && { cut: options.cut }) },
     features,
     sensitiveFeatures,
     labels,

@@ -13,25 +13,31 @@ export interface Architecture {
   readonly backbone: keyof typeof BACKBONES;
   readonly width: number;
   readonly depth: number;
+  /** Of the LeakyReLU between layers, and of the one after the last: 0 is ReLU, and 1 is no activation. */
+  readonly slope?: number;
+  readonly lastSlope?: number;
 }
 
 export class Backbone {
   readonly layers: Layer[];
   readonly width: number;
+  readonly #slopes: number[];
 
-  constructor(parameters: Parameters, featureCount: number, { backbone, width, depth }: Architecture) {
+  constructor(parameters: Parameters, featureCount: number, architecture: Architecture) {
+    const { backbone, width, depth, slope = LEAKY_SLOPE, lastSlope = LEAKY_SLOPE } = architecture;
     const Kind = BACKBONES[backbone];
     const inputsOf = (layer: number) => (layer === 0 ? featureCount : width);
     this.layers = Array.from({ length: depth }, (_, i) => new Kind(parameters.at(i), inputsOf(i), width));
     this.width = width;
+    this.#slopes = new Array(depth).fill(slope).with(-1, lastSlope);
   }
 
   /** The embedding of the given nodes. The last layer computes no others. */
   forward(input: Signal, adjacency: SparseMatrix, rows?: Selection): Tensor {
     const last = this.layers.at(-1);
-    const apply = (signal: Signal, layer: Layer) =>
+    const apply = (signal: Signal, layer: Layer, i: number) =>
       new DenseSignal(
-        layer.forward(signal, adjacency, { rows: layer === last ? rows : undefined, slope: LEAKY_SLOPE }),
+        layer.forward(signal, adjacency, { rows: layer === last ? rows : undefined, slope: this.#slopes[i] }),
       );
     return this.layers.reduce(apply, input).dense();
   }

@@ -1,17 +1,21 @@
 // The settings that all methods share.
 import { z } from "zod";
 import { scalingSchema } from "../data/index.ts";
-import { BACKBONES } from "../nn/index.ts";
+import { BACKBONES, LEAKY_SLOPE } from "../nn/index.ts";
 
 /** An option whose values are the keys of a table. */
 export function keyOf<Table extends Record<string, unknown>>(table: Table) {
   return z.enum(Object.keys(table) as Extract<keyof Table, string>[]);
 }
 
+const slope = z.number().min(0).max(1).default(LEAKY_SLOPE);
+
 export const architectureFields = {
   backbone: keyOf(BACKBONES).default("gcn").describe("kind of message-passing layer"),
   width: z.int().min(1).max(4096).default(24).describe("size of a node's embedding"),
   depth: z.int().min(1).max(16).default(2).describe("number of message-passing layers"),
+  slope: slope.describe("slope of the LeakyReLU between those layers; 0 is ReLU"),
+  lastSlope: slope.describe("slope of the LeakyReLU after the last of them; 1 is no activation"),
 };
 
 export const inputFields = {

@@ -1,0 +1,100 @@
+// Reads a new table by what a trained model remembers of its own. Nothing is fitted again.
+import { z } from "zod";
+import { InputError } from "../errors.ts";
+import { isAmong, parseCuts } from "./cuts.ts";
+import { NEEDED_BY_MODEL } from "./encode.ts";
+import type { ColumnEncoding, Encoding, LinkRule } from "./encoding.ts";
+import { categoryFeature, describeFeatures, numberFeature } from "./features.ts";
+import type { Categories, Schema } from "./graph.ts";
+import { groupsOf } from "./groups.ts";
+import { idsOf } from "./ids.ts";
+import type { LoadGraphForOptions } from "./options.ts";
+import type { UnlinkedGraph } from "./roles.ts";
+import { readTable } from "./table/read.ts";
+import { columnOf, findColumn, type ReadOptions, type Table } from "./table/table.ts";
+import { tableOf } from "./table/values.ts";
+import { counted, quoted } from "./wording.ts";
+
+/** The sensitive columns, and where they are cut. */
+export const groupRuleSchema = z.object({ sensitive: z.array(z.string()), cut: z.array(z.string()) });
+
+export type GroupRule = z.infer<typeof groupRuleSchema>;
+
+export interface SavedRules {
+  readonly encoding: Encoding;
+  readonly linkRule: LinkRule;
+  /** Only for a model that reads each row's group. */
+  readonly groupRule?: GroupRule;
+}
+
+export function groupRuleOf({ sensitive, cut }: Schema): GroupRule {
+  const own = parseCuts(cut).filter(({ column }) => isAmong({ name: column }, sensitive));
+  return { sensitive: [...sensitive], cut: own.map(({ column, value }) => `${column}=${value}`) };
+}
+
+export function groupsBy(table: Table, rule: GroupRule): Categories {
+  const absent = rule.sensitive.find((name) => !findColumn(table, name));
+  if (absent === undefined) return groupsOf(table, { ...rule, categorical: rule.sensitive });
+  throw new InputError(
+    `${table.name} has no column ${quoted(absent)}, and this model reads each person's group from it. ` +
+      "Add it, or train a model that needs no groups, as the default one does.",
+  );
+}
+
+export function checkEdges({ kind }: LinkRule, hasEdges: boolean): void {
+  if (hasEdges === (kind === "given")) return;
+  throw new InputError(
+    hasEdges
+      ? "The model was trained without an edge list, and links rows by its own rule. Leave out --edges."
+      : "The model was trained on given edges, and these rows have none. Pass their edge list with --edges.",
+  );
+}
+
+/** Those that the network reads, and those by which rows are linked. */
+function neededColumns({ encoding, linkRule }: SavedRules): ColumnEncoding[] {
+  const linking = linkRule.kind === "nearest" ? linkRule.encoding.columns : [];
+  return [...new Map([...linking, ...encoding.columns].map((column) => [column.name, column])).values()];
+}
+
+export async function readRowsFor(saved: SavedRules, options: LoadGraphForOptions): Promise<UnlinkedGraph> {
+  const { nodes, edges, id, ...reading } = options;
+  const { encoding, linkRule, groupRule } = saved;
+  checkEdges(linkRule, edges !== undefined);
+
+  const columns = neededColumns(saved);
+  const named = (kind: string) => columns.filter((column) => column.kind === kind).map(({ name }) => name);
+  const plan: ReadOptions = {
+    ...reading,
+    numeric: named("number"),
+    text: [...named("category"), ...(id === undefined ? [] : [id])],
+    optional: [...(encoding.id === undefined ? [] : [encoding.id]), ...(groupRule?.sensitive ?? [])],
+    others: "skip",
+    remedy: NEEDED_BY_MODEL,
+  };
+  const table = typeof nodes === "string" ? await readTable(nodes, plan) : tableOf("The table", nodes, plan);
+  const idName = id ?? encoding.id;
+  const idColumn = idName === undefined ? undefined : findColumn(table, idName)?.name;
+  const summary = [`Read ${counted(table.rowCount, "row")} from ${table.name}.`, ...table.notes];
+  if (idName !== undefined && idColumn === undefined) {
+    const lack = `${table.name} has no column ${quoted(idName)}`;
+    if (edges !== undefined)
+      throw new InputError(`${lack}, which held the ids in training. Name theirs with --id.`);
+    summary.push(`${lack}, so ids are 0-based row numbers.`);
+  }
+
+  const features = columns.map(({ kind, name }) => {
+    const column = columnOf(table, name);
+    return kind === "number" ? numberFeature(table, column) : categoryFeature(table, column, summary);
+  });
+  return {
+    name: table.name,
+    nodeCount: table.rowCount,
+    ids: idsOf(table, idColumn),
+    schema: { id: idColumn, sensitive: [], ...groupRule },
+    features,
+    sensitiveFeatures: [],
+    groups: groupRule && groupsBy(table, groupRule),
+    summary: [...summary, ...describeFeatures(features)],
+    warnings: [],
+  };
+}
