@@ -34,3 +34,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_kernels(avx2 -mavx2 -mfma)
   add_kernels(avx512 -mavx512f -mavx512dq -mavx512vl -mfma)
 endif()
+
+# scripts/build-addon.mjs looks for CUDA, and names the recipe that fits what it found.
+set(FPROMPT_CUDA_RECIPE native/cuda/absent.cmake CACHE STRING "The file that adds the CUDA backend")
+include(${FPROMPT_CUDA_RECIPE})

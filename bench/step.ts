@@ -15,6 +15,7 @@ const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     device: { type: "string" },
+    spmm: { type: "string" },
     threads: { type: "string" },
     backbone: { type: "string" },
     profile: { type: "boolean" },
@@ -45,6 +46,7 @@ const given = { preset: "paper", width, backbone: flags.backbone } as const;
 const options = trainSchema.parse({
   ...given,
   device: flags.device,
+  spmm: flags.spmm,
   threads: flags.threads && Number(flags.threads),
 });
 const recipe = resolveRecipe({ ...given, backbone: options.backbone });

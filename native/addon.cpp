@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "cpu/cpu_backend.h"
+#include "cuda/cuda_backend.h"
 #include "dispatch.h"
 
 namespace fprompt {
@@ -13,7 +14,8 @@ using Info = const Napi::CallbackInfo&;
 
 std::unique_ptr<Backend> openBackend(const std::string& kind, const Settings& settings) {
   if (kind == "cpu") return cpu::openBackend(settings);
-  throw std::invalid_argument("This build has no " + kind + " backend.");
+  if (kind == "cuda") return cuda::openBackend(settings);
+  throw std::invalid_argument("The device must be cpu or cuda, not " + kind + ".");
 }
 
 Settings toSettings(const Napi::Object& object) {
@@ -134,6 +136,17 @@ class Device : public Napi::ObjectWrap<Device> {
   BufferTable buffers_;
 };
 
+Napi::Value surveyCuda(Info info) {
+  std::vector<Napi::Object> findings;
+  for (const auto& [part, works, text] : cuda::survey()) {
+    Napi::Object& finding = findings.emplace_back(Napi::Object::New(info.Env()));
+    finding["part"] = part;
+    finding["works"] = works;
+    finding["text"] = text;
+  }
+  return toArray(info.Env(), findings);
+}
+
 Napi::Object initialise(Napi::Env env, Napi::Object exports) {
 #define X(name, ...) #name,
   const char* const commands[] = {FPROMPT_COMMANDS(X)};
@@ -143,6 +156,7 @@ Napi::Object initialise(Napi::Env env, Napi::Object exports) {
   exports["commands"] = toArray(env, commands);
   exports["formulas"] = toArray(env, formulas);
   exports["instructionSets"] = toArray(env, cpu::supportedInstructionSets());
+  exports["surveyCuda"] = Napi::Function::New<surveyCuda>(env);
   return exports;
 }
 

@@ -88,7 +88,8 @@ Pattern Arguments::pattern() {
   require(starts.count == rows + 1 && range.known && range.sorted && range.least == 0 &&
               range.greatest == entries,
           "Row starts must rise from 0 to the number of entries.");
-  return {rows, columns, entries, static_cast<int32_t*>(starts.memory), indicesBelow(entries, columns)};
+  const int32_t* rowStart = static_cast<int32_t*>(starts.memory);
+  return {rows, columns, entries, rowStart, indicesBelow(entries, columns), range.longestStep};
 }
 
 Pattern Arguments::squarePattern() {

@@ -55,6 +55,9 @@ int64_t BufferTable::upload(std::span<const int32_t> indices) {
     greatest = std::max(greatest, index);
   }
   buffer.range = {true, std::is_sorted(indices.begin(), indices.end()), least, greatest};
+  for (size_t i = 1; buffer.range.sorted && i < indices.size(); i++) {
+    buffer.range.longestStep = std::max(buffer.range.longestStep, int64_t{indices[i]} - indices[i - 1]);
+  }
   return handle;
 }
 

@@ -12,6 +12,8 @@ namespace fprompt {
 struct IndexRange {
   bool known = false, sorted = false;
   int64_t least = 0, greatest = -1;
+  // Of sorted indices: the most by which one exceeds the one before it.
+  int64_t longestStep = 0;
 };
 
 struct Buffer {

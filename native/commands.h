@@ -52,6 +52,7 @@ struct Pattern {
   int64_t rows, columns, entries;
   const int32_t* rowStart;
   const int32_t* column;
+  int64_t longestRow;
 };
 
 // out = formula(a, b, scalar)

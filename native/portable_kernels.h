@@ -1,5 +1,5 @@
 // Commands whose items are independent and need no tuning. Each backend only supplies the loop:
-// runItem(command, i) for every i below itemCount(command).
+// runItem(command, i) for every i below itemCount(command), or runEntry for every entry of a pattern.
 #pragma once
 
 #include <cmath>
@@ -8,6 +8,9 @@
 #include "random.h"
 
 namespace fprompt {
+
+template <class Command>
+concept PerEntry = requires(const Command& command) { runEntry(command, int64_t{0}, int64_t{0}); };
 
 template <class Command>
 concept Portable = requires(const Command& command) { runItem(command, int64_t{0}); };
@@ -56,14 +59,12 @@ SHARED void runItem(const Permutation& c, int64_t i) {
   c.inverse[row * side + column] = int32_t(i);
 }
 
-SHARED void runItem(const MaskEdges& c, int64_t i) {
-  for (int64_t entry = c.pattern.rowStart[i]; entry < c.pattern.rowStart[i + 1]; entry++) {
-    const int32_t j = c.pattern.column[entry];
-    const uint64_t one = uint32_t(c.nodeKeys[i]), other = uint32_t(c.nodeKeys[j]);
-    const uint64_t pair = one < other ? one << 32 | other : other << 32 | one;
-    const float keep = c.groups && c.groups[i] != c.groups[j] ? c.keepAcross : c.keepWithin;
-    c.out[entry] = j == i || unitInterval(randomBits(c.key, pair)) < keep ? c.values[entry] : 0;
-  }
+SHARED void runEntry(const MaskEdges& c, int64_t i, int64_t entry) {
+  const int32_t j = c.pattern.column[entry];
+  const uint64_t one = uint32_t(c.nodeKeys[i]), other = uint32_t(c.nodeKeys[j]);
+  const uint64_t pair = one < other ? one << 32 | other : other << 32 | one;
+  const float keep = c.groups && c.groups[i] != c.groups[j] ? c.keepAcross : c.keepWithin;
+  c.out[entry] = j == i || unitInterval(randomBits(c.key, pair)) < keep ? c.values[entry] : 0;
 }
 
 SHARED void runItem(const Degrees& c, int64_t i) {
@@ -74,14 +75,18 @@ SHARED void runItem(const Degrees& c, int64_t i) {
   c.out[i] = float(degree);
 }
 
-SHARED void runItem(const NormaliseEdges& c, int64_t i) {
-  for (int64_t entry = c.pattern.rowStart[i]; entry < c.pattern.rowStart[i + 1]; entry++) {
-    const int32_t j = c.pattern.column[entry];
-    float divisor = 1;
-    if (c.normalisation == Normalisation::symmetric) divisor = sqrtf(c.degrees[i] * c.degrees[j]);
-    if (c.normalisation == Normalisation::mean) divisor = c.degrees[i];
-    c.out[entry] = divisor > 0 ? (j == i ? c.selfWeight : c.values[entry]) / divisor : 0;
-  }
+SHARED void runEntry(const NormaliseEdges& c, int64_t i, int64_t entry) {
+  const int32_t j = c.pattern.column[entry];
+  float divisor = 1;
+  if (c.normalisation == Normalisation::symmetric) divisor = sqrtf(c.degrees[i] * c.degrees[j]);
+  if (c.normalisation == Normalisation::mean) divisor = c.degrees[i];
+  c.out[entry] = divisor > 0 ? (j == i ? c.selfWeight : c.values[entry]) / divisor : 0;
+}
+
+template <PerEntry Command>
+SHARED void runItem(const Command& c, int64_t i) {
+  for (int64_t entry = c.pattern.rowStart[i]; entry < c.pattern.rowStart[i + 1]; entry++)
+    runEntry(c, i, entry);
 }
 
 }  // namespace fprompt

@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { InputError } from "../errors.ts";
 
 /** Methods that create a buffer return its handle, or 0 when memory has run out. */
@@ -18,12 +18,20 @@ export interface NativeDevice {
   describe(): Record<string, string>;
 }
 
+/** One thing that a backend needs: its version if it works, or else what is wrong and how to mend it. */
+export interface Finding {
+  part: string;
+  works: boolean;
+  text: string;
+}
+
 export interface Addon {
   Device: new (kind: string, settings: object, memoryLimit: number, guarded: boolean) => NativeDevice;
   commands: string[];
   formulas: string[];
   /** Those that this processor can run, the fastest first. */
   instructionSets: string[];
+  surveyCuda(): Finding[];
 }
 
 const root = join(import.meta.dirname, "..", "..");
@@ -38,14 +46,16 @@ export function addon(): Addon {
 }
 
 function load(): Addon {
-  if (!existsSync(addonPath)) build();
-  return createRequire(import.meta.url)(addonPath);
+  const otherBuild = process.env.FPROMPT_ADDON;
+  if (!otherBuild && !existsSync(addonPath)) buildAddon();
+  return createRequire(import.meta.url)(otherBuild ? resolve(otherBuild) : addonPath);
 }
 
-function build(): void {
+export function buildAddon(): void {
   console.error("fprompt: compiling the native addon. This happens once.");
   const { status, stderr } = spawnSync(process.execPath, [buildScript], { encoding: "utf8" });
   if (status !== 0) {
     throw new InputError(`The native addon is not built. ${stderr.trim()}\nThen run: node "${buildScript}"`);
   }
+  process.stderr.write(stderr);
 }

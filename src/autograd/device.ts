@@ -9,6 +9,8 @@ export interface DeviceOptions {
   threads?: number;
   /** One of `instructionSets()`; the fastest by default. */
   instructionSet?: string;
+  /** How CUDA multiplies by a sparse matrix. The default is cuSPARSE where it is deterministic. */
+  spmm?: "auto" | "cusparse" | "rowwise";
   /** The most bytes that tensors may take. */
   memoryLimit?: number;
   /** Slow: fills new tensors with NaN and detects writes past their ends. */

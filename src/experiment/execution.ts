@@ -12,6 +12,10 @@ export interface Progress extends EpochProgress {
 export const deviceFields = {
   device: z.enum(["cpu", "cuda"]).default("cpu").describe("where to compute"),
   threads: z.int().min(1).max(256).optional().describe("CPU threads (default: all that the process may use)"),
+  spmm: z
+    .enum(["auto", "cusparse", "rowwise"])
+    .optional()
+    .describe("sparse product on CUDA (default: cuSPARSE where it is deterministic)"),
 };
 
 export const executionFields = {
@@ -36,6 +40,6 @@ export const repeatFields = {
 export type DeviceChoice = z.output<z.ZodObject<typeof deviceFields>>;
 export type Execution = z.output<z.ZodObject<typeof executionFields>>;
 
-export function deviceOf({ device, threads }: DeviceChoice): Device {
-  return openDevice({ device, threads });
+export function deviceOf({ device, threads, spmm }: DeviceChoice): Device {
+  return openDevice({ device, threads, spmm });
 }

@@ -1,5 +1,6 @@
 // Exact nearest neighbours. Distances are sums of squared differences, so that equal rows tie exactly.
 #include "cpu/kernels/simd.h"
+#include "nearest_list.h"
 
 namespace fprompt::cpu {
 namespace {
@@ -9,20 +10,6 @@ constexpr int kTileQueries = 4, kTileVectors = kRegisters / 8;
 constexpr int64_t kTaskQueries = 32;
 
 SHARED Vector smaller(Vector a, Vector b) { return a < b ? a : b; }
-
-// Points arrive in order, so on a tie the earlier one keeps its place.
-SHARED void offer(const Nearest& c, int64_t query, int64_t point, float distance) {
-  float* distances = c.distances + query * c.k;
-  int32_t* nearest = c.nearest + query * c.k;
-  if (!(distance < distances[c.k - 1]) || point >= c.points) return;
-  int64_t place = c.k - 1;
-  for (; place > 0 && distance < distances[place - 1]; place--) {
-    distances[place] = distances[place - 1];
-    nearest[place] = nearest[place - 1];
-  }
-  distances[place] = distance;
-  nearest[place] = int32_t(point);
-}
 
 template <int queries>
 SHARED void searchTile(const Nearest& c, int64_t firstQuery, int64_t firstPoint) {
@@ -62,10 +49,7 @@ template <>
 void kernel<kIsa>(const Nearest& c, const Workers& workers) {
   workers.forEach(divideUp(c.queries, kTaskQueries), [&](int64_t task) {
     const int64_t begin = task * kTaskQueries, end = lesser(c.queries, begin + kTaskQueries);
-    for (int64_t i = begin * c.k; i < end * c.k; i++) {
-      c.distances[i] = __builtin_inff();
-      c.nearest[i] = -1;
-    }
+    for (int64_t query = begin; query < end; query++) clearList(c, query);
     for (int64_t point = 0; point < c.points; point += kTileVectors * kLanes) {
       int64_t query = begin;
       for (; query + kTileQueries <= end; query += kTileQueries) searchTile<kTileQueries>(c, query, point);
