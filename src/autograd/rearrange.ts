@@ -25,6 +25,7 @@ export function slice(x: Tensor, axis: number, start: number, end: number): Tens
   if (!(start >= 0 && start <= end && end <= x.shape[at])) {
     throw shapeError("slice", `axis ${at} must reach from ${start} to ${end}`, x.shape);
   }
+  if (end - start === x.shape[at]) return reshape(x, x.shape);
   const out = Tensor.empty(x.shape.with(at, end - start), x.device);
   copyWindow(windowAt(x, at, start), windowAt(out, at, 0), sizeOf(out.shape, 0, at), sizeOf(out.shape, at));
   return record(out, [x, (gradient) => paste(gradient, full(x.shape, 0, x.device), at, start)]);

@@ -1,5 +1,14 @@
 // FPrompt: fairness-aware prompt tuning of a frozen backbone.
-import { Adam, type Selection, scope, type Tensor, unstack, weightedSum } from "../autograd/index.ts";
+import {
+  Adam,
+  add,
+  multiply,
+  type Selection,
+  scope,
+  slice,
+  type Tensor,
+  unstack,
+} from "../autograd/index.ts";
 import { UNKNOWN } from "../data/index.ts";
 import { ConstantSignal, type Signal, Views } from "../nn/index.ts";
 import type { SparseMatrix } from "../sparse/index.ts";
@@ -57,15 +66,14 @@ class FPrompt implements Network {
     const { graph, train } = task;
     scope(() => this.#fitStatistics(task));
     const views = new ConstantSignal(() => new Views(graph.features, this.#fixed.apply(graph.features)));
-    const gaps = gapPenalty(task);
+    const gaps = options.gapPenalty > 0 ? gapPenalty(task) : undefined;
+    const onTraining = (logits: Tensor) => slice(logits, 0, 0, train.rows.count);
     const adam = new Adam(parameters.trainable(), settings);
     return () =>
       adam.minimise(() => {
-        const [plain, counterfactual] = unstack(this.#logits(graph, views, train.rows), 1);
-        return weightedSum(fpromptLoss(plain, counterfactual, task, options), [
-          options.gapPenalty,
-          () => gaps(plain),
-        ]);
+        const [plain, counterfactual] = unstack(this.#logits(graph, views, gaps?.rows ?? train.rows), 1);
+        const loss = fpromptLoss(onTraining(plain), onTraining(counterfactual), task, options);
+        return gaps ? add(loss, multiply(gaps.of(plain), options.gapPenalty)) : loss;
       });
   }
 

@@ -19,6 +19,8 @@ export interface Task {
   readonly graph: DeviceGraph;
   readonly train: LabelledRows;
   readonly validation: LabelledRows;
+  /** The nodes that have no label. */
+  readonly unlabelled: Int32Array;
   /** For every node. Test nodes, and groups too small to learn from, are UNKNOWN. */
   readonly knownGroups: Int32Array;
   readonly classCount: number;
@@ -75,6 +77,7 @@ export function createTask(
     graph,
     train,
     validation,
+    unlabelled: rowsIn(split, "unlabelled"),
     knownGroups,
     classCount,
     groupCount,
