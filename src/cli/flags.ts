@@ -39,7 +39,7 @@ function addArgument(parser: Parser, field: string, shape: Shape): () => unknown
 function complaintOf(issue: z.core.$ZodIssue): string {
   if (issue.code === "invalid_value") return `expected one of ${issue.values.join(", ")}`;
   const inner = issue.code === "invalid_union" && issue.message === "Invalid input" && issue.errors[0]?.[0];
-  return inner ? complaintOf(inner) : issue.message.replace(/\.$/, "");
+  return inner ? complaintOf(inner) : issue.message.replace(/^Invalid input: |, received string$|\.$/g, "");
 }
 
 function describeIssue(issue: z.core.$ZodIssue, given: Record<string, unknown>, argument?: string): string {

@@ -48,7 +48,9 @@ export function groupsTable({ groups }: Audit): Table {
   return {
     header: ["Group", "Rows", ...names.map((name) => RATE_TITLES[name])],
     rows: groups.map((group) => [group.name, String(group.rows), ...names.map((name) => cell(group, name))]),
-    notes: ["Percent, with 95% intervals. True and false positives are favourable decisions."],
+    notes: [
+      `Percent, with 95% intervals.${names.length > 1 ? " True and false positives are favourable decisions." : ""}`,
+    ],
   };
 }
 

@@ -3,14 +3,17 @@ import { parse, View } from "vega";
 import { compile, type TopLevelSpec } from "vega-lite";
 import { Markup } from "./html.ts";
 import { ACCENT, CHART_THEME, FAINT, INK, MUTED, WARM } from "./style.ts";
-import { percent } from "./table.ts";
+import { percent, wrap } from "./table.ts";
 import { printableLine } from "./text.ts";
 
 type Layers = Extract<TopLevelSpec, { layer: unknown }>["layer"];
 
 /** Half the page, axes included. */
 const WIDTH = 446;
-const ROW_HEIGHT = 28;
+const LINE_HEIGHT = 13;
+const LABEL_CHARACTERS = 18;
+const MAX_LABEL_LINES = 4;
+const LEGEND_CHARACTERS = 21;
 const NAME_HEIGHT = 16;
 const RIGHT_EDGE = { value: "width" } as const;
 const PERCENT = ".1~%";
@@ -47,20 +50,26 @@ export interface Estimate {
   readonly high: number;
 }
 
+const LABEL_LINES = `slice(split(datum.value, '\\n'), 0, ${MAX_LABEL_LINES})`;
+
+/** Names such as those of intersectional groups take several lines, centred on their row. */
+const WRAPPED_LABELS = {
+  labelColor: INK,
+  labelPadding: 12,
+  labelExpr: LABEL_LINES,
+  labelLineHeight: LINE_HEIGHT,
+  labelOffset: { expr: `(1 - length(${LABEL_LINES})) * ${LINE_HEIGHT / 2}` },
+};
+
 /** A row per name, with a dot on a bar for its interval. The axis spans at least `domain`. */
 export function intervalChart(estimates: readonly Estimate[], domain: readonly number[], marker?: number) {
   const values = estimates.map((estimate) => ({
     ...estimate,
-    name: labelOf(estimate.name),
+    name: wrap(labelOf(estimate.name), LABEL_CHARACTERS).join("\n"),
     text: percent(estimate.value),
   }));
-  const y = {
-    field: "name",
-    type: "nominal",
-    sort: null,
-    title: null,
-    axis: { labelColor: INK, labelPadding: 12 },
-  } as const;
+  const lineCount = Math.min(MAX_LABEL_LINES, Math.max(...values.map(({ name }) => name.split("\n").length)));
+  const y = { field: "name", type: "nominal", sort: null, title: null, axis: WRAPPED_LABELS } as const;
   const ends = [...domain, ...estimates.flatMap(({ low, high }) => [low, high])];
   const x = {
     ...quantity("low"),
@@ -76,11 +85,11 @@ export function intervalChart(estimates: readonly Estimate[], domain: readonly n
     ...markerAt(marker),
     { mark: { type: "point", color: ACCENT }, encoding: { y, x: quantity("value") } },
     {
-      mark: { type: "text", align: "right", dx: 44, fontWeight: 600 },
+      mark: { type: "text", align: "right", dx: 48, fontWeight: 600 },
       encoding: { y, x: RIGHT_EDGE, text: { field: "text" } },
     },
   ];
-  return draw(values, layers, ROW_HEIGHT * estimates.length);
+  return draw(values, layers, LINE_HEIGHT * (lineCount + 1) * estimates.length);
 }
 
 export interface Series {
@@ -101,7 +110,10 @@ const pointsOf = (series: readonly Series[]) =>
     points.flatMap(({ x, y }) => (y === null ? [] : [{ name: labelOf(name), x, y }])),
   );
 
-const bySeries = { field: "name", type: "nominal", sort: null } as const;
+function bySeries(series: readonly Series[]) {
+  const fitsInPairs = series.every(({ name }) => name.length <= LEGEND_CHARACTERS);
+  return { field: "name", type: "nominal", sort: null, legend: { columns: fitsInPairs ? 2 : 1 } } as const;
+}
 
 export function lineChart(
   series: readonly Series[],
@@ -110,7 +122,7 @@ export function lineChart(
   const encoding = {
     x: { ...quantity("x"), title: xTitle, scale: { zero: false }, axis: { grid: false } },
     y: { ...quantity("y"), title: null, scale: { zero: fromZero }, axis: { format: yFormat } },
-    color: bySeries,
+    color: bySeries(series),
   };
   const point = series.every(({ points }) => points.length === 1);
   return draw(pointsOf(series), [{ mark: { type: "line", point }, encoding }, ...markerAt(marker)], 170);
@@ -127,7 +139,7 @@ export function calibrationChart(series: readonly Series[]) {
       mark: { type: "line", color: FAINT, strokeDash: [4, 3], strokeWidth: 1 },
       encoding: position,
     },
-    { mark: { type: "line", point: { size: 36 } }, encoding: { ...position, color: bySeries } },
+    { mark: { type: "line", point: { size: 36 } }, encoding: { ...position, color: bySeries(series) } },
   ];
   return draw(pointsOf(series), layers, 220);
 }

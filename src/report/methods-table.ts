@@ -16,7 +16,7 @@ export function reasonNotes(
   for (const [title, reason] of reasons) {
     if (reason) titlesByReason.set(reason, (titlesByReason.get(reason) ?? new Set<string>()).add(title));
   }
-  return [...titlesByReason].map(([reason, titles]) => `${[...titles].join(", ")}. ${reason}`);
+  return [...titlesByReason].map(([reason, titles]) => `${[...titles].join(", ")}: ${reason}`);
 }
 
 const summarised = (methods: readonly MethodRuns[]) =>

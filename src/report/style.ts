@@ -34,11 +34,11 @@ export const CHART_THEME: Config = {
   },
   legend: {
     orient: "bottom",
-    columns: 2,
+
     title: null,
     labelColor: INK,
     labelFontSize: 12,
-    labelLimit: 220,
+    labelLimit: 380,
     symbolType: "stroke",
     symbolStrokeWidth: 3,
   },

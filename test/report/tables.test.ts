@@ -12,7 +12,7 @@ test("the terminal table has percentages, aligned, and says why one is missing",
   const rule = lines.findIndex((line) => line.startsWith("─"));
   expect(lines[rule + 1]).toMatch(/^a\\u001b\[2J\\u000ab +62.5 ± 12.5 +65.0 ± 0.0 +– /);
   expect(lines[rule + 1]).toHaveLength(lines[rule].length);
-  expect(lines).toContain("AUC. There are decisions but no scores.");
+  expect(lines).toContain("AUC: There are decisions but no scores.");
 });
 
 test("wide characters keep the columns aligned", () => {
