@@ -4,8 +4,16 @@ export { InputError } from "./errors.ts";
 export { type AuditResult, audit } from "./experiment/audit.ts";
 export type { AuditOptions } from "./experiment/audit-options.ts";
 export type { Progress } from "./experiment/execution.ts";
-export type { Model } from "./experiment/model.ts";
-export type { Predictions } from "./experiment/predictions.ts";
+export { loadModel, type Model, type PredictOptions } from "./experiment/model.ts";
+export type { TableSource } from "./experiment/model-input.ts";
+export type { Predictions, ScoredTable } from "./experiment/predictions.ts";
+export { type PretrainOptions, pretrain } from "./experiment/pretrain.ts";
+export {
+  type Embeddings,
+  type LoadBackboneOptions,
+  loadBackbone,
+  type PretrainedBackbone,
+} from "./experiment/pretrained.ts";
 export { type TrainOptions, type TrainResult, train } from "./experiment/train.ts";
 export { writeReport } from "./experiment/write-report.ts";
 export { evaluate, type Metrics, type Summary } from "./metrics/index.ts";

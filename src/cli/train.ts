@@ -1,5 +1,7 @@
 // fprompt train
+import { hashFiles } from "../experiment/hash.ts";
 import { checkOutputFolder } from "../experiment/output.ts";
+import { withPretrained } from "../experiment/recipe.ts";
 import { train, trainSchema } from "../experiment/train.ts";
 import { methodRuns, summaryOf, TRAIN_FILES, trainFiles } from "../experiment/train-output.ts";
 import { formatMethods } from "../report/index.ts";
@@ -13,17 +15,25 @@ export const command = defineCommand({
     "fprompt train --nodes people.csv --edges links.csv --id user_id --label repaid --sensitive gender --out loans",
   ],
   async run({ data, training, output }, { terminal, signal }) {
-    const folder = output.out && (await checkOutputFolder(output.out, TRAIN_FILES, [data.nodes, data.edges]));
+    const inputs = [data.nodes, data.edges, training.pretrained].filter((path) => typeof path === "string");
+    const folder = output.out && (await checkOutputFolder(output.out, TRAIN_FILES, inputs));
+    const options = await withPretrained(training);
     const graph = await loadData(data, terminal, signal);
+    const hashes = folder ? await hashFiles(inputs) : {};
     // The report shows the model beside its yardsticks.
     const yardsticks = training.yardsticks ?? Boolean(folder);
     const result = await train(graph, {
-      ...training,
+      ...options,
       yardsticks,
       signal,
       onProgress: terminal.trainingProgress,
     });
-    if (folder) await folder.write(await trainFiles(result));
+    if (folder) {
+      const files = await trainFiles(result, hashes);
+      signal.throwIfAborted();
+      await folder.write(files);
+      terminal.note(`Wrote ${TRAIN_FILES.join(", ")} to ${output.out}.`);
+    }
 
     for (const note of new Set(result.runs.flatMap((run) => run.notes))) terminal.note(`note: ${note}`);
     terminal.result(summaryOf(result), `Test nodes of ${graph.name}\n${formatMethods(methodRuns(result))}`);

@@ -1,24 +1,21 @@
 // A trained model: weights and rules on the host, with nothing about any one person.
 import { z } from "zod";
 import { scope } from "../autograd/index.ts";
-import { type Encoding, type Graph, type LinkRule, relink } from "../data/index.ts";
-import type { Weights } from "../nn/index.ts";
+import { type Graph, loadGraphFor, relink } from "../data/index.ts";
 import { parseOptions } from "../options.ts";
-import { type Blueprint, Scorer } from "../training/scorer.ts";
-import { deviceFields, deviceOf } from "./execution.ts";
-import { type Predictions, predictionsOf } from "./predictions.ts";
-import { uploadGraph } from "./upload.ts";
+import { DeviceGraph } from "../training/device-graph.ts";
+import type { Method } from "../training/index.ts";
+import { Scorer } from "../training/scorer.ts";
+import { deviceOf } from "./execution.ts";
+import { decodeModel, encodeModel, type ModelState } from "./model-file.ts";
+import { inputOf, isGraph, predictSchema, type TableSource } from "./model-input.ts";
+import { checkOutputFile } from "./output.ts";
+import { predictionsOf, type ScoredTable } from "./predictions.ts";
+import { profiled } from "./profile.ts";
+import { customMethod } from "./recipe.ts";
+import { readSafetensors } from "./safetensors.ts";
 
-export interface ModelState {
-  readonly blueprint: Blueprint;
-  readonly weights: Weights;
-  readonly encoding: Encoding;
-  readonly linkRule: LinkRule;
-  readonly classes: { readonly names: readonly string[]; readonly favourable: number };
-  readonly groupNames: readonly string[];
-}
-
-const predictSchema = z.strictObject(deviceFields);
+export type PredictOptions = z.input<typeof predictSchema>;
 
 export class Model {
   readonly state: ModelState;
@@ -27,20 +24,48 @@ export class Model {
     this.state = state;
   }
 
-  async predict(source: Graph, options: z.input<typeof predictSchema> = {}): Promise<Predictions> {
-    const { blueprint, weights, encoding, linkRule, classes, groupNames } = this.state;
-    const device = deviceOf(parseOptions(predictSchema, options));
-    const linked = await relink(source, linkRule);
-    const needsGroups = blueprint.method.needsGroupsToPredict?.(blueprint.options);
-    const scored = scope(() => {
-      const { graph, notes } = uploadGraph(linked, encoding, needsGroups ? groupNames : undefined);
-      const probabilities = Scorer.restored(blueprint, weights).probabilities(graph);
-      return { probabilities: graph.order.restore(probabilities, blueprint.classCount), notes };
-    }, device);
-    device.trim();
-    return predictionsOf(
-      { ...scored, ids: source.ids, classes: classes.names },
-      blueprint.settings.threshold,
+  /** Scores every row of a graph, or of a table that it reads by the rules of its training. */
+  async predict(source: Graph | TableSource, given: PredictOptions = {}): Promise<ScoredTable> {
+    const options = parseOptions(predictSchema, given);
+    const { blueprint, weights, linkRule, classes } = this.state;
+    const watch = { signal: options.signal, onProgress: options.onProgress };
+    const device = deviceOf(options);
+    const linked = await (isGraph(source)
+      ? relink(source, linkRule, watch)
+      : loadGraphFor(this.state, { ...source, ...watch }));
+    options.signal?.throwIfAborted();
+
+    const input = inputOf(linked, this.state);
+    const score = () => {
+      const graph = new DeviceGraph({ ...input, links: linked.links });
+      return graph.order.restore(
+        Scorer.restored(blueprint, weights).probabilities(graph),
+        blueprint.classCount,
+      );
+    };
+    const probabilities = await profiled(options, async () => scope(score, device)).finally(() =>
+      device.trim(),
     );
+    const scored = { ids: linked.ids, classes: classes.names, probabilities, notes: input.notes };
+    return { ...predictionsOf(scored, blueprint.settings.threshold), summary: linked.summary };
   }
+
+  /** The file is replaced whole or not at all. */
+  async save(path: string): Promise<void> {
+    await (await checkOutputFile(path)).write(this.toBytes());
+  }
+
+  toBytes(): Uint8Array {
+    return encodeModel(this.state);
+  }
+
+  dispose(): void {}
+}
+
+const loadModelSchema = z.strictObject({ method: customMethod.optional() });
+
+/** A model of your own method needs that method again. */
+export async function loadModel(path: string, given: { readonly method?: Method } = {}): Promise<Model> {
+  const { method } = parseOptions(loadModelSchema, given);
+  return new Model(decodeModel(await readSafetensors(path), path, method));
 }

@@ -15,6 +15,11 @@ export interface Predictions {
   readonly notes: readonly string[];
 }
 
+export interface ScoredTable extends Predictions {
+  /** What was read, imputed and linked, a line each. */
+  readonly summary: readonly string[];
+}
+
 export function predictionsOf(
   { ids, classes, probabilities, notes }: Omit<Predictions, "scores" | "decisions">,
   threshold: number,

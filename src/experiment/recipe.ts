@@ -1,10 +1,13 @@
 // From the options that a user gives to a full recipe: a method, its options, and every shared setting.
 import { z } from "zod";
+import { InputError } from "../errors.ts";
 import { METHODS } from "../methods/index.ts";
 import { parseOptions } from "../options.ts";
 import { type Pretraining, pretrainingSchema } from "../pretrain/index.ts";
 import type { Method } from "../training/index.ts";
 import { keyOf, type Settings, settingsSchema } from "../training/settings.ts";
+import { loadBackbone, PretrainedBackbone } from "./pretrained.ts";
+import { pygFields } from "./pyg-backbone.ts";
 
 const PRESETS = {
   default: {},
@@ -17,7 +20,7 @@ const PRESETS = {
   },
 } satisfies Record<string, Partial<Settings>>;
 
-const customMethod = z.custom<Method>(
+export const customMethod = z.custom<Method>(
   (given) => typeof given === "object" && given !== null && "create" in given,
   "expected a method's name, or what defineMethod returns",
 );
@@ -30,6 +33,12 @@ export const sharedFields = {
     .default("default")
     .describe("paper: the paper's own settings, without our additions"),
   ...pretrainingSchema.shape,
+  pretrained: z
+    .union([z.string().min(1), z.instanceof(PretrainedBackbone)])
+    .optional()
+    .describe("file of a backbone to start from, written by fprompt pretrain or saved from PyG"),
+  pretrainedKeys: pygFields.keys,
+  pretrainedColumns: pygFields.columns,
   ...settingsSchema.shape,
 };
 
@@ -47,6 +56,8 @@ export interface Recipe {
   readonly options: unknown;
   readonly settings: Settings;
   readonly pretraining: Pretraining;
+  /** In place of pre-training. */
+  readonly pretrained?: PretrainedBackbone;
 }
 
 export function methodOf(given: z.output<typeof methodSchema>): Method {
@@ -59,28 +70,51 @@ function optionsOf(method: Method, preset: Recipe["preset"], given: object): unk
   return parseOptions(schema, { methodOptions: { ...base, ...given } }).methodOptions;
 }
 
+/** Reads the file that `pretrained` names. Options pass through here before `resolveRecipe`. */
+export async function withPretrained<Given extends RecipeOptions>(given: Given): Promise<Given> {
+  const { pretrained, pretrainedKeys: keys, pretrainedColumns: columns, scaling, slope, lastSlope } = given;
+  if (typeof pretrained !== "string") return given;
+  return {
+    ...given,
+    pretrained: await loadBackbone(pretrained, { keys, columns, scaling, slope, lastSlope }),
+  };
+}
+
+/** The architecture and the scaling are the backbone's own, and it needs no pre-training. */
+function settledBy({ name, state: { settings } }: PretrainedBackbone, stated: Record<string, unknown>) {
+  const clash = Object.entries(settings).find(([key, value]) => (stated[key] ?? value) !== value);
+  if (clash) throw new InputError(`Option ${clash[0]}: in ${name} it is ${clash[1]}. Leave the option out.`);
+  const idle = Object.keys(pretrainingSchema.shape).find((key) => key in stated && !(key in settings));
+  if (idle) throw new InputError(`Option ${idle}: ${name} is pre-trained already. Leave the option out.`);
+  return settings;
+}
+
 /** What the user gave wins over the preset, the preset over the method's defaults, and those over the usual ones. */
 export function resolveRecipe(given: RecipeOptions): Recipe {
-  const { preset, methodOptions, method: named } = parseOptions(recipeSchema, given);
+  const { preset, methodOptions, method: named, pretrained: source } = parseOptions(recipeSchema, given);
   const method = methodOf(named);
   const stated = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
-  const layered = { ...method.defaults, ...PRESETS[preset], ...stated };
+  if (typeof source === "string") throw new TypeError("Pass the options through withPretrained first.");
+  const pretrained = method.pretrained ? source : undefined;
+  const settled = pretrained && settledBy(pretrained, stated);
+  const layered = { ...method.defaults, ...PRESETS[preset], ...stated, ...settled };
   return {
     method,
     preset,
     options: optionsOf(method, preset, methodOptions),
     settings: parseOptions(z.object(settingsSchema.shape), layered),
     pretraining: parseOptions(pretrainingSchema, layered),
+    pretrained,
   };
 }
 
 /** As plain data, under the names of the options that would make it again. */
-export function describeRecipe({ method, preset, options, settings, pretraining }: Recipe) {
+export function describeRecipe({ method, preset, options, settings, pretraining, pretrained }: Recipe) {
   return {
     method: method.name,
     preset,
     methodOptions: options,
     ...settings,
-    ...(method.pretrained && pretraining),
+    ...(pretrained ? { pretrained: pretrained.describe() } : method.pretrained && pretraining),
   };
 }

@@ -1,6 +1,6 @@
 // One seed's split of a graph. Methods trained in the same run share its input and its pre-training.
 import { type Device, Random, Scope } from "../autograd/index.ts";
-import { type Encoding, fitEncoding, type Graph } from "../data/index.ts";
+import { type Encoding, fitEncoding, type Graph, groupRuleOf } from "../data/index.ts";
 import { InputError } from "../errors.ts";
 import { MIN_GROUP_SIZE } from "../metrics/index.ts";
 import type { Weights } from "../nn/index.ts";
@@ -14,6 +14,7 @@ import { evaluateRun, type Outcome } from "./evaluation.ts";
 import { deviceOf, type Execution } from "./execution.ts";
 import { Model } from "./model.ts";
 import type { Recipe } from "./recipe.ts";
+import { transfer } from "./transfer.ts";
 import { uploadGraph } from "./upload.ts";
 
 export interface Trained extends Fit {
@@ -66,7 +67,9 @@ export class Run {
 
     const owner = this.#owner;
     const needsGroups = method.needsGroupsToPredict?.(options) ?? false;
-    const encoding = owner.memo([scaling, sensitiveAsFeature], () => fitEncoding(visible, settings));
+    const encoding =
+      this.#transfer(recipe)?.encoding ??
+      owner.memo([scaling, sensitiveAsFeature], () => fitEncoding(visible, settings));
     const { graph } = owner.memo([encoding, needsGroups], () =>
       uploadGraph(visible, encoding, needsGroups ? groupNames : undefined),
     );
@@ -94,12 +97,14 @@ export class Run {
     const { task } = this.prepare(trained.recipe);
     return this.#owner.keep(() => {
       const scorer = Scorer.restored(trained.blueprint, trained.weights);
-      return evaluateRun(this.#graph, this.#disclosure, trained, scorer, task.graph);
+      const outcome = evaluateRun(this.#graph, this.#disclosure, trained, scorer, task.graph);
+      const notes = [...(this.#transfer(trained.recipe)?.notes ?? []), ...outcome.result.notes];
+      return { ...outcome, result: { ...outcome.result, notes } };
     });
   }
 
   model({ recipe, blueprint, weights }: Trained): Model {
-    const { linkRule, labels } = this.#graph;
+    const { linkRule, labels, schema } = this.#graph;
     const { encoding } = this.prepare(recipe);
     const classes = { names: labels?.names ?? [], favourable: this.#disclosure.supervision.favourable };
     return new Model({
@@ -107,12 +112,24 @@ export class Run {
       weights,
       encoding,
       linkRule,
+      groupRule: blueprint.method.needsGroupsToPredict?.(blueprint.options) ? groupRuleOf(schema) : undefined,
       classes,
       groupNames: this.#disclosure.groupNames,
     });
   }
 
-  async #backbone({ pretraining, settings }: Recipe, { graph }: Task): Promise<Weights> {
+  /** A backbone that was trained earlier, fitted to this graph's columns. */
+  #transfer({ pretrained, settings: { sensitiveAsFeature } }: Recipe) {
+    if (!pretrained) return undefined;
+    return this.#owner.memo([pretrained, sensitiveAsFeature], () =>
+      transfer(pretrained, this.#disclosure.visible, sensitiveAsFeature, this.#options.seed),
+    );
+  }
+
+  async #backbone(recipe: Recipe, { graph }: Task): Promise<Weights> {
+    const { pretraining, settings } = recipe;
+    const transferred = this.#transfer(recipe);
+    if (transferred) return transferred.weights;
     const key = JSON.stringify([pretraining, settings.scaling, settings.sensitiveAsFeature]);
     const weights =
       this.#backbones.get(key) ??

@@ -1,9 +1,13 @@
 // The files that a training run leaves in its folder.
-import { type MethodRuns, toJson } from "../report/index.ts";
+import { type MethodRuns, renderReport, type TrainingReport, toJson } from "../report/index.ts";
+import { auditScores } from "./audit-scores.ts";
+import { hashBytes } from "./hash.ts";
 import { predictionsCsv } from "./predictions-csv.ts";
 import type { TrainResult, TrainSummary } from "./train.ts";
 
-export const TRAIN_FILES = ["predictions.csv", "result.json"] as const;
+export const TRAIN_FILES = ["model.safetensors", "predictions.csv", "result.json", "report.html"] as const;
+
+type Hashes = TrainingReport["hashes"];
 
 export function summaryOf({ data, config, runs, summary, yardsticks }: TrainSummary): TrainSummary {
   return { data, config, runs, summary, yardsticks };
@@ -15,9 +19,35 @@ export function methodRuns(result: TrainSummary): MethodRuns[] {
   return methods.map(([name, { runs }]) => ({ name, runs: runs.map((run) => run.test) }));
 }
 
-export async function trainFiles(result: TrainResult) {
+/** "maskEstimateBalancedAccuracy" becomes "Mask estimate balanced accuracy". */
+const titleOf = (name: string) =>
+  name[0].toUpperCase() + name.slice(1).replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+
+/** `files` holds the hashes of the input files, by their paths. */
+export function trainingReport(result: TrainResult, files: Hashes = {}): TrainingReport {
+  const { data, config, model, curve, testRows } = result;
+  const [{ seed, chosen, bestEpoch, diagnostics, notes }] = result.runs;
+  const { homophily, homophilyAfterMask = null, ...others } = diagnostics;
   return {
+    kind: "training",
+    data,
+    settings: { ...config, methodOptions: chosen },
+    hashes: { ...files, "data, as loaded": data.sha256, model: hashBytes(model.toBytes()) },
+    notes,
+    audit: auditScores(testRows, seed),
+    methods: methodRuns(result),
+    curves: curve,
+    selectedEpoch: bestEpoch,
+    homophily: { before: homophily, after: homophilyAfterMask },
+    diagnostics: Object.fromEntries(Object.entries(others).map(([name, value]) => [titleOf(name), value])),
+  };
+}
+
+export async function trainFiles(result: TrainResult, inputs: Hashes) {
+  return {
+    "model.safetensors": result.model.toBytes(),
     "predictions.csv": predictionsCsv(result.predictions, result.split),
     "result.json": toJson(summaryOf(result)),
+    "report.html": await renderReport(trainingReport(result, inputs)),
   };
 }

@@ -1,12 +1,15 @@
 // `train`: one method, over one or more runs.
 import { z } from "zod";
 import type { Graph } from "../data/index.ts";
+import { InputError } from "../errors.ts";
 import { type Metrics, type Summary, summarise } from "../metrics/index.ts";
 import { parseOptions } from "../options.ts";
 import type { Outcome, RunResult } from "./evaluation.ts";
 import { deviceOf, executionFields, repeatFields } from "./execution.ts";
+import { hashGraph } from "./hash.ts";
 import type { Model } from "./model.ts";
-import { describeRecipe, recipeSchema, resolveRecipe } from "./recipe.ts";
+import { profiled, profileField } from "./profile.ts";
+import { describeRecipe, recipeSchema, resolveRecipe, withPretrained } from "./recipe.ts";
 import { Run } from "./run.ts";
 
 export const trainSchema = z.strictObject({
@@ -14,6 +17,7 @@ export const trainSchema = z.strictObject({
   ...repeatFields,
   yardsticks: z.boolean().default(false).describe("also train the unmitigated model, to compare with"),
   ...executionFields,
+  profile: profileField,
 });
 
 /** The constant model costs nothing and looks perfectly fair, so every result stands beside it. */
@@ -29,6 +33,8 @@ export interface MethodResult {
 /** What result.json holds. */
 export interface TrainSummary extends MethodResult {
   readonly data: Pick<Graph, "name" | "summary" | "warnings"> & {
+    /** Of the graph as it was loaded. */
+    readonly sha256: string;
     readonly positive?: string;
     readonly favourable?: string;
   };
@@ -47,15 +53,36 @@ export function methodResult(runs: readonly RunResult[]): MethodResult {
   return { runs, summary: summarise(runs.map((run) => run.test)) };
 }
 
-export function describeData({ name, summary, warnings, labels }: Graph): TrainSummary["data"] {
+export function describeData(graph: Graph): TrainSummary["data"] {
+  const { name, summary, warnings, labels } = graph;
   const positive = labels?.names.length === 2 ? labels.names[1] : undefined;
-  return { name, summary, warnings, positive, favourable: labels?.names[labels.favourable] };
+  return {
+    name,
+    summary,
+    warnings,
+    sha256: hashGraph(graph),
+    positive,
+    favourable: labels?.names[labels.favourable],
+  };
 }
 
 export async function train(graph: Graph, given: TrainOptions = {}): Promise<TrainResult> {
   const options = parseOptions(trainSchema, given);
+  return profiled(options, async () => trainRuns(graph, await withPretrained(given), options));
+}
+
+async function trainRuns(
+  graph: Graph,
+  given: TrainOptions,
+  options: z.output<typeof trainSchema>,
+): Promise<TrainResult> {
   const { seed, runs, knownGroups } = options;
   const recipe = resolveRecipe(given);
+  if (given.pretrained && !recipe.pretrained) {
+    throw new InputError(
+      `${recipe.method.name} starts from no backbone. Leave out --pretrained, or choose another method.`,
+    );
+  }
   const yardsticks = (options.yardsticks ? YARDSTICKS : YARDSTICKS.slice(1))
     .filter((method) => method !== recipe.method.name)
     .map((method) => ({

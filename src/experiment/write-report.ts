@@ -2,13 +2,22 @@
 import { type Report, renderReport } from "../report/index.ts";
 import type { AuditResult } from "./audit.ts";
 import { checkOutputFile } from "./output.ts";
+import type { TrainResult } from "./train.ts";
 
 export function auditReport(audit: AuditResult): Report {
   return { kind: "audit", audit, data: audit.data, settings: audit.config, hashes: audit.hashes };
 }
 
-export async function writeReport(result: Report | AuditResult, path: string): Promise<void> {
-  const report = "kind" in result ? result : auditReport(result);
+type Reportable = Report | AuditResult | TrainResult;
+
+async function reportOf(result: Reportable): Promise<Report> {
+  if ("kind" in result) return result;
+  if ("model" in result) return (await import("./train-output.ts")).trainingReport(result);
+  return auditReport(result);
+}
+
+export async function writeReport(result: Reportable, path: string): Promise<void> {
+  const report = await reportOf(result);
   // Input files are hashed under their paths.
   const file = await checkOutputFile(path, Object.keys(report.hashes ?? {}));
   await file.write(await renderReport(report));
