@@ -10,6 +10,7 @@ import { quoted } from "./wording.ts";
 const GIVEAWAY = 0.95;
 const FEWEST_ROWS = 10;
 const SAMPLE_ROWS = 400;
+const GLANCE_ROWS = 32;
 /** Only the largest classes or groups are tried against the rest. */
 const MOST_CLASSES = 6;
 
@@ -98,6 +99,13 @@ function bestSplit(feature: Feature, inside: number[], outside: number[]): numbe
     for (const row of outside) excess[feature.codes[row] + 1] -= 1 / outside.length;
     return 0.5 + excess.reduce((total, share) => total + Math.abs(share), 1e-9) / 4;
   }
+
+  // A glance at a few rows clears nearly every column.
+  if (
+    inside.length > GLANCE_ROWS &&
+    bestSplit(feature, inside.slice(0, GLANCE_ROWS), outside.slice(0, GLANCE_ROWS)) < 0.75
+  )
+    return 0;
 
   const sorted = (rows: number[]) => {
     const values = new Float32Array(rows.length);
