@@ -3,6 +3,7 @@ export { createGraph, type Graph, loadDataset, loadGraph, syntheticLending } fro
 export { InputError } from "./errors.ts";
 export { type AuditResult, audit } from "./experiment/audit.ts";
 export type { AuditOptions } from "./experiment/audit-options.ts";
+export type { Context, Decision } from "./experiment/context/context.ts";
 export type { Progress } from "./experiment/execution.ts";
 export { loadModel, type Model, type PredictOptions } from "./experiment/model.ts";
 export type { TableSource } from "./experiment/model-input.ts";

@@ -8,6 +8,7 @@ import type { Command } from "./command.ts";
 const COMMANDS: Record<string, [summary: string, load: () => Promise<{ command: Command }>]> = {
   train: ["Train a model, and measure it on held-out nodes", () => import("./train.ts")],
   pretrain: ["Pre-train a backbone, to tune on this graph or another", () => import("./pretrain.ts")],
+  predict: ["Score new people with a saved model", () => import("./predict.ts")],
   audit: ["measure how scores or decisions treat groups", () => import("./audit.ts")],
 };
 

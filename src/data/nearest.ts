@@ -81,7 +81,7 @@ export async function nearestLinks(
   graph: FeatureTable & Pick<Graph, "ids">,
   { k, encoding }: Extract<LinkRule, { kind: "nearest" }>,
   watch: Watch,
-): Promise<{ links: Links; summary: string[] }> {
+): Promise<{ links: Links; summary: string[]; encoded: Encoded; nearest: Int32Array }> {
   const { name, nodeCount, ids } = graph;
   const width = encodedNames(encoding).length;
   const mostRows = Math.floor(Math.sqrt(LIMITS.nearestWork / width));
@@ -97,14 +97,18 @@ export async function nearestLinks(
   const found = await search.findAll(encoded.values, k + 1, watch, name).finally(() => search.dispose());
 
   const edges = new EdgeList(nodeCount, nodeCount * k);
+  const nearest = new Int32Array(nodeCount * k);
   for (let row = 0; row < nodeCount; row++) {
     const others = found.subarray(row * (k + 1), (row + 1) * (k + 1)).filter((other) => other !== row);
+    nearest.set(others.subarray(0, k), row * k);
     for (const other of others.subarray(0, k)) if (other !== UNKNOWN) edges.add(row, other);
   }
   const { links } = edges.finish();
   const linkCount = counted(links.neighbours.length / 2, "undirected link");
   return {
     links,
+    encoded,
+    nearest,
     summary: [`No edge list, so each row is linked to its ${k} nearest by features: ${linkCount}.`],
   };
 }

@@ -1,14 +1,16 @@
 // A trained model: weights and rules on the host, with nothing about any one person.
 import { z } from "zod";
-import { scope } from "../autograd/index.ts";
+import { Scope, scope } from "../autograd/index.ts";
 import { type Graph, loadGraphFor, relink } from "../data/index.ts";
 import { parseOptions } from "../options.ts";
 import { DeviceGraph } from "../training/device-graph.ts";
 import type { Method } from "../training/index.ts";
 import { Scorer } from "../training/scorer.ts";
+import { Context } from "./context/context.ts";
+import { readKnownGraph } from "./context/known-graph.ts";
 import { deviceOf } from "./execution.ts";
 import { decodeModel, encodeModel, type ModelState } from "./model-file.ts";
-import { inputOf, isGraph, predictSchema, type TableSource } from "./model-input.ts";
+import { inputOf, isGraph, predictSchema, scoringSchema, type TableSource } from "./model-input.ts";
 import { checkOutputFile } from "./output.ts";
 import { predictionsOf, type ScoredTable } from "./predictions.ts";
 import { profiled } from "./profile.ts";
@@ -19,6 +21,8 @@ export type PredictOptions = z.input<typeof predictSchema>;
 
 export class Model {
   readonly state: ModelState;
+  /** Owns the memory of its contexts. The model itself holds none on a device. */
+  #contexts: Scope | undefined;
 
   constructor(state: ModelState) {
     this.state = state;
@@ -50,6 +54,22 @@ export class Model {
     return { ...predictionsOf(scored, blueprint.settings.threshold), summary: linked.summary };
   }
 
+  /** Prepares a known graph, against which newcomers can then be scored. */
+  async context(source: Graph | TableSource, given: z.input<typeof scoringSchema> = {}): Promise<Context> {
+    const { signal, onProgress, ...choice } = parseOptions(scoringSchema, given);
+    const device = deviceOf(choice);
+    const known = await readKnownGraph(source, this.state, { signal, onProgress });
+    signal?.throwIfAborted();
+    this.#contexts ??= new Scope(device);
+    const owner = new Scope(device).moveTo(this.#contexts);
+    try {
+      return new Context(this.state, known, owner);
+    } catch (error) {
+      owner.dispose();
+      throw error;
+    }
+  }
+
   /** The file is replaced whole or not at all. */
   async save(path: string): Promise<void> {
     await (await checkOutputFile(path)).write(this.toBytes());
@@ -59,7 +79,12 @@ export class Model {
     return encodeModel(this.state);
   }
 
-  dispose(): void {}
+  /** Disposes of its contexts. */
+  dispose(): void {
+    this.#contexts?.dispose();
+    this.#contexts?.device.trim();
+    this.#contexts = undefined;
+  }
 }
 
 const loadModelSchema = z.strictObject({ method: customMethod.optional() });

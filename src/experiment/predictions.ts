@@ -1,4 +1,6 @@
 // A model's scores and decisions for the rows of a table.
+import { quoted } from "../data/wording.ts";
+import { InputError } from "../errors.ts";
 import { decide } from "../metrics/index.ts";
 
 export interface Predictions {
@@ -25,6 +27,12 @@ export function predictionsOf(
   threshold: number,
 ): Predictions {
   const count = classes.length;
+  if (probabilities.includes(Number.NaN)) {
+    const id = ids[Math.floor(probabilities.findIndex(Number.isNaN) / count)];
+    throw new InputError(
+      `Row ${quoted(id)} has no score: it or a neighbour holds a value far beyond those of training. Correct it.`,
+    );
+  }
   const decisions = decide(probabilities, count, threshold);
   const scores = new Float32Array(ids.length).map(
     (_, row) => probabilities[row * count + (count === 2 ? 1 : decisions[row])],

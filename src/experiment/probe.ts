@@ -2,6 +2,7 @@
 import { Selection, scope } from "../autograd/index.ts";
 import { EdgeList } from "../data/edges/list.ts";
 import { Random } from "../data/index.ts";
+import { InputError } from "../errors.ts";
 import { DeviceGraph } from "../training/device-graph.ts";
 import { pickRows } from "../training/node-order.ts";
 import type { Blueprint, Scorer } from "../training/scorer.ts";
@@ -52,15 +53,17 @@ export function probesAgree(now: readonly number[][], saved: readonly number[][]
 }
 
 /**
- * How many hops from a node its score can look, or undefined if there is no such bound. It is at least one
+ * How many hops from a node its score can look. It is at least one
  * past the layers, because normalisation and the mask read the links and the groups of the last ring.
  */
-export function measureReach(scorer: Scorer, blueprint: Blueprint): number | undefined {
+export function measureReach(scorer: Scorer, blueprint: Blueprint): number {
   const logitsAt = (hops: number) =>
     scope(() => scorer.network.logits(...ladder(blueprint, hops, 0)).toArray(), scorer.device);
   const { depth } = blueprint.settings;
   const farthest = 2 * depth + 6;
   const whole = logitsAt(farthest);
   for (let hops = depth + 1; hops < farthest; hops++) if (agree(logitsAt(hops), whole, 1e-6)) return hops;
-  return undefined;
+  throw new InputError(
+    `The scores of ${blueprint.method.name} depend on more than a node's neighbourhood, so it cannot use a context. Score the whole graph.`,
+  );
 }

@@ -3,7 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import type { Scope, Tensor } from "../autograd/index.ts";
 import { InputError } from "../errors.ts";
 
-const YIELD_INTERVAL_MS = 50;
+export const YIELD_INTERVAL_MS = 50;
 
 export interface EpochProgress {
   readonly epoch: number;

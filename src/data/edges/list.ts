@@ -38,8 +38,8 @@ export class EdgeList {
   }
 
   /** Merges repeats, which keep their largest weight. The list is spent afterwards. */
-  finish(): { links: Links; summary: string } {
-    const links = withoutRepeats(this.#sorted());
+  finish(nodeCount = this.#nodeCount): { links: Links; summary: string } {
+    const links = withoutRepeats(this.#sorted(nodeCount));
     const linkCount = links.neighbours.length / 2;
     const changes = [
       [this.#count - linkCount, "repeat", "merged"],
@@ -52,11 +52,11 @@ export class EdgeList {
   }
 
   /** Two counting sorts: the matrix is symmetric, so transposing it puts each row in order. */
-  #sorted(): Links {
+  #sorted(nodeCount: number): Links {
     const ends = this.#ends.subarray(0, 2 * this.#count);
-    const rowStart = new Int32Array(this.#nodeCount + 1);
+    const rowStart = new Int32Array(nodeCount + 1);
     for (let end = 0; end < ends.length; end++) rowStart[ends[end] + 1]++;
-    for (let row = 0; row < this.#nodeCount; row++) rowStart[row + 1] += rowStart[row];
+    for (let row = 0; row < nodeCount; row++) rowStart[row + 1] += rowStart[row];
 
     const given = this.#weights;
     const neighbours = new Int32Array(ends.length);
