@@ -43,8 +43,11 @@ const KEY_BOUND = 0.01;
 export class LearnablePrompts {
   readonly keys: Variable;
   readonly tokens: Variable;
+  readonly #bias: Variable | undefined;
 
-  constructor(parameters: Parameters, tokenCount: number, featureCount: number) {
+  /** GPF-plus is this layer with a bias on the keys' scores. */
+  constructor(parameters: Parameters, tokenCount: number, featureCount: number, { biased = false } = {}) {
+    if (biased) this.#bias = parameters.weight("bias", [tokenCount], zero);
     this.keys = parameters.weight("keys", [featureCount, tokenCount], uniform(KEY_BOUND));
     this.tokens = parameters.weight("tokens", [tokenCount, featureCount], zero);
   }
@@ -54,6 +57,6 @@ export class LearnablePrompts {
    * The paper prints a second exponential inside the softmax, which overflows float32.
    */
   apply(features: Signal, views = features): Signal {
-    return new Prompted(views, softmax(features.project(this.keys)), this.tokens);
+    return new Prompted(views, softmax(features.project(this.keys, { bias: this.#bias })), this.tokens);
   }
 }

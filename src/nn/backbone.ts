@@ -1,13 +1,19 @@
 // A stack of message-passing layers of one kind, with LeakyReLU after each.
 import type { Selection, Tensor } from "../autograd/index.ts";
 import type { SparseMatrix } from "../sparse/index.ts";
+import { GatLayer } from "./layers/gat.ts";
 import { GcnLayer } from "./layers/gcn.ts";
+import { GinLayer } from "./layers/gin.ts";
 import type { Layer, LayerKind } from "./layers/layer.ts";
+import { SageLayer } from "./layers/sage.ts";
 import { LEAKY_SLOPE } from "./linear.ts";
 import type { Parameters } from "./parameters.ts";
 import { DenseSignal, type Signal } from "./signal.ts";
 
-export const BACKBONES = { gcn: GcnLayer } satisfies Record<string, LayerKind>;
+export const BACKBONES = { gcn: GcnLayer, gat: GatLayer, gin: GinLayer, sage: SageLayer } satisfies Record<
+  string,
+  LayerKind
+>;
 
 export interface Architecture {
   readonly backbone: keyof typeof BACKBONES;
@@ -32,13 +38,18 @@ export class Backbone {
     this.#slopes = new Array(depth).fill(slope).with(-1, lastSlope);
   }
 
-  /** The embedding of the given nodes. The last layer computes no others. */
-  forward(input: Signal, adjacency: SparseMatrix, rows?: Selection): Tensor {
+  /** The embedding of the given nodes. The last layer computes no others. `afterEach` is for dropout. */
+  forward(
+    input: Signal,
+    adjacency: SparseMatrix,
+    rows?: Selection,
+    afterEach = (output: Tensor) => output,
+  ): Tensor {
     const last = this.layers.at(-1);
-    const apply = (signal: Signal, layer: Layer, i: number) =>
-      new DenseSignal(
-        layer.forward(signal, adjacency, { rows: layer === last ? rows : undefined, slope: this.#slopes[i] }),
-      );
+    const apply = (signal: Signal, layer: Layer, i: number) => {
+      const call = { rows: layer === last ? rows : undefined, slope: this.#slopes[i] };
+      return new DenseSignal(afterEach(layer.forward(signal, adjacency, call)));
+    };
     return this.layers.reduce(apply, input).dense();
   }
 }

@@ -5,10 +5,12 @@ import { Backbone, Parameters, type Weights } from "../nn/index.ts";
 import type { DeviceGraph } from "../training/index.ts";
 import { runEpochs, type Watcher } from "../training/loop.ts";
 import { architectureFields, keyOf } from "../training/settings.ts";
+import { grace } from "./grace.ts";
 import { infomax } from "./infomax.ts";
+import { simgrace } from "./simgrace.ts";
 import type { Strategy } from "./strategy.ts";
 
-const STRATEGIES = { infomax } satisfies Record<string, Strategy>;
+export const STRATEGIES = { infomax, grace, simgrace } satisfies Record<string, Strategy>;
 
 const WEIGHT_DECAY = 1e-5;
 const CHECK_EVERY = 10;
@@ -29,6 +31,7 @@ export function startPretraining(graph: DeviceGraph, settings: Pretraining, seed
   const backbone = new Backbone(parameters.at("backbone"), graph.features.width, settings);
   const loss = STRATEGIES[settings.pretrain]({
     backbone,
+    weights: parameters.at("backbone").trainable(),
     graph,
     parameters: parameters.at("pretext"),
     random,

@@ -1,10 +1,12 @@
 // What a pre-training strategy is: a loss that needs no labels.
-import type { Random, Tensor } from "../autograd/index.ts";
+import type { Random, Tensor, Variable } from "../autograd/index.ts";
 import type { Backbone, Parameters } from "../nn/index.ts";
 import type { DeviceGraph } from "../training/index.ts";
 
 export interface Pretext {
   readonly backbone: Backbone;
+  /** The backbone's. */
+  readonly weights: readonly Variable[];
   readonly graph: DeviceGraph;
   /** For the strategy's own weights, which are thrown away afterwards. */
   readonly parameters: Parameters;

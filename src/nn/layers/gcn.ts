@@ -6,6 +6,8 @@ import type { Signal } from "../signal.ts";
 import type { Layer, LayerCall } from "./layer.ts";
 
 export class GcnLayer implements Layer {
+  static readonly pygKeys = { weight: ["lin.weight"], bias: ["bias"] };
+
   readonly inputWeight: Variable;
   readonly bias: Variable;
 

@@ -18,4 +18,8 @@ export interface Layer {
   forward(input: Signal, adjacency: SparseMatrix, call?: LayerCall): Tensor;
 }
 
-export type LayerKind = new (parameters: Parameters, inputs: number, outputs: number) => Layer;
+export interface LayerKind {
+  new (parameters: Parameters, inputs: number, outputs: number): Layer;
+  /** For each variable, the names that it may have in the PyG layer's state dict. Matrices are transposed there. */
+  readonly pygKeys: Readonly<Record<string, readonly string[]>>;
+}

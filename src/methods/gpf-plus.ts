@@ -1,0 +1,20 @@
+// GPF-plus (Fang et al. 2023): a frozen backbone reads x + softmax(xA + b)P, each node's own mixture of tokens.
+import { z } from "zod";
+import { LearnablePrompts } from "../fprompt/prompts.ts";
+import { defineMethod } from "../training/index.ts";
+import { adapted } from "./adapted.ts";
+
+export const gpfPlus = defineMethod({
+  name: "gpf-plus",
+  options: z.strictObject({
+    tokens: z.int().min(1).max(1024).default(20).describe("number of prompt tokens"),
+  }),
+  pretrained: true,
+  create(setup) {
+    const { parameters, options, featureCount } = setup;
+    const prompts = new LearnablePrompts(parameters.at("prompts"), options.tokens, featureCount, {
+      biased: true,
+    });
+    return adapted(setup, { frozen: true, input: (graph) => prompts.apply(graph.features) });
+  },
+});
