@@ -1,12 +1,20 @@
 import type { z } from "zod";
 import { InputError } from "./errors.ts";
 
+/** Zod says only "Invalid input" of a union; its first member's complaint is more use. */
+export function complaintOf(issue: z.core.$ZodIssue): string {
+  if (issue.code === "invalid_value") return `expected one of ${issue.values.join(", ")}`;
+  const inner = issue.code === "invalid_union" && issue.message === "Invalid input" && issue.errors[0]?.[0];
+  return inner ? complaintOf(inner) : issue.message.replace(/^Invalid input: |, received string$|\.$/g, "");
+}
+
 /** Validates an options object and fills in its defaults. */
 export function parseOptions<Schema extends z.ZodType>(schema: Schema, given: unknown): z.output<Schema> {
   const parsed = schema.safeParse(given);
   if (parsed.success) return parsed.data;
-  const problems = parsed.error.issues.map(({ path, message }) =>
-    path.length > 0 ? `Option ${path.join(".")}: ${message}` : `Options: ${message}`,
+  const problems = parsed.error.issues.map(
+    (issue) =>
+      `${issue.path.length > 0 ? `Option ${issue.path.join(".")}` : "Options"}: ${complaintOf(issue)}`,
   );
   throw new InputError(`${problems.join(". ")}.`);
 }

@@ -2,6 +2,7 @@
 import { Option, type Command as Parser } from "commander";
 import { z } from "zod";
 import { InputError } from "../errors.ts";
+import { complaintOf } from "../options.ts";
 import { alternativesOf, choicesOf, placeholderOf, readValue, type Shape } from "./flag-values.ts";
 
 export const kebabCase = (field: string) => field.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
@@ -33,13 +34,6 @@ function addFlag(parser: Parser, field: string, shape: Shape): () => unknown {
 function addArgument(parser: Parser, field: string, shape: Shape): () => unknown {
   parser.argument(`<${kebabCase(field)}>`, helpOf(shape));
   return () => parser.args[0];
-}
-
-/** Zod says only "Invalid input" of a union; its first member's complaint is more use. */
-function complaintOf(issue: z.core.$ZodIssue): string {
-  if (issue.code === "invalid_value") return `expected one of ${issue.values.join(", ")}`;
-  const inner = issue.code === "invalid_union" && issue.message === "Invalid input" && issue.errors[0]?.[0];
-  return inner ? complaintOf(inner) : issue.message.replace(/^Invalid input: |, received string$|\.$/g, "");
 }
 
 function describeIssue(issue: z.core.$ZodIssue, given: Record<string, unknown>, argument?: string): string {

@@ -28,8 +28,11 @@ import type { Parameters, Signal } from "../nn/index.ts";
  */
 export type EstimateKind = "gaussian" | "residual";
 
-/** The solve is cubic in the columns, so a wider table gives it those that differ most between groups. */
-const MOST_COLUMNS = 384;
+/**
+ * Of a wider table, the estimate reads the columns that differ most between groups. The solve is cubic in
+ * their number, and a covariance of many columns is mostly noise.
+ */
+const MOST_COLUMNS = { gaussian: 64, residual: 384 } satisfies Record<EstimateKind, number>;
 
 /** Nodes are scored in blocks, so that no temporary is as large as the table. */
 const BLOCK_ROWS = 16_384;
@@ -49,7 +52,7 @@ export class GroupEstimate {
     kind: EstimateKind,
     gamma: number,
   ) {
-    const order = Math.min(featureCount, MOST_COLUMNS);
+    const order = Math.min(featureCount, MOST_COLUMNS[kind]);
     this.#kind = kind;
     this.#gamma = gamma;
     this.#columns = order < featureCount ? parameters.statistic("columns", [order]) : undefined;
@@ -60,7 +63,7 @@ export class GroupEstimate {
 
   /** `groupMeans` is [groups, features]. */
   fit(features: Signal, members: readonly Selection[], groupMeans: Tensor): void {
-    this.#columns?.assign(tensor(mostTellingColumns(groupMeans, MOST_COLUMNS)));
+    this.#columns?.assign(tensor(mostTellingColumns(groupMeans, this.#columns.size)));
     const gaussian = this.#kind === "gaussian";
     const statisticsOf = (rows: Selection) => {
       const x = this.#read(features.at(rows));
@@ -123,10 +126,10 @@ export class GroupEstimate {
 
   #read(features: Signal): Tensor {
     if (!this.#columns) return features.dense();
-    const picker = new Float32Array(features.width * MOST_COLUMNS);
-    for (const [place, column] of this.#columns.toArray().entries())
-      picker[column * MOST_COLUMNS + place] = 1;
-    return features.project(tensor(picker, [features.width, MOST_COLUMNS]));
+    const { size } = this.#columns;
+    const picker = new Float32Array(features.width * size);
+    for (const [place, column] of this.#columns.toArray().entries()) picker[column * size + place] = 1;
+    return features.project(tensor(picker, [features.width, size]));
   }
 }
 
