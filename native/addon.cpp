@@ -106,13 +106,23 @@ class Device : public Napi::ObjectWrap<Device> {
 
   void free(Info info) { buffers_.free(toWholeNumber(info[0])); }
 
-  // run(command, numbers, count)
-  void run(Info info) {
+  // run(command, numbers, count) is false when there is no memory for the command's scratch.
+  Napi::Value run(Info info) {
     const auto numbers = toSpan<const double>(info[1], napi_float64_array);
     const int64_t count = toWholeNumber(info[2]);
     require(count <= std::ssize(numbers), "The command has too many arguments.");
-    Arguments arguments(numbers.first(count), buffers_);
-    dispatch(toWholeNumber(info[0]), arguments, *backend_);
+    const auto attempt = [&] {
+      try {
+        Arguments arguments(numbers.first(count), buffers_);
+        dispatch(toWholeNumber(info[0]), arguments, *backend_);
+        return true;
+      } catch (const std::bad_alloc&) {
+        buffers_.pool().trim();
+        return false;
+      }
+    };
+    // The first failure gives back the cached blocks, which may be all that was in the way.
+    return Napi::Boolean::New(info.Env(), attempt() || attempt());
   }
 
   void synchronize(Info) { backend_->synchronize(); }

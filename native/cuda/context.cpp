@@ -52,15 +52,6 @@ void Context::openSparse() {
   check(library.cusparseSetStream(sparse(), stream()), "cusparseSetStream");
 }
 
-void* Context::take(size_t bytes) {
-  try {
-    return pool_.take(bytes);
-  } catch (const std::bad_alloc&) {
-    throw std::runtime_error("Out of cuda memory: " + std::to_string((bytes >> 20) + 1) +
-                             " MB of scratch were needed. Use a smaller graph or width, or a larger GPU.");
-  }
-}
-
 void Context::zero(float* values, int64_t count) {
   check(cudaMemsetAsync(values, 0, size_t(count) * sizeof(float), stream()), "cudaMemsetAsync");
 }

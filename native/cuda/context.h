@@ -30,7 +30,7 @@ class Context {
   template <class T>
   Owned<T> scratch(int64_t count) {
     const size_t bytes = size_t(count) * sizeof(T);
-    return {static_cast<T*>(take(bytes)), [this, bytes](T* memory) { pool_.giveBack(memory, bytes); }};
+    return {static_cast<T*>(pool_.take(bytes)), [this, bytes](T* memory) { pool_.giveBack(memory, bytes); }};
   }
 
   void zero(float* values, int64_t count);
@@ -38,7 +38,6 @@ class Context {
   Settings describe() const;
 
  private:
-  void* take(size_t bytes);
   void openBlas();
   void openSparse();
 

@@ -93,6 +93,8 @@ std::unique_ptr<Backend> openBackend(const Settings& settings) {
     return std::make_unique<CudaBackend>(settings.contains("spmm") ? settings.at("spmm") : "auto");
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(std::string("Cannot use CUDA: ") + error.what());
+  } catch (const std::bad_alloc&) {
+    throw std::runtime_error("Cannot use CUDA: the GPU's memory is full. nvidia-smi shows what holds it.");
   }
 }
 

@@ -11,7 +11,8 @@ export interface NativeDevice {
   upload(values: Float32Array | Int32Array): number;
   download(handle: number, into: Float32Array | Int32Array): void;
   free(handle: number): void;
-  run(command: number, numbers: Float64Array, count: number): void;
+  /** False when there is no memory for the command's scratch. */
+  run(command: number, numbers: Float64Array, count: number): boolean;
   synchronize(): void;
   trim(): void;
   memory(): { liveBytes: number; reservedBytes: number };

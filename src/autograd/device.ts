@@ -47,7 +47,7 @@ export class Device {
   run<Name extends keyof Commands>(command: Name, ...args: Commands[Name]): void {
     for (let i = 0; i < args.length; i++) this.#numbers[i] = args[i];
     const start = this.listener ? performance.now() : 0;
-    this.#native.run(this.#commands[command], this.#numbers, args.length);
+    if (!this.#native.run(this.#commands[command], this.#numbers, args.length)) this.#outOfMemory();
     if (this.listener) {
       this.synchronize();
       const name = command === "Map" ? addon().formulas[args[0]] : command;
@@ -94,10 +94,11 @@ export class Device {
     return { device: this.kind, ...this.#native.describe() };
   }
 
-  #outOfMemory(count: number): never {
+  #outOfMemory(count?: number): never {
     const megabytes = (bytes: number) => `${Math.ceil(bytes / 2 ** 20).toLocaleString("en")} MB`;
+    const more = count === undefined ? "more was" : `${megabytes(count * 4)} more were`;
     throw new InputError(
-      `Out of ${this.kind} memory: ${megabytes(count * 4)} more were needed beside ` +
+      `Out of ${this.kind} memory: ${more} needed beside ` +
         `${megabytes(this.memory().liveBytes)} in use. Use a smaller graph or width, or a larger machine.`,
     );
   }

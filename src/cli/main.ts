@@ -10,6 +10,7 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<{ command: 
   pretrain: ["Pre-train a backbone, to tune on this graph or another", () => import("./pretrain.ts")],
   predict: ["Score new people with a saved model", () => import("./predict.ts")],
   audit: ["measure how scores or decisions treat groups", () => import("./audit.ts")],
+  doctor: ["show what is built, and how to mend what is missing", () => import("./doctor.ts")],
 };
 
 const { version, description } = createRequire(import.meta.url)("../../package.json");

@@ -13,7 +13,15 @@ struct alignas(sizeof(float) * size) Pack {
   float at[size];
 
   __device__ static Pack load(const float* from) { return *reinterpret_cast<const Pack*>(from); }
-  __device__ void store(float* to) const { *reinterpret_cast<Pack*>(to) = *this; }
+
+  // nvcc splits a plain copy of a wide pack into four stores.
+  __device__ void store(float* to) const {
+    if constexpr (size == kWidePack) {
+      *reinterpret_cast<float4*>(to) = {at[0], at[1], at[2], at[3]};
+    } else {
+      *reinterpret_cast<Pack*>(to) = *this;
+    }
+  }
 
   // The pack whose values are value(0), value(1) and so on.
   template <class Value>

@@ -45,13 +45,15 @@ struct WarpLayout {
 
   // This lane's share of the sum of term(i) over [begin, end). Four terms are in flight at a time.
   template <class Term>
-  __device__ Pack<size> share(const Team& team, int64_t begin, int64_t end, Term term) const {
+  __device__ Pack<size> share(const Team& team, uint32_t begin, uint32_t end, Term term) const {
     Pack<size> total{};
     const int step = entryLanes;
-    int64_t i = begin + team.lane / columnLanes;
+    uint32_t i = begin + team.lane * entryLanes / kWarp;
+#pragma unroll 1
     for (; i + 3 * step < end; i += 4 * step) {
       total = total + ((term(i) + term(i + step)) + (term(i + 2 * step) + term(i + 3 * step)));
     }
+#pragma unroll 1
     for (; i < end; i += step) total = total + term(i);
     return total;
   }

@@ -46,7 +46,8 @@ struct CUstream_st {};
 cudaError_t cudaMalloc(void** memory, size_t bytes) {
   {
     const std::lock_guard lock(mutex);
-    if (bytes > kCapacity - used) return cudaErrorMemoryAllocation;
+    if (bytes > kCapacity - used || bytes >> 20 >= size_t(setting("EMULATOR_FREE_MB", 1024)))
+      return cudaErrorMemoryAllocation;
     *memory = arena + used;
     allocations[arena + used] = bytes;
     used += (bytes + kAlignment - 1) / kAlignment * kAlignment;

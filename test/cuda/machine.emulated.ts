@@ -1,0 +1,57 @@
+// What the backend does on machines that lack something.
+import { spawnSync } from "node:child_process";
+import { afterEach, expect, test, vi } from "vitest";
+import { Device } from "../../src/autograd/device.ts";
+import { full, scope, sum } from "../../src/autograd/index.ts";
+import { InputError } from "../../src/errors.ts";
+
+afterEach(() => vi.unstubAllEnvs());
+
+/** Libraries are loaded once, so each machine needs a process of its own. */
+function runNode(machine, ...args) {
+  const env = { ...process.env, ...machine };
+  return spawnSync(process.execPath, ["--import", "tsx", ...args], { env, encoding: "utf8" });
+}
+
+test.each([
+  ["EMULATOR_DRIVER", "0", /^Cannot use CUDA: no NVIDIA driver/],
+  ["EMULATOR_DRIVER", "11040", /supports CUDA 11\.4.*Update the driver/],
+  ["EMULATOR_GPUS", "0", /sees no GPU.*CUDA_VISIBLE_DEVICES/],
+  ["EMULATOR_FREE_MB", "0", /memory is full/],
+])("%s=%s is refused with its cause", (name, value, message) => {
+  vi.stubEnv(name, value);
+  expect(() => new Device({ device: "cuda" })).toThrow(message);
+});
+
+test("running out of memory, for a tensor or for scratch, is an error that the device survives", () => {
+  const device = new Device({ device: "cuda" });
+  scope(() => {
+    const ones = full([20_000], 1);
+    // Leaves a cached block for the sum's result, so that only its scratch is missing.
+    full([], 0).dispose();
+    vi.stubEnv("EMULATOR_FREE_MB", "0");
+    expect(() => sum(ones)).toThrow(/Out of cuda memory: more was needed/);
+    expect(() => full([2 ** 20], 0)).toThrow(InputError);
+    vi.unstubAllEnvs();
+    expect(sum(ones).item()).toBe(20_000);
+  }, device);
+});
+
+test("cuSPARSE is the default from the version that is deterministic, and a choice before it", () => {
+  expect(new Device({ device: "cuda" }).describe()).toMatchObject({ spmm: "cusparse", deterministic: "yes" });
+  const script = `
+    import { openDevice } from "./src/autograd/index.ts";
+    console.log(JSON.stringify(["auto", "cusparse"].map((spmm) => openDevice({ device: "cuda", spmm }).describe())));`;
+  const { stdout } = runNode({ EMULATOR_CUSPARSE_MINOR: "6" }, "--input-type=module", "--eval", script);
+  expect(JSON.parse(stdout)).toMatchObject([
+    { spmm: "rowwise", deterministic: "yes" },
+    { spmm: "cusparse", deterministic: "no", cusparse: "12.6.0" },
+  ]);
+});
+
+test("doctor checks both sparse products against the CPU", () => {
+  const { status, stdout } = runNode({}, "src/cli/main.ts", "doctor");
+  expect(stdout).toMatch(/ok +GPU +Emulator/);
+  expect(stdout).toMatch(/ok +ridge solve \(rowwise\).*ok +ridge solve \(cusparse\)/s);
+  expect(status).toBe(0);
+});
