@@ -3,7 +3,10 @@ export { createGraph, type Graph, loadDataset, loadGraph, syntheticLending } fro
 export { InputError } from "./errors.ts";
 export { type AuditResult, audit } from "./experiment/audit.ts";
 export type { AuditOptions } from "./experiment/audit-options.ts";
+export { type CompareOptions, type Comparison, compare } from "./experiment/compare.ts";
+export { formatComparison } from "./experiment/compare-output.ts";
 export type { Context, Decision } from "./experiment/context/context.ts";
+export type { Variant } from "./experiment/entrants.ts";
 export type { Progress } from "./experiment/execution.ts";
 export { loadModel, type Model, type PredictOptions } from "./experiment/model.ts";
 export type { TableSource } from "./experiment/model-input.ts";
@@ -15,6 +18,7 @@ export {
   loadBackbone,
   type PretrainedBackbone,
 } from "./experiment/pretrained.ts";
+export { type SearchOptions, type SearchResult, search } from "./experiment/search.ts";
 export { type TrainOptions, type TrainResult, train } from "./experiment/train.ts";
 export { writeReport } from "./experiment/write-report.ts";
 export { evaluate, type Metrics, type Summary } from "./metrics/index.ts";

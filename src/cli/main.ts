@@ -9,6 +9,8 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<{ command: 
   train: ["Train a model, and measure it on held-out nodes", () => import("./train.ts")],
   pretrain: ["Pre-train a backbone, to tune on this graph or another", () => import("./pretrain.ts")],
   predict: ["Score new people with a saved model", () => import("./predict.ts")],
+  compare: ["Compare methods on the same splits", () => import("./compare.ts")],
+  search: ["Search for a method's settings, on validation nodes", () => import("./search.ts")],
   audit: ["measure how scores or decisions treat groups", () => import("./audit.ts")],
   doctor: ["show what is built, and how to mend what is missing", () => import("./doctor.ts")],
 };

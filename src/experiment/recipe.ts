@@ -70,6 +70,19 @@ function optionsOf(method: Method, preset: Recipe["preset"], given: object): unk
   return parseOptions(schema, { methodOptions: { ...base, ...given } }).methodOptions;
 }
 
+/** Sets options by name alone: each is the method's own, or else a shared setting. */
+export function withOptions<Given extends RecipeOptions>(given: Given, values: object): Given {
+  const schema = methodOf(given.method ?? "fprompt")?.options;
+  const isOwn = ([name]: [string, unknown]) =>
+    !Object.hasOwn(sharedFields, name) || (schema instanceof z.ZodObject && name in schema.shape);
+  const entries = Object.entries(values);
+  return {
+    ...given,
+    ...Object.fromEntries(entries.filter((entry) => !isOwn(entry))),
+    methodOptions: { ...given.methodOptions, ...Object.fromEntries(entries.filter(isOwn)) },
+  };
+}
+
 /** Reads the file that `pretrained` names. Options pass through here before `resolveRecipe`. */
 export async function withPretrained<Given extends RecipeOptions>(given: Given): Promise<Given> {
   const { pretrained, pretrainedKeys: keys, pretrainedColumns: columns, scaling, slope, lastSlope } = given;

@@ -1,6 +1,6 @@
 // One seed's split of a graph. Methods trained in the same run share its input and its pre-training.
 import { type Device, Random, Scope } from "../autograd/index.ts";
-import { type Encoding, fitEncoding, type Graph, groupRuleOf } from "../data/index.ts";
+import { type Encoding, fitEncoding, type Graph, groupRuleOf, type Split } from "../data/index.ts";
 import { InputError } from "../errors.ts";
 import { MIN_GROUP_SIZE } from "../metrics/index.ts";
 import type { Weights } from "../nn/index.ts";
@@ -57,6 +57,10 @@ export class Run {
     }
   }
 
+  get split(): Split {
+    return this.#disclosure.supervision.split;
+  }
+
   /** What a recipe trains on, and what its network is built from. */
   prepare(recipe: Recipe): { encoding: Encoding; task: Task; blueprint: Blueprint } {
     const { method, options, settings } = recipe;
@@ -83,6 +87,12 @@ export class Run {
       task,
       blueprint: { method, options, settings, seed, featureCount, classCount, groupCount },
     };
+  }
+
+  /** Builds the network and drops it, so that a method that refuses the data does so before any training. */
+  check(recipe: Recipe): void {
+    const { blueprint } = this.prepare(recipe);
+    this.#owner.keep(() => void Scorer.fresh(blueprint));
   }
 
   /** Trains and validates. It reads nothing of the test nodes' labels. */

@@ -14,7 +14,7 @@ export function summaryOf({ data, config, runs, summary, yardsticks }: TrainSumm
 }
 
 /** The trained method, and then its yardsticks. */
-export function methodRuns(result: TrainSummary): MethodRuns[] {
+export function methodRuns(result: Omit<TrainSummary, "data">): MethodRuns[] {
   const methods = [[result.config.method, result] as const, ...Object.entries(result.yardsticks)];
   return methods.map(([name, { runs }]) => ({ name, runs: runs.map((run) => run.test) }));
 }

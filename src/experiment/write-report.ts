@@ -1,18 +1,22 @@
 // Saves a result as one self-contained HTML page.
 import { type Report, renderReport } from "../report/index.ts";
 import type { AuditResult } from "./audit.ts";
+import type { ComparisonSummary } from "./compare.ts";
 import { checkOutputFile } from "./output.ts";
+import type { SearchSummary } from "./search.ts";
 import type { TrainResult } from "./train.ts";
 
 export function auditReport(audit: AuditResult): Report {
   return { kind: "audit", audit, data: audit.data, settings: audit.config, hashes: audit.hashes };
 }
 
-type Reportable = Report | AuditResult | TrainResult;
+type Reportable = Report | AuditResult | TrainResult | ComparisonSummary | SearchSummary;
 
 async function reportOf(result: Reportable): Promise<Report> {
   if ("kind" in result) return result;
   if ("model" in result) return (await import("./train-output.ts")).trainingReport(result);
+  if ("methods" in result) return (await import("./compare-output.ts")).comparisonReport(result);
+  if ("yardsticks" in result) return (await import("./compare-output.ts")).searchReport(result);
   return auditReport(result);
 }
 

@@ -5,6 +5,7 @@ import { defineMethod } from "../training/index.ts";
 export const constant = defineMethod({
   name: "constant",
   defaults: { epochs: 1 },
+  searchSpace: {},
   create({ parameters, classCount }) {
     const logShares = parameters.statistic("logShares", [classCount]);
     return {

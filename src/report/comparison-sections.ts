@@ -8,14 +8,12 @@ import {
   tradeOffFront,
 } from "../metrics/index.ts";
 import { intervalChart, type TradeOff, tradeOffChart } from "./charts.ts";
+import { COMPARED, describeTrial, GAPS, trialsTable } from "./comparison-tables.ts";
 import { figure, type Part, section, sideBySide, table } from "./html.ts";
-import { settingEntries } from "./settings.ts";
 import { percent } from "./table.ts";
-import type { ComparisonReport, SearchReport, Trial } from "./types.ts";
+import type { ComparisonReport, SearchReport } from "./types.ts";
 
 const CHANCE_AUC = 0.5;
-const GAPS = ["statisticalParity", "equalOpportunity"] as const;
-const COMPARED = ["auc", "balancedAccuracy", ...GAPS] as const;
 
 interface Candidate extends Pick<TradeOff, "name" | "highlighted"> {
   metric(name: MetricName): number | null;
@@ -102,11 +100,6 @@ export async function differencesSection(report: ComparisonReport): Promise<Part
   );
 }
 
-const describeTrial = ({ settings }: Trial) =>
-  settingEntries(settings)
-    .map(([name, value]) => `${name} = ${value}`)
-    .join(", ") || "the defaults";
-
 export function searchFindings({ trials, chosen, rule }: SearchReport): string[] {
   const { validation } = trials[chosen];
   const figures = COMPARED.filter((name) => validation[name] !== null).map(
@@ -128,14 +121,5 @@ export function trialsTradeOffSection({ trials, chosen }: SearchReport): Promise
 }
 
 export function trialsSection({ trials, chosen }: SearchReport): Part {
-  const header = ["Settings", ...COMPARED.map((name) => METRIC_TITLES[name])];
-  const rows = trials.map((trial) => [
-    describeTrial(trial),
-    ...COMPARED.map((name) => percent(trial.validation[name])),
-  ]);
-  return section(
-    "Trials",
-    "",
-    table({ header, rows, notes: ["Percent, on validation rows. The chosen trial is shaded."] }, chosen),
-  );
+  return section("Trials", "", table(trialsTable(trials, "The chosen trial is shaded."), chosen));
 }

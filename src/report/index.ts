@@ -2,6 +2,7 @@
 import type { Report } from "./types.ts";
 
 export { formatAudit } from "./audit-tables.ts";
+export { formatDifferences, formatTrials } from "./comparison-tables.ts";
 export { toCsv } from "./csv.ts";
 export { findingsOf } from "./findings.ts";
 export { formatMethods, TABLE_FORMATS, type TableFormat } from "./methods-table.ts";

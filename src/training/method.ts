@@ -46,6 +46,9 @@ export interface Network {
   inspect?(graph: DeviceGraph): Inspection;
 }
 
+/** Values to try, by the name of a method's own option or of a shared setting. */
+export type SearchSpace = Readonly<Record<string, readonly unknown[]>>;
+
 export interface Method<Options = unknown> {
   readonly name: string;
   /** Validates the method's own options and gives their defaults. */
@@ -62,6 +65,8 @@ export interface Method<Options = unknown> {
   needsGroupsToPredict?(options: Options): boolean;
   /** Variants of the options. Each is trained, and validation keeps the best. */
   candidates?(options: Options): Options[];
+  /** Where `search` looks by default. Every method gets the same number of trials, whatever the size of its space. */
+  readonly searchSpace?: SearchSpace;
   create(setup: Setup<Options>): Network;
 }
 
