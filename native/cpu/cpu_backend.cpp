@@ -1,20 +1,15 @@
 #include "cpu/cpu_backend.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
 #include <stdexcept>
 
+#include "cpu/host_memory.h"
 #include "cpu/workers.h"
 #include "portable_kernels.h"
 
 namespace fprompt::cpu {
 namespace {
-
-// From this size on, blocks are mapped, so that releasing one gives its pages back to the system.
-constexpr size_t kMappedBytes = 128 << 10;
 
 // An item of a portable kernel is scalar code: it costs about as much as this many vectorised floats.
 constexpr int64_t kScalarCost = 16;
@@ -24,24 +19,8 @@ class CpuBackend : public BackendOf<CpuBackend<isa>> {
  public:
   CpuBackend(std::string name, int threads) : name_(std::move(name)), threads_(threads), workers_(threads) {}
 
-  void* allocate(size_t bytes) override {
-    if (bytes < kMappedBytes) return std::aligned_alloc(256, bytes);
-    void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED) return nullptr;
-#ifdef MADV_HUGEPAGE
-    // Sparse products read rows all over a buffer, and would miss the TLB on most of them.
-    madvise(memory, bytes, MADV_HUGEPAGE);
-#endif
-    return memory;
-  }
-
-  void release(void* memory, size_t bytes) noexcept override {
-    if (bytes < kMappedBytes) {
-      std::free(memory);
-    } else {
-      munmap(memory, bytes);
-    }
-  }
+  void* allocate(size_t bytes) override { return allocateHost(bytes); }
+  void release(void* memory, size_t bytes) noexcept override { releaseHost(memory, bytes); }
 
   void upload(void* destination, const void* host, size_t bytes) override { copy(destination, host, bytes); }
   void download(void* host, const void* source, size_t bytes) override { copy(host, source, bytes); }

@@ -4,6 +4,8 @@
 #include <memory>
 #include <vector>
 
+#include "cpu/host_memory.h"
+
 namespace fprompt::cpu {
 namespace {
 
@@ -11,16 +13,16 @@ namespace {
 constexpr int64_t kRowOverhead = 4;
 
 // Larger scratch blocks are rare, and go back to the system at once.
-constexpr int64_t kLargestKeptLines = (8 << 20) / 64;
+constexpr size_t kLargestKeptBytes = 16 << 20;
 
-struct alignas(64) CacheLine {
-  float values[16];
+struct Release {
+  size_t bytes;
+  void operator()(float* memory) const { releaseHost(memory, bytes); }
 };
 
-struct Block {
-  std::unique_ptr<CacheLine[]> lines;
-  int64_t count = 0;
-};
+using Block = std::unique_ptr<float, Release>;
+
+size_t bytesOf(const Block& block) { return block ? block.get_deleter().bytes : 0; }
 
 // Scratch objects nest, so the blocks form a stack.
 thread_local std::vector<Block> blocks;
@@ -29,10 +31,11 @@ thread_local size_t depth = 0;
 float* pushBlock(int64_t floats) {
   if (depth == blocks.size()) blocks.emplace_back();
   Block& block = blocks[depth];
-  const int64_t lines = divideUp(floats * 4 + kPaddingBytes, sizeof(CacheLine));
-  if (block.count < lines) block = {std::unique_ptr<CacheLine[]>(new CacheLine[lines]), lines};
+  const size_t bytes = divideUp(floats * 4 + kPaddingBytes, 256) * 256;
+  if (bytesOf(block) < bytes) block = Block(static_cast<float*>(allocateHost(bytes)), {bytes});
+  if (!block) throw std::bad_alloc();
   depth++;
-  return block.lines[0].values;
+  return block.get();
 }
 
 }  // namespace
@@ -41,7 +44,7 @@ Scratch::Scratch(int64_t floats) : data(pushBlock(floats)) {}
 
 Scratch::~Scratch() {
   Block& block = blocks[--depth];
-  if (block.count > kLargestKeptLines) block = {};
+  if (bytesOf(block) > kLargestKeptBytes) block.reset();
 }
 
 int64_t firstRowOfPart(const Pattern& pattern, int64_t part, int64_t parts) {

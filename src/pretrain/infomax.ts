@@ -1,5 +1,6 @@
 // Deep Graph Infomax (Veličković et al. 2019): tell real embeddings from those of shuffled features.
 import {
+  add,
   binaryCrossEntropy,
   matmul,
   mean,
@@ -9,11 +10,12 @@ import {
   type Tensor,
   tensor,
   unstack,
+  zeros,
 } from "../autograd/index.ts";
 import { uniform, WithShuffled } from "../nn/index.ts";
 import type { Strategy } from "./strategy.ts";
 
-/** `embeddings` is [nodes, 2, width], the real view first, and `isReal` is [1, 0]. */
+/** `embeddings` is [nodes, 2, width], the real view first, and each row of `isReal` is 1, 0. */
 export function infomaxLoss(embeddings: Tensor, bilinear: Tensor, isReal: Tensor): Tensor {
   const [realMean] = unstack(mean(embeddings, 0), 1);
   const summary = sigmoid(realMean);
@@ -25,7 +27,7 @@ export function infomaxLoss(embeddings: Tensor, bilinear: Tensor, isReal: Tensor
 export const infomax: Strategy = ({ backbone, graph, parameters, random }) => {
   const { width } = backbone;
   const bilinear = parameters.weight("bilinear", [width, width], uniform(1 / Math.sqrt(width)));
-  const isReal = tensor([1, 0]);
+  const isReal = add(zeros([graph.nodeCount, 2]), tensor([1, 0]));
   return () => {
     const views = new WithShuffled(graph.features, random.sample(graph.nodeCount));
     return infomaxLoss(backbone.forward(views, graph.adjacency), bilinear, isReal);

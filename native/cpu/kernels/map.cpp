@@ -4,6 +4,9 @@
 namespace fprompt::cpu {
 namespace {
 
+// Rows are gathered from all over, so each is asked for well before it is needed.
+constexpr int64_t kFetchAhead = 32;
+
 SHARED Vector operand(const float* row, bool repeats, int64_t column) {
   return repeats ? splat(*row) : load(row + column);
 }
@@ -57,6 +60,7 @@ void kernel<kIsa>(const Gather& command, const Workers& workers) {
   workers.forRanges(command.rows, command.width + kLanes, [&](int64_t begin, int64_t end) {
     const Gather c = command;
     for (int64_t row = begin; row < end; row++) {
+      __builtin_prefetch(c.x + c.index[row + kFetchAhead] * c.width);
       const int64_t source = c.index[row];
       const bool exists = source >= 0 && source < c.sourceRows;
       for (int64_t k = 0; k < c.width; k += kLanes) {

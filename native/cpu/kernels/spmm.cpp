@@ -15,12 +15,21 @@ constexpr int64_t kRunLength = 512;
 // Rows of an x larger than this are fetched some entries ahead, since the cache will not hold them.
 constexpr int64_t kCachedFloats = 2 << 20, kFetchAhead = 24;
 
+// A row of x that is read at least this often is worth copying to the start of a cache line.
+constexpr int64_t kReadsWorthAligning = 12;
+
+// The dense operand, whose rows may be further apart than their width.
+struct Operand {
+  const float* data;
+  int64_t stride;
+};
+
 // Some columns of some rows of the product.
 template <int vectors, bool fetchesAhead>
 class Strip {
  public:
-  Strip(const Spmm& command, int64_t firstColumn)
-      : c_(command), first_(firstColumn), x_(c_.x + firstColumn) {}
+  Strip(const Spmm& command, Operand x, int64_t firstColumn)
+      : c_(command), first_(firstColumn), x_(x.data + firstColumn), stride_(x.stride) {}
 
   SHARED void computeRow(int64_t row, const RowFinisher& finish) const {
     int64_t entry = c_.pattern.rowStart[row];
@@ -38,12 +47,12 @@ class Strip {
 
  private:
   SHARED void addEntry(Vector (&total)[vectors], int64_t entry) const {
-    const float* source = x_ + c_.pattern.column[entry] * c_.width;
+    const float* source = x_ + c_.pattern.column[entry] * stride_;
     const float value = c_.values[entry];
 #pragma GCC unroll 8
     for (int v = 0; v < vectors; v++) total[v] += value * load(source + v * kLanes);
     if constexpr (fetchesAhead) {
-      const float* coming = x_ + c_.pattern.column[entry + kFetchAhead] * c_.width;
+      const float* coming = x_ + c_.pattern.column[entry + kFetchAhead] * stride_;
 #pragma GCC unroll 8
       for (int offset = 0; offset < vectors * kLanes; offset += 16) __builtin_prefetch(coming + offset);
     }
@@ -68,24 +77,42 @@ class Strip {
   const Spmm c_;
   const int64_t first_;
   const float* const x_;
+  const int64_t stride_;
 };
 
 template <int vectors, bool fetchesAhead>
-void computeStrip(const Spmm& c, int64_t firstColumn, int64_t begin, int64_t end, const RowFinisher& finish) {
-  const Strip<vectors, fetchesAhead> strip(c, firstColumn);
+void computeStrip(const Spmm& c, Operand x, int64_t firstColumn, int64_t begin, int64_t end,
+                  const RowFinisher& finish) {
+  const Strip<vectors, fetchesAhead> strip(c, x, firstColumn);
   for (int64_t row = begin; row < end; row++) strip.computeRow(row, finish);
+}
+
+void spreadRows(const Spmm& c, float* spread, int64_t stride, const Workers& workers) {
+  workers.forRanges(c.pattern.columns, stride, [&](int64_t begin, int64_t end) {
+    for (int64_t row = begin; row < end; row++) {
+      for (int64_t k = 0; k < stride; k += kLanes)
+        store(spread + row * stride + k, load(c.x + row * c.width + k));
+    }
+  });
 }
 
 }  // namespace
 
 template <>
 void kernel<kIsa>(const Spmm& c, const Workers& workers) {
-  const RowFinisher finish(c.epilogue, c.width);
   const bool fetchesAhead = c.pattern.columns * c.width > kCachedFloats;
+  const int64_t alignedWidth = divideUp(c.width, kLanes) * kLanes;
+  const bool aligns = !fetchesAhead && alignedWidth != c.width &&
+                      c.pattern.entries >= kReadsWorthAligning * c.pattern.columns;
+  const Scratch aligned(aligns ? c.pattern.columns * alignedWidth : 0);
+  if (aligns) spreadRows(c, aligned.data, alignedWidth, workers);
+  const Operand x = aligns ? Operand{aligned.data, alignedWidth} : Operand{c.x, c.width};
+
+  const RowFinisher finish(c.epilogue, c.width);
   workers.forRows(c.pattern, c.width + kLanes, [&](int64_t begin, int64_t end) {
     for (int64_t column = 0; column < c.width; column += kStripVectors * kLanes) {
       withConstant<kStripVectors>(divideUp(c.width - column, kLanes), [&](auto vectors) {
-        (fetchesAhead ? computeStrip<vectors, true> : computeStrip<vectors, false>)(c, column, begin, end,
+        (fetchesAhead ? computeStrip<vectors, true> : computeStrip<vectors, false>)(c, x, column, begin, end,
                                                                                     finish);
       });
     }
