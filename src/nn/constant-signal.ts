@@ -1,5 +1,12 @@
 // A signal that never changes, so that what is computed from it and from frozen weights is computed once.
-import { type Epilogue, isFrozen, Scope, type Selection, type Tensor } from "../autograd/index.ts";
+import {
+  type Epilogue,
+  isFrozen,
+  type Random,
+  Scope,
+  type Selection,
+  type Tensor,
+} from "../autograd/index.ts";
 import type { SparseMatrix } from "../sparse/index.ts";
 import { Signal } from "./signal.ts";
 
@@ -37,6 +44,10 @@ export class ConstantSignal extends Signal {
     if (!allFrozen(weight, epilogue)) return super.propagate(adjacency, weight, epilogue);
     const keys = [adjacency, weight, epilogue.bias, epilogue.slope];
     return this.owner.memo(keys, () => this.#inner.propagate(adjacency, weight, epilogue));
+  }
+
+  override dropout(random: Random, rate: number): Signal {
+    return this.#inner.dropout(random, rate);
   }
 
   protected override select(rows: Selection): Signal {

@@ -4,6 +4,7 @@ import {
   type Epilogue,
   identity,
   matmul,
+  type Random,
   reshape,
   type Selection,
   type Tensor,
@@ -38,6 +39,12 @@ class SparseSignal extends Signal {
   override project(weight: Tensor, { bias, slope }: Epilogue = {}): Tensor {
     const ofUsual = reshape(matmul(this.#usual, weight), [weight.width]);
     return spmm(this.#departures, weight, { bias: bias ? add(ofUsual, bias) : ofUsual, slope });
+  }
+
+  /** A dropped cell takes its column's usual value, so the table stays sparse. */
+  override dropout(random: Random, rate: number): Signal {
+    const { pattern, values } = this.#departures;
+    return new SparseSignal(new SparseMatrix(pattern, random.dropout(values, rate)), this.#usual);
   }
 
   protected override select(rows: Selection): Signal {

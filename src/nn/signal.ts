@@ -2,7 +2,14 @@
 //
 // A layer's first act is a linear map, so it asks the signal for the product. A signal with structure
 // (sparse, constant, shuffled, prompted) then computes it without ever building its own matrix.
-import { type Epilogue, gather, matmul, type Selection, type Tensor } from "../autograd/index.ts";
+import {
+  type Epilogue,
+  gather,
+  matmul,
+  type Random,
+  type Selection,
+  type Tensor,
+} from "../autograd/index.ts";
 import { type SparseMatrix, spmm } from "../sparse/index.ts";
 
 export abstract class Signal {
@@ -26,6 +33,11 @@ export abstract class Signal {
     return this.width <= weight.width
       ? matmul(this.aggregate(adjacency), weight, epilogue)
       : spmm(adjacency, this.project(weight), epilogue);
+  }
+
+  /** With each value zeroed at the given rate, and the others scaled to keep the mean. */
+  dropout(random: Random, rate: number): Signal {
+    return new DenseSignal(random.dropout(this.dense(), rate));
   }
 
   /** The signal at some nodes; at all of them when there is no selection. */

@@ -20,8 +20,9 @@ export class GatLayer implements Layer {
 
   constructor(parameters: Parameters, inputs: number, outputs: number) {
     this.inputWeight = parameters.weight("weight", [inputs, outputs], glorot);
-    this.#source = parameters.weight("source", [outputs, 1], glorot);
-    this.#target = parameters.weight("target", [outputs, 1], glorot);
+    // Attention starts out even: from a random start it overfits a few labels sooner.
+    this.#source = parameters.weight("source", [outputs, 1], zero);
+    this.#target = parameters.weight("target", [outputs, 1], zero);
     this.#bias = parameters.weight("bias", [outputs], zero);
   }
 
