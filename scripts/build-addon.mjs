@@ -15,6 +15,9 @@ async function buildWithCuda() {
   return "the CUDA code did not compile";
 }
 
+// For a git URL, npm first installs in a scratch clone, only to pack it. An addon built there would be thrown away.
+if (process.env._PACOTE_NO_PREPARE_ && process.env.npm_lifecycle_event === "install") process.exit(0);
+
 requireTools();
 const reason = await buildWithCuda();
 if (reason) {

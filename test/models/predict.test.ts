@@ -1,0 +1,89 @@
+import { describe, expect, test } from "vitest";
+import { createGraph, loadModel } from "../../src/index.ts";
+import { expectClose } from "../support/close.ts";
+import { lender, MASKED, saved, trained, without } from "./support.ts";
+
+const table = lender();
+const next = lender(60, 1);
+const { model } = await trained(table, MASKED);
+const { scores } = await model.predict(next);
+
+test("a new table needs no label and no group, and may have any order and spelling", async () => {
+  const respelled = (row) =>
+    Object.fromEntries(
+      Object.entries(row)
+        .reverse()
+        .map(([name, cell]) => [name.toUpperCase(), String(cell)]),
+    );
+  const nodes = without(next.nodes, "repaid", "group").map(respelled).reverse();
+  const reversed = await model.predict({ nodes, edges: next.edges });
+  expect(reversed.ids).toEqual(next.nodes.map(({ id }) => id).reverse());
+  expectClose(reversed.scores.reverse(), scores, 1e-6);
+  expect(new Set(scores).size).toBe(60);
+});
+
+test("a graph that was loaded without the model scores the same", async () => {
+  expect((await model.predict(await createGraph({ ...next, id: "id" }))).scores).toEqual(scores);
+});
+
+test("nothing is fitted again: a far-off row with no links changes no other score", async () => {
+  const nodes = [...next.nodes, { ...next.nodes[0], id: "rich", income: 1e9, purpose: "yacht" }];
+  const result = await model.predict({ nodes, edges: next.edges });
+  expectClose(result.scores.slice(0, 60), scores, 1e-6);
+  expect(result.notes).toEqual([expect.stringMatching(/"purpose": 1 row with a category unseen/)]);
+});
+
+test.each([
+  [{ nodes: without(next.nodes, "savings"), edges: next.edges }, /no column "savings".*trained with it/],
+  [{ nodes: next.nodes }, /trained on given edges/],
+  [{ nodes: without(next.nodes, "id"), edges: next.edges }, /no column "id"/],
+  ["people.csv", /\{ nodes, edges \}/],
+])("a table that lacks something is refused (%#)", async (source, message) => {
+  await expect(model.predict(source)).rejects.toThrow(message);
+});
+
+test("it can be aborted", async () => {
+  await expect(model.predict(next, { signal: AbortSignal.abort(new Error("stop")) })).rejects.toThrow("stop");
+});
+
+describe("a model that reads groups", async () => {
+  const roles = { sensitive: ["group", "age"], cut: "age=40" };
+  const options = { methodOptions: { epsilon: 0.9, groupsOverride: true } };
+  const result = await trained(table, options, roles);
+
+  test("finds cuts and intersections by its saved rule", async () => {
+    const loaded = await loadModel(await saved(result.model));
+    const nodes = table.nodes.map(({ group, age, ...rest }) => ({
+      ...rest,
+      Age: age,
+      GROUP: group.toLowerCase(),
+    }));
+    const again = await loaded.predict({ nodes, edges: table.edges });
+    expect(again.scores).toEqual(result.predictions.scores);
+    expect(again.notes).toEqual([]);
+
+    const aged = table.nodes.map((row) => ({ ...row, age: 70 }));
+    expect((await loaded.predict({ nodes: aged, edges: table.edges })).scores).not.toEqual(again.scores);
+  });
+
+  test("counts rows of no known group", async () => {
+    const [first, second, ...rest] = next.nodes;
+    const nodes = [{ ...first, group: "C" }, { ...second, group: null }, ...rest];
+    const { notes } = await result.model.predict({ nodes, edges: next.edges });
+    expect(notes).toEqual([expect.stringMatching(/^2 rows in none of the model's groups/)]);
+  });
+
+  test("refuses a table without them, and a graph that is grouped another way", async () => {
+    const ageless = { nodes: without(next.nodes, "age"), edges: next.edges };
+    await expect(result.model.predict(ageless)).rejects.toThrow(/no column "age".*reads each person's group/);
+    const graph = await createGraph({ ...next, id: "id", ...roles, cut: "age=30" });
+    await expect(result.model.predict(graph)).rejects.toThrow(/sensitive "group", "age" and cut "age=40"/);
+  });
+
+  test("under the paper's preset needs the sensitive column", async () => {
+    const paper = await trained(table, { preset: "paper" });
+    expect((await paper.model.predict(table)).scores).toEqual(paper.predictions.scores);
+    const blind = { nodes: without(next.nodes, "group"), edges: next.edges };
+    await expect(paper.model.predict(blind)).rejects.toThrow(/no column "group"/);
+  });
+});
