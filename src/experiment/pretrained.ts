@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { Random, scope } from "../autograd/index.ts";
 import { encodedNames, encodingSchema, type Graph, scalingSchema } from "../data/index.ts";
+import { InputError } from "../errors.ts";
 import { Backbone, Parameters, type Weights } from "../nn/index.ts";
 import { parseOptions } from "../options.ts";
 import { architectureFields, inputFields } from "../training/settings.ts";
@@ -85,6 +86,11 @@ function decodeBackbone(file: TensorFile, source: string): BackboneState {
   return { ...description, weights };
 }
 
+export const notFromPyg = () =>
+  new InputError(
+    "A backbone's keys and columns are given only for a PyG file, beside its path. Leave them out.",
+  );
+
 const loadBackboneSchema = z.strictObject(pygFields);
 
 export type LoadBackboneOptions = z.input<typeof loadBackboneSchema>;
@@ -96,6 +102,7 @@ export async function loadBackbone(
 ): Promise<PretrainedBackbone> {
   const options = parseOptions(loadBackboneSchema, given);
   const file = await readSafetensors(path);
+  if (isSavedByUs(file) && (options.keys || options.columns)) throw notFromPyg();
   return new PretrainedBackbone(
     path,
     isSavedByUs(file) ? decodeBackbone(file, path) : fromPyg(file, path, options),

@@ -1,9 +1,9 @@
 // Reads a backbone from a PyTorch Geometric state dict that was saved with safetensors.
 import { z } from "zod";
 import { scalingSchema } from "../data/index.ts";
-import { listed, quoted } from "../data/wording.ts";
+import { listed } from "../data/wording.ts";
 import { InputError } from "../errors.ts";
-import type { Architecture, Weights } from "../nn/index.ts";
+import { BACKBONES, type LayerKind, type Weights } from "../nn/index.ts";
 import { architectureFields } from "../training/settings.ts";
 import type { TensorFile } from "./safetensors.ts";
 import { parseSaved, weightsOf } from "./saved-file.ts";
@@ -26,11 +26,7 @@ export const pygFields = {
 
 type PygOptions = z.output<z.ZodObject<typeof pygFields>>;
 type Stored = Weights[string];
-
-/** For each kind of layer, PyG's key for each of our variables. The first is the one that reads the input. */
-const PYG_KEYS: Partial<Record<Architecture["backbone"], Record<string, string>>> = {
-  gcn: { weight: "lin.weight", bias: "bias" },
-};
+type Layer = Map<string, Stored>;
 
 /** `convs.0.` as in PyG's stock models, or `conv1.` as in its examples, inside any module. */
 const LAYER_KEY = /^(?:.+\.)?(?:convs\.|conv)(\d+)\.(.+)$/;
@@ -45,8 +41,8 @@ function renamed(key: string, keys: PygOptions["keys"] = {}): string | undefined
 }
 
 /** Each layer's tensors by their keys within it. Any other tensor, such as a norm's, would change the embedding. */
-function layersOf(stored: Weights, source: string, keys: PygOptions["keys"]): Map<string, Stored>[] {
-  const layers = new Map<number, Map<string, Stored>>();
+function layersOf(stored: Weights, source: string, keys: PygOptions["keys"]): Layer[] {
+  const layers = new Map<number, Layer>();
   const strays = Object.keys(stored).filter((key) => {
     const name = renamed(key, keys);
     const [, number, inner] = LAYER_KEY.exec(name ?? "") ?? [];
@@ -61,21 +57,37 @@ function layersOf(stored: Weights, source: string, keys: PygOptions["keys"]): Ma
   throw new InputError(`${source} has ${problem}. ${REMEDY}`);
 }
 
-function kindOf(layers: readonly Map<string, Stored>[], source: string) {
-  const fits = (keys: string[]) =>
-    layers.every((layer) => layer.size === keys.length && keys.every((key) => layer.has(key)));
-  const tables = Object.entries(PYG_KEYS);
-  const found = tables.find(([, table]) => fits(Object.values(table)));
-  if (found) return found;
-  const known = tables.map(([kind, table]) => `${kind} has ${listed(Object.values(table))}`).join("; ");
-  const keys = new Set(layers.flatMap((layer) => [...layer.keys()]));
-  throw new InputError(`${source} has layers with the keys ${listed([...keys])}, but ${known}. ${REMEDY}`);
+/** A layer's tensors under the names of a kind's variables, if it is of that kind. It may have no bias. */
+function asKind(layer: Layer, { pygKeys }: LayerKind): Layer | undefined {
+  const named: Layer = new Map();
+  for (const [name, keys] of Object.entries(pygKeys)) {
+    const stored = keys.map((key) => layer.get(key)).find(Boolean);
+    if (stored) named.set(name, stored);
+    else if (!name.endsWith("bias")) return undefined;
+  }
+  return named.size === layer.size ? named : undefined;
 }
 
+function recognise(layers: readonly Layer[], source: string) {
+  for (const [backbone, kind] of Object.entries(BACKBONES)) {
+    const named = layers.map((layer) => asKind(layer, kind));
+    if (named.every((layer) => layer !== undefined)) return { backbone, layers: named };
+  }
+  const keys = new Set(layers.flatMap((layer) => [...layer.keys()]));
+  throw new InputError(
+    `${source} has layers with the keys ${listed([...keys])}, which are not those of ${Object.keys(BACKBONES).join(", ")}. ${REMEDY}`,
+  );
+}
+
+/** PyTorch stores the axes in reverse, and attention vectors with extra axes of length 1. */
+const fits = (theirs: Stored, ours: Stored) =>
+  String(theirs.shape.filter((length) => length !== 1).reverse()) ===
+  String(ours.shape.filter((length) => length !== 1));
+
 /** PyTorch's [outputs, inputs] into our [inputs, outputs]. A layer narrower than the widest is padded with zeros. */
-function placed({ shape, values }: Stored, target: Stored): Stored {
+function placed(values: Float32Array, unpadded: Stored, target: Stored): Stored {
   const padded = new Float32Array(target.values.length);
-  const inputs = shape.length === 2 ? shape[1] : 1;
+  const inputs = unpadded.shape.length === 2 ? unpadded.shape[0] : 1;
   const width = target.shape.at(-1) ?? 1;
   values.forEach((value, cell) => {
     padded[(cell % inputs) * width + Math.floor(cell / inputs)] = value;
@@ -85,27 +97,35 @@ function placed({ shape, values }: Stored, target: Stored): Stored {
 
 export function fromPyg(file: TensorFile, source: string, options: PygOptions): BackboneState {
   const { keys, columns, ...given } = options;
-  const layers = layersOf(weightsOf(file, source), source, keys);
-  const [backbone, table] = kindOf(layers, source);
-  const [inputKey] = Object.values(table);
-  const sizes = layers.map((layer) => layer.get(inputKey)?.shape ?? []);
-  const featureCount = parseSaved(z.int().min(1), sizes[0][1], source);
-  const shape = { backbone, depth: layers.length, width: Math.max(...sizes.map(([outputs]) => outputs)) };
-  const settings = { ...parseSaved(z.object(architectureFields), shape, source), ...given };
+  const { backbone, layers } = recognise(layersOf(weightsOf(file, source), source, keys), source);
+  // Each kind lists first the weight that reads the layer's input.
+  const sizes = layers.map((layer) => [...layer.values()][0].shape);
+  const [featureCount, ...widths] = parseSaved(
+    z.array(z.int().min(1)),
+    [sizes[0][1], ...sizes.map(([outputs]) => outputs)],
+    source,
+  );
+  const found = { backbone, depth: layers.length, width: Math.max(...widths) };
+  const settings = { ...parseSaved(z.object(architectureFields), found, source), ...given };
 
   const weights = initialWeights(settings, featureCount, 0);
   layers.forEach((layer, i) => {
-    const [outputs, inputs] = [sizes[i][0], i === 0 ? featureCount : sizes[i - 1][0]];
-    for (const [ours, theirs] of Object.entries(table)) {
-      const name = `backbone.${i}.${ours}`;
-      const stored = layer.get(theirs) as Stored;
-      const expected = weights[name].shape.length === 2 ? [outputs, inputs] : [outputs];
-      if (String(stored.shape) !== String(expected)) {
+    const alone = initialWeights(
+      { ...settings, depth: 1, width: widths[i] },
+      widths[i - 1] ?? featureCount,
+      0,
+    );
+    for (const [fullName, expected] of Object.entries(alone)) {
+      const name = fullName.replace("backbone.0.", "");
+      const stored = layer.get(name);
+      if (stored && !fits(stored, expected)) {
         throw new InputError(
-          `${source}: ${quoted(theirs)} of layer ${i} has the shape [${stored.shape}], not [${expected}]. ${REMEDY}`,
+          `${source}: the ${name} of layer ${i} has the shape [${stored.shape}], not [${expected.shape.toReversed()}]. ` +
+            "Check the order of the layers. GAT may have one head only.",
         );
       }
-      weights[name] = placed(stored, weights[name]);
+      const place = `backbone.${i}.${name}`;
+      weights[place] = placed(stored?.values ?? new Float32Array(), expected, weights[place]);
     }
   });
   const note =

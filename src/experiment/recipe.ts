@@ -6,7 +6,7 @@ import { parseOptions } from "../options.ts";
 import { type Pretraining, pretrainingSchema } from "../pretrain/index.ts";
 import type { Method } from "../training/index.ts";
 import { keyOf, type Settings, settingsSchema } from "../training/settings.ts";
-import { loadBackbone, PretrainedBackbone } from "./pretrained.ts";
+import { loadBackbone, notFromPyg, PretrainedBackbone } from "./pretrained.ts";
 import { pygFields } from "./pyg-backbone.ts";
 
 const PRESETS = {
@@ -86,11 +86,12 @@ export function withOptions<Given extends RecipeOptions>(given: Given, values: o
 /** Reads the file that `pretrained` names. Options pass through here before `resolveRecipe`. */
 export async function withPretrained<Given extends RecipeOptions>(given: Given): Promise<Given> {
   const { pretrained, pretrainedKeys: keys, pretrainedColumns: columns, scaling, slope, lastSlope } = given;
-  if (typeof pretrained !== "string") return given;
-  return {
-    ...given,
-    pretrained: await loadBackbone(pretrained, { keys, columns, scaling, slope, lastSlope }),
-  };
+  if (typeof pretrained === "string") {
+    const backbone = await loadBackbone(pretrained, { keys, columns, scaling, slope, lastSlope });
+    return { ...given, pretrained: backbone, pretrainedKeys: undefined, pretrainedColumns: undefined };
+  }
+  if (keys || columns) throw notFromPyg();
+  return given;
 }
 
 /** The architecture and the scaling are the backbone's own, and it needs no pre-training. */

@@ -86,6 +86,7 @@ describe("transfer", async () => {
   test.each([
     [{ width: 16 }, /Option width: in .* it is 8/],
     [{ pretrainEpochs: 5 }, /pre-trained already/],
+    [{ pretrainedColumns: ["age"] }, /only for a PyG file/],
     [{ method: "constant" }, /starts from no backbone/],
     [{ pretrained: "absent.safetensors" }, /absent.safetensors: there is no such file/],
     [{ pretrained: "test/fixtures/model-format-1.safetensors" }, /holds a "model", not a backbone/],
@@ -155,6 +156,10 @@ describe("a backbone from PyG", async () => {
     expect(config).toMatchObject({ depth: 3, width: 6, slope: 0, lastSlope: 1, scaling: "robust" });
     expect(runs[0].notes[0]).toMatch(/PyG gcn of depth 3, with --scaling robust --slope 0 --last-slope 1/);
     expect(metrics.auc).toBeGreaterThan(0.7);
+  });
+
+  test("with several attention heads is refused", async () => {
+    await expect(loadBackbone(pathOf("two-heads"))).rejects.toThrow(/one head only/);
   });
 
   test("of the wrong width is refused with both widths", async () => {
