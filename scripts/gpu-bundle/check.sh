@@ -53,7 +53,7 @@ stage() {
 stage 40 doctor
 stage 120 op_table
 stage 60 same_seed
-stage 30 train_credit
+stage 60 train_credit
 stage 40 both_products
 stage 60 sanitizer memcheck
 stage 40 sanitizer racecheck

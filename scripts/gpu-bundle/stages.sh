@@ -73,14 +73,22 @@ step() {
 
 peer() {
   needs_data
-  local steps=100
-  [ "$device" = cuda ] || steps=3
-  "$python" peer/pyg_peer.py "$1" --device "$device" --variants "$2" --steps $steps >peer.json
+  local flags=(--variants "$2" --steps 100)
+  if [ "$device" = cpu ]; then
+    # The other variants take seconds a step there.
+    [[ $2 = *tuned ]] || skip "a rehearsal times only the tuned variant"
+    flags=(--variants tuned --steps 5)
+  fi
+  "$python" peer/pyg_peer.py "$1" --device "$device" "${flags[@]}" >peer.json
   tail -n 1 peer.json | tee -a "peer-$1.jsonl"
 }
 
 ratio() {
   needs_data
+  if [ ! -s "ours-$1.json" ] || [ ! -s "peer-$1.jsonl" ]; then
+    echo "a timing is missing"
+    exit 1
+  fi
   node scripts/gpu-bundle/ratio.mjs "ours-$1.json" "peer-$1.jsonl"
 }
 

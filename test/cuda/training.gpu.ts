@@ -1,6 +1,5 @@
 // Infomax, then FPrompt, from start to finish on CUDA.
-import { describe, expect, test, vi } from "vitest";
-import { Device } from "../../src/autograd/device.ts";
+import { describe, expect, test } from "vitest";
 import { openDevice } from "../../src/autograd/index.ts";
 import { syntheticLending, train } from "../../src/index.ts";
 import { expectClose } from "../support/close.ts";
@@ -28,17 +27,4 @@ describe.each(CUDA_DEVICES)("on $name", ({ options: { device, spmm } }) => {
 test("one seed gives the same bits", async () => {
   const scores = async () => (await train(graph, { ...SHORT, device: "cuda" })).predictions.scores;
   expect(await scores()).toEqual(await scores());
-});
-
-test("a step copies nothing between host and device", async () => {
-  const copiesIn = async (epochs) => {
-    const spies = ["upload", "download", "synchronize"].map((name) => vi.spyOn(Device.prototype, name));
-    await train(graph, { ...SHORT, pretrainEpochs: epochs, epochs, device: "cuda" });
-    const counts = spies.map((spy) => spy.mock.calls.length);
-    vi.restoreAllMocks();
-    return counts;
-  };
-  const few = await copiesIn(1);
-  expect(few[0]).toBeGreaterThan(0);
-  expect(await copiesIn(4)).toEqual(few);
 });

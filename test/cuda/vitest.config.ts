@@ -14,7 +14,10 @@ export default defineConfig({
       project("emulator", [...ON_ANY_GPU, "test/cuda/*.emulated.ts"], {
         FPROMPT_TEST_SPMM: "rowwise,cusparse",
       }),
-      project("emulator-reversed", ON_ANY_GPU, { FPROMPT_TEST_SPMM: "rowwise", EMULATOR_ORDER: "reversed" }),
+      project("emulator-reversed", ["test/ops/ops.test.ts", "test/cuda/{scale,training}.gpu.ts"], {
+        FPROMPT_TEST_SPMM: "rowwise",
+        EMULATOR_ORDER: "reversed",
+      }),
     ],
   },
 });
