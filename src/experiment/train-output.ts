@@ -19,6 +19,9 @@ export function methodRuns(result: Omit<TrainSummary, "data">): MethodRuns[] {
   return methods.map(([name, { runs }]) => ({ name, runs: runs.map((run) => run.test) }));
 }
 
+/** A reviewer may not know the methods by name. */
+const REPORTED_NAMES = new Map([["adapter", "adapter (unmitigated)"]]);
+
 /** "maskEstimateBalancedAccuracy" becomes "Mask estimate balanced accuracy". */
 const titleOf = (name: string) =>
   name[0].toUpperCase() + name.slice(1).replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
@@ -35,7 +38,7 @@ export function trainingReport(result: TrainResult, files: Hashes = {}): Trainin
     hashes: { ...files, "data, as loaded": data.sha256, model: hashBytes(model.toBytes()) },
     notes,
     audit: auditScores(testRows, seed),
-    methods: methodRuns(result),
+    methods: methodRuns(result).map(({ name, runs }) => ({ name: REPORTED_NAMES.get(name) ?? name, runs })),
     curves: curve,
     selectedEpoch: bestEpoch,
     homophily: { before: homophily, after: homophilyAfterMask },

@@ -103,7 +103,7 @@ describe("a context", async () => {
       edges: [...edges, [row.id, applicants[1].id]],
     });
     expect(together.scores).toEqual(alone.scores);
-    expect(together.notes[0]).toMatch(/^Left out \d+ links? between newcomers/);
+    expect(together.notes.join(" ")).toMatch(/^Added \d+ links.* Left out \d+ links? between newcomers/);
     await expect(unlinked.predict({ nodes: applicants, edges: newEdges })).rejects.toThrow(/--context-edges/);
   });
 

@@ -84,6 +84,7 @@ export async function readAttachments(
     );
   }
   const notes = [
+    knownCount > 0 && `Added ${counted(knownCount, "link")} among the rows of ${known.name} to the context.`,
     betweenCount > 0 &&
       `Left out ${counted(betweenCount, "link")} between newcomers, since each is scored alone.`,
     lone > 0 && `${counted(lone, "newcomer")} with no link to a known row.`,
