@@ -24,6 +24,7 @@ export interface Encoded {
   readonly notes: string[];
 }
 
+type NumberEncoding = Extract<ColumnEncoding, { kind: "number" }>;
 type CategoryEncoding = Extract<ColumnEncoding, { kind: "category" }>;
 
 /** Writes rows [first, last) of one column, starting at `values[at]` and moving `width` per row. */
@@ -56,7 +57,7 @@ export function encode(graph: FeatureTable, encoding: Encoding): Encoded {
   const notes: string[] = [];
   const writers = encoding.columns.map((column) => {
     const feature = features[available.require(column.name, NEEDED_BY_MODEL)];
-    if (column.kind === "number") return numberWriter(asNumbers(graph.name, feature), column.scale);
+    if (column.kind === "number") return numberWriter(asNumbers(graph.name, feature, column), column.scale);
     const slots = asSlots(feature, column);
     const unseen = slots.reduce((count, slot) => count + Number(slot === UNSEEN), 0);
     if (unseen > 0) notes.push(unseenNote(column, unseen));
@@ -97,8 +98,7 @@ export function rowEncoder(encoding: Encoding): (row: Readonly<Record<string, un
     let at = 0;
     encoding.columns.forEach((column, index) => {
       const cell = cellOf(column.name);
-      if (column.kind === "number")
-        values[at] = scaled(cellNumber("The row", column.name, cell), column.scale);
+      if (column.kind === "number") values[at] = scaled(cellNumber("The row", column, cell), column.scale);
       else {
         const slot = finders[index]?.(cleanCell(cellText(cell))) ?? UNKNOWN;
         if (slot === UNSEEN) notes.push(unseenNote(column, 1));
@@ -140,21 +140,31 @@ function categoryWriter(slots: Int32Array, column: CategoryEncoding): Writer {
   };
 }
 
-function cellNumber(place: string, column: string, cell: unknown): number {
+/** Beside a model that was trained on plain numbers, `31%` could mean 31 or 0.31. */
+function checkPercent(place: string, { name, percent }: NumberEncoding): void {
+  if (percent) return;
+  throw new InputError(
+    `${place}: column ${quoted(name)} holds percent signs, and in training it had none. Write it as it was written then.`,
+  );
+}
+
+function cellNumber(place: string, column: NumberEncoding, cell: unknown): number {
   if (typeof cell === "number" && Number.isFinite(Math.fround(cell))) return Math.fround(cell);
   const text = cleanCell(cellText(cell));
   const mark = provenMark(text) ?? (text.includes(",") && !isDate(text) ? undefined : ".");
   const value = mark ? Math.fround(numberOf(text, mark)) : Number.NaN;
+  if (Number.isFinite(value) && text.includes("%")) checkPercent(place, column);
   if (Number.isFinite(value) || isMissingNumber(text)) return value;
   throw new InputError(
-    `${place}: column ${quoted(column)} holds ${quoted(text)}, but the model was trained on numbers there. ` +
+    `${place}: column ${quoted(column.name)} holds ${quoted(text)}, but the model was trained on numbers there. ` +
       "Give a plain number such as 1234.5, or leave it empty.",
   );
 }
 
-function asNumbers(place: string, feature: Feature): Float32Array {
+function asNumbers(place: string, feature: Feature, column: NumberEncoding): Float32Array {
+  if (feature.kind === "number" && feature.percent) checkPercent(place, column);
   if (feature.kind === "number") return feature.values;
-  const numbers = feature.names.map((name) => cellNumber(place, feature.name, name));
+  const numbers = feature.names.map((name) => cellNumber(place, column, name));
   return Float32Array.from(feature.codes, (code) => numbers[code] ?? Number.NaN);
 }
 

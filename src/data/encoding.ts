@@ -15,7 +15,12 @@ const scaleSchema = z.strictObject({
 });
 
 const columnSchema = z.discriminatedUnion("kind", [
-  z.strictObject({ kind: z.literal("number"), name: z.string(), scale: scaleSchema }),
+  z.strictObject({
+    kind: z.literal("number"),
+    name: z.string(),
+    scale: scaleSchema,
+    percent: z.literal(true).optional(),
+  }),
   z.strictObject({
     kind: z.literal("category"),
     name: z.string(),
@@ -54,7 +59,7 @@ export type FeatureTable = Pick<Graph, "name" | "nodeCount" | "schema" | "featur
 /** Twice a normal distribution's kurtosis. */
 const HEAVY_TAIL = 6;
 /** A deviation counts as at least this share of the range, so that rare values stay of a moderate size. */
-const LEAST_DEVIATION = 1 / 12;
+export const LEAST_DEVIATION = 1 / 12;
 
 export const signedLog = (value: number) => (value < 0 ? -Math.log(1 - value) : Math.log(1 + value));
 
@@ -86,7 +91,10 @@ export const isTickBox = ({ names, codes }: CategoryFeature) => names.length ===
 
 function fitColumn(feature: Feature, scaling: Scaling): ColumnEncoding | undefined {
   const { name } = feature;
-  if (feature.kind === "number") return { kind: "number", name, scale: fitScale(feature.values, scaling) };
+  if (feature.kind === "number") {
+    const { values, percent } = feature;
+    return { kind: "number", name, scale: fitScale(values, scaling), ...(percent && { percent }) };
+  }
   if (namesPeople(feature)) return undefined;
   if (areTruths(feature.names) && !isTickBox(feature)) {
     const truths = feature.names.map(truthOf);

@@ -15,7 +15,8 @@ const STRAY_TEXT = "Correct the cell or leave it empty, or name the column in --
 export function numberFeature(table: Table, column: Column, remedy?: string): NumberFeature {
   const numbers = numbersOf(table, column, remedy);
   const values = numbers instanceof Float32Array ? numbers : Float32Array.from(numbers);
-  return { kind: "number", name: column.name, values };
+  const percent = column.texts.some((text) => text.includes("%"));
+  return { kind: "number", name: column.name, values, ...(percent && { percent }) };
 }
 
 export function categoryFeature(table: Table, column: Column, notes: string[]): CategoryFeature {

@@ -23,6 +23,8 @@ export interface NumberFeature {
   readonly kind: "number";
   readonly name: string;
   readonly values: Float32Array;
+  /** Some cell had a percent sign, and so was divided by 100. */
+  readonly percent?: true;
 }
 
 export interface CategoryFeature extends Categories {

@@ -91,7 +91,7 @@ dl { margin: 0; font-size: 13.5px; }
 dl div { display: grid; grid-template-columns: minmax(0, 1fr) minmax(0, 3.5fr); gap: 12px; padding: 3px 0; break-inside: avoid; }
 dt { color: ${MUTED}; }
 dd { margin: 0; }
-.settings { columns: 280px; column-gap: 32px; }
+.settings { columns: 400px; column-gap: 32px; }
 .settings div { grid-template-columns: minmax(0, 1fr) minmax(0, 1fr); border-bottom: 1px solid ${RULE}; }
 .settings dd, .hashes dd { font: 12.5px/1.7 ui-monospace, Menlo, Consolas, monospace; }
 @media print {

@@ -27,10 +27,13 @@ test("a graph that was loaded without the model scores the same", async () => {
 });
 
 test("nothing is fitted again: a far-off row with no links changes no other score", async () => {
-  const nodes = [...next.nodes, { ...next.nodes[0], id: "rich", income: 1e9, purpose: "yacht" }];
+  const nodes = [...next.nodes, { ...next.nodes[0], id: "rich", age: 4200, purpose: "yacht" }];
   const result = await model.predict({ nodes, edges: next.edges });
   expectClose(result.scores.slice(0, 60), scores, 1e-6);
-  expect(result.notes).toEqual([expect.stringMatching(/"purpose": 1 row with a category unseen/)]);
+  expect(result.notes).toEqual([
+    expect.stringMatching(/"purpose": 1 row with a category unseen/),
+    expect.stringMatching(/"age": 1 row far outside/),
+  ]);
 });
 
 test.each([
@@ -40,6 +43,24 @@ test.each([
   ["people.csv", /\{ nodes, edges \}/],
 ])("a table that lacks something is refused (%#)", async (source, message) => {
   await expect(model.predict(source)).rejects.toThrow(message);
+});
+
+test("a percent sign is taken only where training had one", async () => {
+  const signed = ({ nodes, edges }) => ({
+    nodes: nodes.map((row) => ({ ...row, debt_percent: `${row.debt_percent}%` })),
+    edges,
+  });
+  const refusal = /"debt_percent" holds percent signs/;
+  await expect(model.predict(signed(next))).rejects.toThrow(refusal);
+  const context = await model.context(table);
+  expect(() => context.score(signed(next).nodes[0], { links: [] })).toThrow(refusal);
+  model.dispose();
+
+  const alike = await loadModel(await saved((await trained(signed(table), MASKED)).model));
+  expectClose((await alike.predict(signed(next))).scores, scores, 1e-3);
+  expect((await alike.predict(next)).notes).toEqual([
+    expect.stringMatching(/"debt_percent": \d+ rows far outside/),
+  ]);
 });
 
 test("it can be aborted", async () => {

@@ -6,7 +6,7 @@ import { cellText, cleanCell } from "../../data/table/cells.ts";
 import { ColumnNames } from "../../data/table/names.ts";
 import { InputError } from "../../errors.ts";
 import type { ModelState } from "../model-file.ts";
-import { inputOf } from "../model-input.ts";
+import { farValueNotes, inputOf } from "../model-input.ts";
 import { matchGroups } from "../saved-groups.ts";
 
 export interface Newcomer {
@@ -33,14 +33,17 @@ export function rowReader({ encoding, linkRule, groupRule, groupNames }: ModelSt
     const row = given as Readonly<Record<string, unknown>>;
     const table = groupRule && tableOf("The row", [row], { optional: groupRule.sensitive, others: "skip" });
     const groups = table && matchGroups(groupsBy(table, groupRule), groupNames);
-    const { values, notes } = encodeRow(row);
+    const encoded = encodeRow(row);
     const newcomer = {
       id: cleanCell(cellText(id ?? idIn(row, idColumn))) || undefined,
-      features: values,
+      features: encoded.values,
       linking: encodeForLinks?.(row).values,
       group: groups?.codes[0] ?? UNKNOWN,
     };
-    return { newcomer, notes: [...notes, ...(groups?.notes ?? [])] };
+    return {
+      newcomer,
+      notes: [...encoded.notes, ...farValueNotes(encoded, encoding), ...(groups?.notes ?? [])],
+    };
   };
 }
 
