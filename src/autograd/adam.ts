@@ -20,8 +20,7 @@ export interface VariableGroup extends Partial<AdamSettings> {
 }
 
 export class Adam extends Scope {
-  readonly #slots: (AdamSettings & { variable: Variable; mean: Tensor; square: Tensor })[];
-  #steps = 0;
+  readonly #slots: (AdamSettings & { variable: Variable; mean: Tensor; square: Tensor; steps: number })[];
 
   constructor(trained: readonly (Variable | VariableGroup)[], settings: AdamSettings) {
     const groups = trained.map((item): VariableGroup => ("variables" in item ? item : { variables: [item] }));
@@ -33,20 +32,25 @@ export class Adam extends Scope {
         ({ variables, learningRate = settings.learningRate, weightDecay = settings.weightDecay }) =>
           variables.map((variable) => {
             const [mean, square] = [zeros(variable.shape), zeros(variable.shape)];
-            return { variable, learningRate, weightDecay, mean, square };
+            return { variable, learningRate, weightDecay, mean, square, steps: 0 };
           }),
       ),
     );
   }
 
-  /** Takes one step down `loss`, and returns its value from before the step, still on the device. */
-  minimise(loss: () => Tensor): Tensor {
-    const variables = this.#slots.map((slot) => slot.variable);
+  /**
+   * Takes one step down `loss`, and returns its value from before the step, still on the device.
+   * With `only`, the other variables and their moments stay as they are.
+   */
+  minimise(loss: () => Tensor, only?: readonly Variable[]): Tensor {
+    const slots = only ? this.#slots.filter((slot) => only.includes(slot.variable)) : this.#slots;
+    const variables = slots.map((slot) => slot.variable);
     const { value, gradients } = differentiate(variables, loss);
     const { device } = this;
-    const step = ++this.#steps;
-    const corrections = [1 - BETA1 ** step, 1 - BETA2 ** step] as const;
-    this.#slots.forEach(({ variable, learningRate, weightDecay = 0, mean, square }, i) => {
+    slots.forEach((slot, i) => {
+      const { variable, learningRate, weightDecay = 0, mean, square } = slot;
+      const step = ++slot.steps;
+      const corrections = [1 - BETA1 ** step, 1 - BETA2 ** step] as const;
       const scalars = [learningRate, BETA1, BETA2, EPSILON, weightDecay, ...corrections] as const;
       const buffers = [
         gradients[i].on(device),

@@ -28,6 +28,11 @@ export function minimum(a: Tensor, b: Tensor): Tensor {
   return negate(maximum(negate(a), negate(b)));
 }
 
+/** Into [−bound, bound]. A NaN becomes −bound. */
+export function clamp(x: Tensor, bound: Tensor): Tensor {
+  return minimum(bound, maximum(negate(bound), x));
+}
+
 /** Along the last axis, which stays with length 1. */
 export function squaredNorm(x: Tensor): Tensor {
   return sum(square(x), -1);

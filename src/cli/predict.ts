@@ -45,12 +45,14 @@ export const command = defineCommand({
   async run({ input, scoring, output }, { terminal, signal }) {
     const { model: path, context, contextEdges, ...table } = input;
     if (contextEdges && !context) throw new InputError("--context-edges needs the table of --context.");
+    if (scoring.certify && context)
+      throw new InputError("--certify works on a whole graph. Leave out --context.");
     const out = await checkOutputFile(output.out, [path, table.nodes, table.edges, context, contextEdges]);
     const model = await loadModel(path);
     const { linkRule, classes, blueprint } = model.state;
     const watch = { signal, onProgress: terminal.loadProgress };
     const options = predictSchema.parse(scoring);
-    const { profile, ...device } = options;
+    const { profile, certify, ...device } = options;
 
     const againstContext = async (nodes: string) => {
       // The known people's links may all stand in --edges.

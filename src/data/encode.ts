@@ -43,6 +43,12 @@ export function encodedNames({ columns }: Encoding): string[] {
   );
 }
 
+/** The positions, among the encoded features, of those that come from a sensitive column. */
+export function sensitivePositions({ columns, sensitive = [] }: Encoding): number[] {
+  const sources = columns.flatMap((column) => new Array<string>(widthOf(column)).fill(column.name));
+  return sources.flatMap((name, position) => (sensitive.includes(name) ? [position] : []));
+}
+
 /** Columns are found by name. A missing cell or an unseen category gets the training mean. */
 export function encode(graph: FeatureTable, encoding: Encoding): Encoded {
   const names = encodedNames(encoding);

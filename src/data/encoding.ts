@@ -35,6 +35,8 @@ export const scalingSchema = z.enum(["robust", "min-max", "none"]);
 export const encodingSchema = z.strictObject({
   scaling: scalingSchema,
   sensitiveAsFeature: z.boolean(),
+  /** With `sensitiveAsFeature`, the names of the sensitive columns. */
+  sensitive: z.array(z.string()).optional(),
   /** The name of the id column, for reading the next table. */
   id: z.string().optional(),
   columns: z.array(columnSchema).max(LIMITS.columns),
@@ -77,7 +79,8 @@ export function fitEncoding(
     throw new InputError(`${graph.name} has no feature column to learn from. Add one, or drop fewer.`);
   }
   const { id } = graph.schema;
-  return { scaling, sensitiveAsFeature, ...(id !== undefined && { id }), columns };
+  const sensitive = sensitiveAsFeature && { sensitive: graph.sensitiveFeatures.map(({ name }) => name) };
+  return { scaling, sensitiveAsFeature, ...sensitive, ...(id !== undefined && { id }), columns };
 }
 
 /** Text that differs on most rows names people. A model must neither learn nor store it. */

@@ -2,7 +2,7 @@
 
 export { DATASET_NAMES, type DatasetName } from "./catalogue.ts";
 export { loadDataset } from "./datasets.ts";
-export { type Encoded, encode, encodedNames, rowEncoder } from "./encode.ts";
+export { type Encoded, encode, encodedNames, rowEncoder, sensitivePositions } from "./encode.ts";
 export {
   type Encoding,
   encodingSchema,

@@ -10,6 +10,8 @@ export interface Diagnostics {
   readonly homophilyAfterMask?: number | null;
   /** On the test nodes, of the estimate that the mask uses. */
   readonly maskEstimateBalancedAccuracy?: number | null;
+  /** The share of test nodes whose decision has a certificate. */
+  readonly certifiedShare?: number | null;
 }
 
 function homophilyOf(adjacency: SparseMatrix, groups: Int32Array): number | null {

@@ -1,4 +1,5 @@
 // The final evaluation: the only code that reads the test nodes' labels and groups.
+import { Selection } from "../autograd/index.ts";
 import { type Graph, rowsIn, type Split, UNKNOWN } from "../data/index.ts";
 import { type AuditInput, evaluate, type Metrics } from "../metrics/index.ts";
 import type { CurvePoint, Fit } from "../training/fit.ts";
@@ -30,6 +31,9 @@ export interface Outcome {
   /** The test rows, ready for an audit. */
   readonly testRows: AuditInput;
 }
+
+const shareOf = (flags: Uint8Array) =>
+  flags.length > 0 ? flags.reduce((count, flag) => count + flag, 0) / flags.length : null;
 
 export function evaluateRun(
   source: Graph,
@@ -63,6 +67,7 @@ export function evaluateRun(
 
   const trueGroups = graph.order.arrange(groupCodes(source, disclosure.groupNames));
   const testNodes = pickRows(graph.order.positions, test);
+  const certified = scorer.certified(graph, threshold, Selection.of(testNodes, graph.nodeCount));
   const result = {
     seed: blueprint.seed,
     test: evaluate(testRows),
@@ -70,7 +75,10 @@ export function evaluateRun(
     chosen: blueprint.options,
     bestEpoch,
     epochs: curve.at(-1)?.epoch ?? 0,
-    diagnostics: diagnose(scorer.network.inspect?.(graph) ?? {}, graph, trueGroups, testNodes),
+    diagnostics: {
+      ...diagnose(scorer.network.inspect?.(graph) ?? {}, graph, trueGroups, testNodes),
+      ...(certified && { certifiedShare: shareOf(certified) }),
+    },
     notes: blueprint.method.fair ? disclosure.notes : [],
   };
   return { result, curve, split, predictions, testRows };

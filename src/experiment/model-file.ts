@@ -8,6 +8,7 @@ import {
   LIMITS,
   linkRuleSchema,
   type SavedRules,
+  sensitivePositions,
 } from "../data/index.ts";
 import { quoted } from "../data/wording.ts";
 import { InputError } from "../errors.ts";
@@ -84,6 +85,7 @@ export function decodeModel(file: TensorFile, source: string, ownMethod?: Method
     settings: parseLeniently(settingsSchema, { ...method.defaults, ...settings }, source),
     seed,
     featureCount: parseSaved(z.int().min(1), encodedNames(rules.encoding).length, source),
+    sensitivePositions: sensitivePositions(rules.encoding),
     classCount: rules.classes.names.length,
     groupCount: rules.groupNames.length,
   };

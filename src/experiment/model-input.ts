@@ -16,7 +16,10 @@ export type TableSource = Omit<LoadGraphForOptions, "signal" | "onProgress">;
 
 export const scoringSchema = z.strictObject({ ...deviceFields, ...watchFields });
 
-export const predictSchema = scoringSchema.extend({ profile: profileField });
+export const predictSchema = scoringSchema.extend({
+  certify: z.boolean().default(false).describe("also say whose decision is certified; for a graphpar model"),
+  profile: profileField,
+});
 
 export function isGraph(source: Graph | TableSource): source is Graph {
   if (typeof source === "object" && source !== null) return "linkRule" in source;

@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { Scope, scope } from "../autograd/index.ts";
 import { type Graph, loadGraphFor, relink } from "../data/index.ts";
+import { InputError } from "../errors.ts";
 import { parseOptions } from "../options.ts";
 import { DeviceGraph } from "../training/device-graph.ts";
 import type { Method } from "../training/index.ts";
@@ -42,16 +43,27 @@ export class Model {
     const input = inputOf(linked, this.state);
     const score = () => {
       const graph = new DeviceGraph({ ...input, links: linked.links });
-      return graph.order.restore(
-        Scorer.restored(blueprint, weights).probabilities(graph),
-        blueprint.classCount,
-      );
+      const scorer = Scorer.restored(blueprint, weights);
+      const certified = options.certify ? scorer.certified(graph, blueprint.settings.threshold) : undefined;
+      if (options.certify && !certified) {
+        throw new InputError(
+          `${blueprint.method.name} gives no certificate. Train graphpar, or leave out certify.`,
+        );
+      }
+      return {
+        probabilities: graph.order.restore(scorer.probabilities(graph), blueprint.classCount),
+        ...(certified && { certified: graph.order.restore(certified) }),
+      };
     };
-    const probabilities = await profiled(options, async () => scope(score, device)).finally(() =>
-      device.trim(),
-    );
+    const { probabilities, ...certificate } = await profiled(options, async () =>
+      scope(score, device),
+    ).finally(() => device.trim());
     const scored = { ids: linked.ids, classes: classes.names, probabilities, notes: input.notes };
-    return { ...predictionsOf(scored, blueprint.settings.threshold), summary: linked.summary };
+    return {
+      ...predictionsOf(scored, blueprint.settings.threshold),
+      ...certificate,
+      summary: linked.summary,
+    };
   }
 
   /** Prepares a known graph, against which newcomers can then be scored. */

@@ -7,7 +7,7 @@ import type { Predictions } from "./predictions.ts";
 const printed = (score: number) => Number(score.toPrecision(9));
 
 export function predictionsCsv(
-  { ids, classes, probabilities, decisions }: Predictions,
+  { ids, classes, probabilities, decisions, certified }: Predictions,
   split?: Split,
 ): string {
   const scored = classes.length === 2 ? [1] : [...classes.keys()];
@@ -17,6 +17,10 @@ export function predictionsCsv(
     ...(split ? [SPLIT_NAMES[split[row]]] : []),
     ...scored.map((label) => printed(probabilities[row * classes.length + label])),
     classes[decisions[row]],
+    ...(certified ? [certified[row]] : []),
   ]);
-  return toCsv(["id", ...(split ? ["split"] : []), ...scoreNames, "prediction"], rows);
+  return toCsv(
+    ["id", ...(split ? ["split"] : []), ...scoreNames, "prediction", ...(certified ? ["certified"] : [])],
+    rows,
+  );
 }

@@ -13,6 +13,8 @@ export interface Predictions {
   readonly scores: Float32Array;
   /** Each row's decision, as a position in `classes`. */
   readonly decisions: Int32Array;
+  /** With `certify`: 1 where the decision is proved to hold under the method's perturbation. */
+  readonly certified?: Uint8Array;
   /** What the user should know about the input, such as categories that training never saw. */
   readonly notes: readonly string[];
 }

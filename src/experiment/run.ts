@@ -1,6 +1,15 @@
 // One seed's split of a graph. Methods trained in the same run share its input and its pre-training.
 import { type Device, Random, Scope } from "../autograd/index.ts";
-import { type Encoding, fitEncoding, type Graph, groupRuleOf, type Split } from "../data/index.ts";
+
+import {
+  type Encoding,
+  fitEncoding,
+  type Graph,
+  groupRuleOf,
+  type Split,
+  sensitivePositions,
+} from "../data/index.ts";
+
 import { InputError } from "../errors.ts";
 import { MIN_GROUP_SIZE } from "../metrics/index.ts";
 import type { Weights } from "../nn/index.ts";
@@ -68,6 +77,7 @@ export class Run {
     const { visible, supervision, groupNames } = this.#disclosure;
     const { seed } = this.#options;
     if (method.fair) this.#requireGroups(method.name);
+    this.#requireTwo(method);
 
     const owner = this.#owner;
     const needsGroups = method.needsGroupsToPredict?.(options) ?? false;
@@ -81,11 +91,11 @@ export class Run {
       createTask(graph, supervision, settings, new Random(seed)),
     );
     const { classCount, groupCount } = task;
-    const featureCount = graph.features.width;
+    const features = { featureCount: graph.features.width, sensitivePositions: sensitivePositions(encoding) };
     return {
       encoding,
       task,
-      blueprint: { method, options, settings, seed, featureCount, classCount, groupCount },
+      blueprint: { method, options, settings, seed, ...features, classCount, groupCount },
     };
   }
 
@@ -151,6 +161,21 @@ export class Run {
   #watcher(stage: string): Watcher {
     const { signal, onProgress, seed } = this.#options;
     return { signal, onProgress: (progress) => onProgress?.({ ...progress, stage, seed }) };
+  }
+
+  #requireTwo({ name, onlyTwo = [] }: Recipe["method"]): void {
+    const { groupCount, classCount } = this.#disclosure.supervision;
+    const found = {
+      groups: { count: groupCount, remedy: "large enough to learn from. Choose another method, or regroup" },
+      classes: { count: classCount, remedy: "of them. Choose another method, or name one in --positive" },
+    };
+    for (const kind of onlyTwo) {
+      const { count, remedy } = found[kind];
+      if (count === 2) continue;
+      throw new InputError(
+        `${name} is defined for two ${kind}, and ${this.#graph.name} has ${count} ${remedy}.`,
+      );
+    }
   }
 
   #requireGroups(method: string): void {

@@ -3,12 +3,17 @@ import { fprompt } from "../fprompt/index.ts";
 import type { Method } from "../training/index.ts";
 import { adapter } from "./adapter.ts";
 import { constant } from "./constant.ts";
+import { fairGnn } from "./fairgnn.ts";
+import { fairVgnn } from "./fairvgnn.ts";
 import { finetune } from "./finetune.ts";
 import { gnn } from "./gnn.ts";
 import { gpf } from "./gpf.ts";
 import { gpfPlus } from "./gpf-plus.ts";
+import { graphPar } from "./graphpar.ts";
 import { graphPrompt } from "./graphprompt.ts";
 import { mlp } from "./mlp.ts";
+import { nifty } from "./nifty.ts";
+import { threshold } from "./threshold.ts";
 
 export const METHODS = {
   fprompt,
@@ -20,4 +25,9 @@ export const METHODS = {
   gpf,
   "gpf-plus": gpfPlus,
   graphprompt: graphPrompt,
+  threshold,
+  graphpar: graphPar,
+  fairgnn: fairGnn,
+  nifty,
+  fairvgnn: fairVgnn,
 } satisfies Record<string, Method>;

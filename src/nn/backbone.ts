@@ -43,12 +43,12 @@ export class Backbone {
     input: Signal,
     adjacency: SparseMatrix,
     rows?: Selection,
-    afterEach = (output: Tensor) => output,
+    afterEach: (output: Tensor, layer: number) => Tensor = (output) => output,
   ): Tensor {
     const last = this.layers.at(-1);
     const apply = (signal: Signal, layer: Layer, i: number) => {
       const call = { rows: layer === last ? rows : undefined, slope: this.#slopes[i] };
-      return new DenseSignal(afterEach(layer.forward(signal, adjacency, call)));
+      return new DenseSignal(afterEach(layer.forward(signal, adjacency, call), i));
     };
     return this.layers.reduce(apply, input).dense();
   }

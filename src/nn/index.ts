@@ -13,3 +13,4 @@ export * from "./linear.ts";
 export * from "./masked-signal.ts";
 export * from "./parameters.ts";
 export * from "./signal.ts";
+export * from "./spectral-norm.ts";

@@ -32,7 +32,7 @@ export interface GapPenalty {
 }
 
 /** Added to the logits, this makes the larger one the decision that prediction would take. */
-function decisionShift({ priorShift, threshold, classCount }: Task): number[] {
+export function decisionShift({ priorShift, threshold, classCount }: Task): number[] {
   return classCount === 2
     ? [priorShift[0], priorShift[1] - Math.log(threshold / (1 - threshold))]
     : [...priorShift];

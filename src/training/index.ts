@@ -1,7 +1,7 @@
 // What a method is written against.
 export { Adapter, backboneOf } from "./adapter.ts";
 export type { DeviceGraph } from "./device-graph.ts";
-export { gapPenalty } from "./gap-penalty.ts";
+export { decisionShift, gapPenalty } from "./gap-penalty.ts";
 export { taskLoss } from "./losses.ts";
 export * from "./method.ts";
 export type { Settings } from "./settings.ts";

@@ -10,6 +10,8 @@ import type { Task } from "./task.ts";
 /** The sizes that a network is built for. */
 export interface Dimensions {
   readonly featureCount: number;
+  /** The features that hold the sensitive column; none without `sensitiveAsFeature`. */
+  readonly sensitivePositions: readonly number[];
   readonly classCount: number;
   /** Groups that are too small to learn from are not counted. */
   readonly groupCount: number;
@@ -43,6 +45,11 @@ export interface Network {
   trainer(task: Task): () => Tensor;
   /** Runs once, on the weights that validation has chosen. */
   calibrate?(task: Task): void;
+  /**
+   * For a certificate: the logits at the corners of a perturbation, between which they move in straight lines.
+   * A decision that holds at every corner holds throughout.
+   */
+  corners?(graph: DeviceGraph, rows?: Selection): (() => Tensor)[];
   inspect?(graph: DeviceGraph): Inspection;
 }
 
@@ -61,6 +68,8 @@ export interface Method<Options = unknown> {
   readonly pretrained?: boolean;
   /** It aims at fairness: it needs groups to train, and validation weighs its gaps. */
   readonly fair?: boolean;
+  /** It is defined for exactly two of these, and other data is refused. */
+  readonly onlyTwo?: readonly ("groups" | "classes")[];
   /** It reads each node's group from the graph that it scores. */
   needsGroupsToPredict?(options: Options): boolean;
   /** Variants of the options. Each is trained, and validation keeps the best. */

@@ -1,5 +1,15 @@
 // A method's network together with what the pipeline adds to it: the prior correction and the softmax.
-import { add, Random, Scope, type Selection, softmax, type Variable } from "../autograd/index.ts";
+import {
+  add,
+  Random,
+  Scope,
+  type Selection,
+  scope,
+  softmax,
+  type Tensor,
+  type Variable,
+} from "../autograd/index.ts";
+import { decide } from "../metrics/index.ts";
 import { Parameters, type Weights } from "../nn/index.ts";
 import type { DeviceGraph } from "./device-graph.ts";
 import type { Dimensions, Method, Network } from "./method.ts";
@@ -40,6 +50,27 @@ export class Scorer extends Scope {
 
   /** Rows × classes, in the graph's own order. */
   probabilities(graph: DeviceGraph, rows?: Selection): Float32Array {
-    return this.keep(() => softmax(add(this.network.logits(graph, rows), this.priorShift)).toArray());
+    return this.#probabilitiesOf(() => this.network.logits(graph, rows));
+  }
+
+  /** 1 for each row whose decision is proved to hold under the method's perturbation, if the method has one. */
+  certified(graph: DeviceGraph, threshold: number, rows?: Selection): Uint8Array | undefined {
+    const decisionsOf = (logits: () => Tensor) =>
+      decide(this.#probabilitiesOf(logits), this.priorShift.size, threshold);
+    return scope(() => {
+      const corners = this.network.corners?.(graph, rows);
+      if (!corners) return undefined;
+      const own = decisionsOf(() => this.network.logits(graph, rows));
+      const holds = new Uint8Array(own.length).fill(1);
+      for (const corner of corners) {
+        const decisions = decisionsOf(corner);
+        for (let row = 0; row < own.length; row++) if (decisions[row] !== own[row]) holds[row] = 0;
+      }
+      return holds;
+    }, this.device);
+  }
+
+  #probabilitiesOf(logits: () => Tensor): Float32Array {
+    return this.keep(() => softmax(add(logits(), this.priorShift)).toArray());
   }
 }

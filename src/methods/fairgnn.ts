@@ -1,0 +1,118 @@
+// FairGNN (Dai and Wang 2021): a GNN whose embedding hides the group from an adversary, and whose score
+// does not covary with it. A second GNN estimates the groups that are not known.
+import { z } from "zod";
+import {
+  Adam,
+  abs,
+  add,
+  binaryCrossEntropy,
+  gather,
+  mean,
+  multiply,
+  record,
+  sigmoid,
+  slice,
+  softmax,
+  subtract,
+  type Tensor,
+  tensor,
+  Variable,
+  weightedSum,
+} from "../autograd/index.ts";
+import { UNKNOWN } from "../data/index.ts";
+import { Backbone, Linear, Parameters } from "../nn/index.ts";
+import { backboneOf, defineMethod, type Setup, type Task, taskLoss } from "../training/index.ts";
+import { knownMembers } from "./known-groups.ts";
+
+const fairGnnOptions = z.strictObject({
+  alpha: z.number().min(0).default(10).describe("α, the weight of the score's covariance with the group"),
+  beta: z.number().min(0).default(0.1).describe("β, the weight of the adversary's success"),
+  dropout: z.number().min(0).lt(1).default(0.5).describe("share of hidden values that each step zeroes"),
+  estimatorEpochs: z.int().min(1).default(100).describe("epochs in which the group estimator learns"),
+});
+
+const ESTIMATOR_ADAM = { learningRate: 0.01, weightDecay: 5e-4 };
+
+/** Each call gives ŝ, a column that holds the group where it is known. The first calls train the estimator. */
+function groupEstimator(
+  { featureCount, settings, options }: Setup<z.output<typeof fairGnnOptions>>,
+  task: Task,
+): () => Tensor {
+  const { knownGroups, graph } = task;
+  const parameters = Parameters.fresh(task.random.fork("estimator"));
+  const gcn = new Backbone(parameters.at("gcn"), featureCount, {
+    backbone: "gcn",
+    width: settings.width,
+    depth: 2,
+  });
+  const head = new Linear(parameters.at("head"), gcn.width, 1);
+  const adam = new Adam(parameters.trainable(), ESTIMATOR_ADAM);
+
+  const known = knownMembers(task);
+  const isIn = (group: number) =>
+    tensor(
+      knownGroups.map((own) => +(own === group)),
+      [graph.nodeCount, 1],
+    );
+  const [isSecond, isUnknown] = [isIn(1), isIn(UNKNOWN)];
+  const estimate = new Variable(isSecond);
+  const loss = () => {
+    const logits = head.forward(gcn.forward(graph.features, graph.adjacency));
+    estimate.assign(add(isSecond, multiply(isUnknown, sigmoid(logits))));
+    return mean(binaryCrossEntropy(gather(logits, known.rows), known.groups));
+  };
+  let epoch = 0;
+  return () => {
+    if (epoch++ < options.estimatorEpochs) adam.minimise(loss);
+    return estimate;
+  };
+}
+
+/** x, with its gradient times −β. One pass then trains the adversary on its loss, and the encoder against it. */
+function opposed(x: Tensor, beta: number): Tensor {
+  return record(x.detach(), [x, (gradient) => multiply(gradient, -beta)]);
+}
+
+function covariance(a: Tensor, b: Tensor): Tensor {
+  return mean(multiply(subtract(a, mean(a)), b));
+}
+
+export const fairGnn = defineMethod({
+  name: "fairgnn",
+  options: fairGnnOptions,
+  defaults: { learningRate: 0.01, slope: 0, lastSlope: 1 },
+  fair: true,
+  onlyTwo: ["groups", "classes"],
+  create(setup) {
+    const { parameters, options, settings } = setup;
+    const encoder = backboneOf(setup, { frozen: false });
+    const head = new Linear(parameters.at("head"), encoder.width, 2);
+    return {
+      logits: ({ features, adjacency }, rows) => head.forward(encoder.forward(features, adjacency, rows)),
+      trainer(task) {
+        const { graph, train, random } = task;
+        const estimateGroups = groupEstimator(setup, task);
+        const adversary = new Linear(Parameters.fresh(random.fork("adversary")), encoder.width, 1);
+        const priorShift = tensor(task.priorShift);
+        const dropout = (hidden: Tensor, layer: number) =>
+          layer < settings.depth - 1 ? random.dropout(hidden, options.dropout) : hidden;
+        const adam = new Adam([...parameters.trainable(), adversary.weight, adversary.bias], settings);
+
+        const loss = (groups: Tensor) => {
+          const h = encoder.forward(graph.features, graph.adjacency, undefined, dropout);
+          const logits = head.forward(h);
+          const scores = slice(softmax(add(logits, priorShift)), 1, 1, 2);
+          return weightedSum(
+            taskLoss(gather(logits, train.rows), task),
+            [options.alpha, () => abs(covariance(groups, scores))],
+            [1, () => mean(binaryCrossEntropy(adversary.forward(opposed(h, options.beta)), groups))],
+          );
+        };
+        return () => {
+          const groups = estimateGroups();
+          return adam.minimise(() => loss(groups));
+        };
+      },
+    };
+  },
+});

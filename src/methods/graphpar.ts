@@ -1,0 +1,166 @@
+// GraphPAR (Zhang et al. 2024): an adapter g on frozen embeddings h, trained to ignore moves h + t·a
+// along the direction a from one group's mean to the other's.
+import { z } from "zod";
+import {
+  Adam,
+  add,
+  clamp,
+  concatenate,
+  crossEntropy,
+  divide,
+  full,
+  greater,
+  indices,
+  matmul,
+  maximum,
+  mean,
+  multiply,
+  negate,
+  type Selection,
+  scope,
+  slice,
+  sqrt,
+  squaredNorm,
+  subtract,
+  type Tensor,
+  type Variable,
+  weightedSum,
+  withoutGradient,
+  zeros,
+} from "../autograd/index.ts";
+import { type Backbone, BatchNorm, Linear, Mlp } from "../nn/index.ts";
+import {
+  backboneOf,
+  type DeviceGraph,
+  defineMethod,
+  type Network,
+  type Setup,
+  type Task,
+  taskLoss,
+} from "../training/index.ts";
+import { groupMeans } from "./known-groups.ts";
+
+const graphParOptions = z.strictObject({
+  variant: z
+    .enum(["randat", "minmax"])
+    .default("randat")
+    .describe("train on random moves, or against the worst"),
+  epsilon: z
+    .number()
+    .min(0)
+    .default(0.5)
+    .describe("ε, the longest move, in distances between the groups' means"),
+  draws: z.int().min(1).max(100).default(4).describe("moves drawn for each node in each epoch"),
+  lambda: z.number().min(0).default(0.1).describe("λ, the weight of the worst move in minmax"),
+});
+
+type Options = z.output<typeof graphParOptions>;
+
+/** Keeps the gradient of a length finite at 0. */
+const TINY = 1e-12;
+
+class GraphPar implements Network {
+  readonly #setup: Setup<Options>;
+  readonly #backbone: Backbone;
+  readonly #mlp: Mlp;
+  readonly #norm: BatchNorm;
+  readonly #head: Linear;
+  readonly #direction: Variable;
+
+  constructor(setup: Setup<Options>) {
+    const { parameters, classCount } = setup;
+    const { width } = setup.settings;
+    this.#setup = setup;
+    this.#backbone = backboneOf(setup, { frozen: true });
+    this.#mlp = new Mlp(parameters.at("adapter"), [width, Math.ceil(width / 2), width]);
+    this.#norm = new BatchNorm(parameters.at("norm"), width);
+    this.#head = new Linear(parameters.at("head"), width, classCount);
+    this.#direction = parameters.statistic("direction", [1, width]);
+  }
+
+  logits(graph: DeviceGraph, rows?: Selection): Tensor {
+    return this.#head.forward(this.#adapt(this.#embed(graph, rows)));
+  }
+
+  trainer(task: Task): () => Tensor {
+    const { parameters, options, settings } = this.#setup;
+    const [first, second] = groupMeans(this.#embed(task.graph), task);
+    this.#direction.assign(subtract(second, first));
+    const h = this.#embed(task.graph, task.train.rows);
+    const loss = options.variant === "randat" ? this.#randAt(h, task) : this.#minMax(h, task);
+    const adam = new Adam(parameters.trainable(), settings);
+    return () => adam.minimise(loss);
+  }
+
+  /** The logits are linear in t, but for a kink wherever a hidden unit's input crosses 0. */
+  corners(graph: DeviceGraph, rows?: Selection): (() => Tensor)[] {
+    const h = this.#embed(graph, rows);
+    const [hidden] = this.#mlp.layers;
+    const epsilon = full([], this.#setup.options.epsilon);
+    const kinks = clamp(divide(negate(hidden.forward(h)), matmul(this.#direction, hidden.weight)), epsilon);
+    const atKinks = Array.from({ length: kinks.width }, (_, unit) => slice(kinks, 1, unit, unit + 1));
+    return [negate(epsilon), epsilon, ...atKinks].map(
+      (t) => () => this.#head.forward(this.#adapt(this.#moved(h, t))),
+    );
+  }
+
+  /** The cross-entropy of h and of its moved copies. */
+  #randAt(h: Tensor, task: Task): () => Tensor {
+    const copies = this.#setup.options.draws + 1;
+    const targets = indices(Array.from({ length: copies }, () => [...task.train.labels]).flat());
+    return () => {
+      const all = concatenate([h, ...this.#draws(task).map((t) => this.#moved(h, t))], 0);
+      return mean(crossEntropy(this.#head.forward(this.#adapt(all, true)), targets));
+    };
+  }
+
+  /** The cross-entropy of h, plus λ·mean maxₜ ‖g(h + t·a) − g(h)‖. */
+  #minMax(h: Tensor, task: Task): () => Tensor {
+    return () => {
+      const t = withoutGradient(() => this.#worstMove(h, this.#draws(task)));
+      const adapted = this.#adapt(h, true);
+      const change = subtract(this.#adapt(this.#moved(h, t), true), adapted);
+      const distance = () => mean(sqrt(add(squaredNorm(change), TINY)));
+      return weightedSum(taskLoss(this.#head.forward(adapted), task), [this.#setup.options.lambda, distance]);
+    };
+  }
+
+  #worstMove(h: Tensor, draws: Tensor[]): Tensor {
+    const adapted = this.#adapt(h);
+    let [worst, farthest] = [zeros([h.rows, 1]), zeros([h.rows, 1])];
+    for (const t of draws) {
+      const distance = scope(() => squaredNorm(subtract(this.#adapt(this.#moved(h, t)), adapted)));
+      worst = add(worst, multiply(greater(distance, farthest), subtract(t, worst)));
+      farthest = maximum(farthest, distance);
+    }
+    return worst;
+  }
+
+  /** t ~ U(−ε, ε), for each training node. */
+  #draws({ random, train }: Task): Tensor[] {
+    const { draws, epsilon } = this.#setup.options;
+    return Array.from({ length: draws }, () => random.uniform([train.rows.count, 1], epsilon));
+  }
+
+  #moved(h: Tensor, t: Tensor): Tensor {
+    return add(h, multiply(t, this.#direction));
+  }
+
+  #adapt(h: Tensor, training = false): Tensor {
+    return this.#norm.forward(this.#mlp.forward(h), { training });
+  }
+
+  #embed({ features, adjacency }: DeviceGraph, rows?: Selection): Tensor {
+    return this.#setup.cache.memo([adjacency, rows], () => this.#backbone.forward(features, adjacency, rows));
+  }
+}
+
+export const graphPar = defineMethod({
+  name: "graphpar",
+  options: graphParOptions,
+  defaults: { learningRate: 0.01 },
+  pretrained: true,
+  fair: true,
+  onlyTwo: ["groups"],
+  create: (setup) => new GraphPar(setup),
+});

@@ -1,0 +1,20 @@
+// What the methods for two groups read from the nodes whose group is known.
+import { gather, mean, Selection, scope, type Tensor, tensor } from "../autograd/index.ts";
+import { UNKNOWN } from "../data/index.ts";
+import { groupMembers } from "../fprompt/group-members.ts";
+import type { Task } from "../training/index.ts";
+import { pickRows } from "../training/node-order.ts";
+
+/** Those nodes, and their groups as a column of 0 and 1. */
+export function knownMembers({ knownGroups }: Task): { rows: Selection; groups: Tensor } {
+  const nodes = Int32Array.from(knownGroups.keys()).filter((node) => knownGroups[node] !== UNKNOWN);
+  return {
+    rows: Selection.of(nodes, knownGroups.length),
+    groups: tensor(pickRows(knownGroups, nodes), [nodes.length, 1]),
+  };
+}
+
+/** Each group's mean of `x`, which has a row for every node. */
+export function groupMeans(x: Tensor, { knownGroups, groupCount }: Task): Tensor[] {
+  return scope(() => groupMembers(knownGroups, groupCount).map((rows) => mean(gather(x, rows), 0)));
+}
