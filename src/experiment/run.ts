@@ -1,6 +1,5 @@
 // One seed's split of a graph. Methods trained in the same run share its input and its pre-training.
 import { type Device, Random, Scope } from "../autograd/index.ts";
-
 import {
   type Encoding,
   fitEncoding,

@@ -25,7 +25,7 @@ import { backboneOf, defineMethod, type Setup, type Task, taskLoss } from "../tr
 import { knownMembers } from "./known-groups.ts";
 
 const fairGnnOptions = z.strictObject({
-  alpha: z.number().min(0).default(10).describe("α, the weight of the score's covariance with the group"),
+  alpha: z.number().min(0).default(3).describe("α, the weight of the score's covariance with the group"),
   beta: z.number().min(0).default(0.1).describe("β, the weight of the adversary's success"),
   dropout: z.number().min(0).lt(1).default(0.5).describe("share of hidden values that each step zeroes"),
   estimatorEpochs: z.int().min(1).default(100).describe("epochs in which the group estimator learns"),
@@ -83,6 +83,7 @@ export const fairGnn = defineMethod({
   defaults: { learningRate: 0.01, slope: 0, lastSlope: 1 },
   fair: true,
   onlyTwo: ["groups", "classes"],
+  searchSpace: { alpha: [1, 3, 10, 50], beta: [0.1, 1], learningRate: [0.003, 0.01] },
   create(setup) {
     const { parameters, options, settings } = setup;
     const encoder = backboneOf(setup, { frozen: false });

@@ -38,7 +38,7 @@ const fairVgnnOptions = z.strictObject({
     .default(5)
     .describe("steps per epoch in which the discriminator learns the group"),
   classifierSteps: steps.min(1).default(5).describe("steps per epoch on the labels"),
-  generatorSteps: steps.default(5).describe("steps per epoch against the discriminator"),
+  generatorSteps: steps.default(10).describe("steps per epoch against the discriminator"),
   keep: z.number().min(0).default(0).describe("r, the weight of keeping columns unmasked"),
   clamp: z
     .union([z.number().positive(), z.literal("none")])
@@ -158,5 +158,6 @@ export const fairVgnn = defineMethod({
   },
   fair: true,
   onlyTwo: ["groups"],
+  searchSpace: { generatorSteps: [5, 10], keep: [0, 0.5], clamp: [0.1, 1], adversaryRate: [0.001, 0.01] },
   create: (setup) => new FairVgnn(setup),
 });

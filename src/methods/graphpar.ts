@@ -73,7 +73,8 @@ class GraphPar implements Network {
     this.#setup = setup;
     this.#backbone = backboneOf(setup, { frozen: true });
     this.#mlp = new Mlp(parameters.at("adapter"), [width, Math.ceil(width / 2), width]);
-    this.#norm = new BatchNorm(parameters.at("norm"), width);
+    // A batch is the whole training set. Lagging statistics would shrink early logits, and pass for fairness.
+    this.#norm = new BatchNorm(parameters.at("norm"), width, { momentum: 1 });
     this.#head = new Linear(parameters.at("head"), width, classCount);
     this.#direction = parameters.statistic("direction", [1, width]);
   }
@@ -118,9 +119,9 @@ class GraphPar implements Network {
   #minMax(h: Tensor, task: Task): () => Tensor {
     return () => {
       const t = withoutGradient(() => this.#worstMove(h, this.#draws(task)));
-      const adapted = this.#adapt(h, true);
-      const change = subtract(this.#adapt(this.#moved(h, t), true), adapted);
-      const distance = () => mean(sqrt(add(squaredNorm(change), TINY)));
+      // The plain batch comes last, so that prediction has its statistics.
+      const [moved, adapted] = [this.#moved(h, t), h].map((batch) => this.#adapt(batch, true));
+      const distance = () => mean(sqrt(add(squaredNorm(subtract(moved, adapted)), TINY)));
       return weightedSum(taskLoss(this.#head.forward(adapted), task), [this.#setup.options.lambda, distance]);
     };
   }
@@ -162,5 +163,6 @@ export const graphPar = defineMethod({
   pretrained: true,
   fair: true,
   onlyTwo: ["groups"],
+  searchSpace: { variant: ["randat", "minmax"], epsilon: [0.5, 1, 3, 8], learningRate: [0.003, 0.01] },
   create: (setup) => new GraphPar(setup),
 });

@@ -85,9 +85,10 @@ function siameseLoss(parameters: Parameters, width: number): (embeddings: Tensor
 export const nifty = defineMethod({
   name: "nifty",
   options: niftyOptions,
-  defaults: { sensitiveAsFeature: true, width: 16, depth: 1, lastSlope: 1, learningRate: 0.01 },
+  defaults: { sensitiveAsFeature: true, width: 16, depth: 1, lastSlope: 1, learningRate: 0.03 },
   fair: true,
   onlyTwo: ["groups"],
+  searchSpace: { lambda: [0.2, 0.6], noise: [0.1, 0.3], learningRate: [0.003, 0.01, 0.03] },
   create(setup) {
     const { parameters, options, settings, classCount, sensitivePositions } = setup;
     if (options.flip && sensitivePositions.length === 0) {

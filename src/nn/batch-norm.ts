@@ -13,22 +13,20 @@ import {
 import type { Initialiser, Parameters } from "./parameters.ts";
 import { zero } from "./parameters.ts";
 
-const MOMENTUM = 0.1;
 const EPSILON = 1e-5;
 
 const one: Initialiser = (_, shape) => full(shape, 1);
-
-function moveTowards(running: Variable, value: Tensor): void {
-  running.assign(add(multiply(running, 1 - MOMENTUM), multiply(value, MOMENTUM)));
-}
 
 export class BatchNorm {
   readonly #scale: Variable;
   readonly #shift: Variable;
   readonly #mean: Variable;
   readonly #variance: Variable;
+  readonly #momentum: number;
 
-  constructor(parameters: Parameters, width: number) {
+  /** With a `momentum` of 1, prediction uses the last batch's statistics. */
+  constructor(parameters: Parameters, width: number, { momentum = 0.1 } = {}) {
+    this.#momentum = momentum;
     this.#scale = parameters.weight("scale", [1, width], one);
     this.#shift = parameters.weight("shift", [1, width], zero);
     this.#mean = parameters.statistic("mean", [1, width]);
@@ -39,9 +37,13 @@ export class BatchNorm {
   forward(x: Tensor, { training = false } = {}): Tensor {
     const { mean, variance } = training ? moments(x) : { mean: this.#mean, variance: this.#variance };
     if (training) {
-      moveTowards(this.#mean, mean);
-      moveTowards(this.#variance, multiply(variance, x.rows / Math.max(1, x.rows - 1)));
+      this.#moveTowards(this.#mean, mean);
+      this.#moveTowards(this.#variance, multiply(variance, x.rows / Math.max(1, x.rows - 1)));
     }
     return add(multiply(subtract(x, mean), divide(this.#scale, sqrt(add(variance, EPSILON)))), this.#shift);
+  }
+
+  #moveTowards(running: Variable, value: Tensor): void {
+    running.assign(add(multiply(running, 1 - this.#momentum), multiply(value, this.#momentum)));
   }
 }
