@@ -43,15 +43,15 @@ import { groupMeans } from "./known-groups.ts";
 const graphParOptions = z.strictObject({
   variant: z
     .enum(["randat", "minmax"])
-    .default("randat")
+    .default("minmax")
     .describe("train on random moves, or against the worst"),
   epsilon: z
     .number()
     .min(0)
     .default(0.5)
     .describe("ε, the longest move, in distances between the groups' means"),
-  draws: z.int().min(1).max(100).default(4).describe("moves drawn for each node in each epoch"),
-  lambda: z.number().min(0).default(0.1).describe("λ, the weight of the worst move in minmax"),
+  draws: z.int().min(1).max(100).default(20).describe("moves drawn for each node in each epoch"),
+  lambda: z.number().min(0).default(0.8).describe("λ, the weight of the worst move in minmax"),
 });
 
 type Options = z.output<typeof graphParOptions>;

@@ -10,7 +10,6 @@ import { Backbone, Parameters } from "../../src/nn/index.ts";
 
 const graph = syntheticLending({ nodes: 200 });
 const short = { method: "graphpar", pretrainEpochs: 10, epochs: 30, width: 16, threads: 1 } as const;
-const SWEEP = 300;
 
 function embeddings({ blueprint, weights, encoding }) {
   const { featureCount, settings } = blueprint;
@@ -68,18 +67,21 @@ test("holds exactly where no move changes the decision, also where both ends agr
   const state = { ...trained, weights, blueprint: { ...trained.blueprint, settings } };
 
   const all = embeddings(state);
-  const sweeps = graph.ids.map((_, row) => {
+  /** Whether the row keeps its decision, at even steps from −ε to ε. */
+  const holds = (row: number, steps: number) => {
     const h = [...all.subarray(row * short.width, (row + 1) * short.width)];
     const own = decisionAt(state, h, 0);
-    return Array.from(
-      { length: SWEEP + 1 },
-      (_, i) => decisionAt(state, h, epsilon * ((2 * i) / SWEEP - 1)) === own,
-    );
-  });
+    const moves = Array.from({ length: steps + 1 }, (_, i) => epsilon * ((2 * i) / steps - 1));
+    return moves.every((t) => decisionAt(state, h, t) === own);
+  };
   const { certified } = await new Model(state).predict(graph, { certify: true });
-  expect([...certified]).toEqual(sweeps.map((same) => +same.every(Boolean)));
-  expect(certified).toContain(1);
-  expect(sweeps.some((same) => same[0] && same[SWEEP] && same.includes(false))).toBe(true);
+  const rows = [...certified.keys()];
+  const [proved, unproved] = [1, 0].map((flag) => rows.filter((row) => certified[row] === flag));
+  expect(proved.length).toBeGreaterThan(20);
+  expect(proved.filter((row) => !holds(row, 300))).toEqual([]);
+  // A decision can turn for a stretch far shorter than a coarse sweep's step.
+  expect(unproved.filter((row) => holds(row, 30) && holds(row, 30_000))).toEqual([]);
+  expect(unproved.some((row) => holds(row, 1))).toBe(true);
 });
 
 test("is counted on the test nodes, and written beside each decision", async () => {
