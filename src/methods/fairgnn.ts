@@ -28,10 +28,12 @@ const fairGnnOptions = z.strictObject({
   alpha: z.number().min(0).default(3).describe("α, the weight of the score's covariance with the group"),
   beta: z.number().min(0).default(0.1).describe("β, the weight of the adversary's success"),
   dropout: z.number().min(0).lt(1).default(0.5).describe("share of hidden values that each step zeroes"),
-  estimatorEpochs: z.int().min(1).default(100).describe("epochs in which the group estimator learns"),
+  estimatorSteps: z.int().min(1).default(100).describe("training steps of the group estimator"),
 });
 
 const ESTIMATOR_ADAM = { learningRate: 0.01, weightDecay: 5e-4 };
+/** Enough to be done by the first validation, and few enough that an abort does not wait long. */
+const ESTIMATOR_STEPS_PER_EPOCH = 10;
 
 /** Each call gives ŝ, a column that holds the group where it is known. The first calls train the estimator. */
 function groupEstimator(
@@ -61,9 +63,9 @@ function groupEstimator(
     estimate.assign(add(isSecond, multiply(isUnknown, sigmoid(logits))));
     return mean(binaryCrossEntropy(gather(logits, known.rows), known.groups));
   };
-  let epoch = 0;
+  let stepsLeft = options.estimatorSteps;
   return () => {
-    if (epoch++ < options.estimatorEpochs) adam.minimise(loss);
+    for (let i = 0; i < ESTIMATOR_STEPS_PER_EPOCH && stepsLeft > 0; i++, stepsLeft--) adam.minimise(loss);
     return estimate;
   };
 }
