@@ -11,6 +11,7 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<{ command: 
   predict: ["Score new people with a saved model", () => import("./predict.ts")],
   compare: ["Compare methods on the same splits", () => import("./compare.ts")],
   search: ["Search for a method's settings, on validation nodes", () => import("./search.ts")],
+  pokec: ["Build a regional benchmark from SNAP's raw Pokec files", () => import("./pokec.ts")],
   audit: ["measure how scores or decisions treat groups", () => import("./audit.ts")],
   doctor: ["show what is built, and how to mend what is missing", () => import("./doctor.ts")],
 };

@@ -41,11 +41,16 @@ export async function loadDataset(
   };
 }
 
+/** Where downloads are kept. */
+export function cacheFolder(): string {
+  const { FPROMPT_CACHE, XDG_CACHE_HOME } = process.env;
+  return FPROMPT_CACHE || join(XDG_CACHE_HOME || join(homedir(), ".cache"), "fprompt", "data");
+}
+
 /** With a data folder, nothing is downloaded: whoever names one expects its files to be used. */
 async function locate(file: PublishedFile, dataDir: string | undefined, watch: Watch): Promise<string> {
-  const { FPROMPT_CACHE, FPROMPT_MIRROR, XDG_CACHE_HOME } = process.env;
-  const folder =
-    dataDir ?? (FPROMPT_CACHE || join(XDG_CACHE_HOME || join(homedir(), ".cache"), "fprompt", "data"));
+  const { FPROMPT_MIRROR } = process.env;
+  const folder = dataDir ?? cacheFolder();
   const paths = file.paths.map((path) => join(folder, path));
   const found = paths.find((path) => existsSync(path));
   if (found) return found;

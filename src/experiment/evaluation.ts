@@ -76,7 +76,7 @@ export function evaluateRun(
     bestEpoch,
     epochs: curve.at(-1)?.epoch ?? 0,
     diagnostics: {
-      ...diagnose(scorer.network.inspect?.(graph) ?? {}, graph, trueGroups, testNodes),
+      ...diagnose(scorer.network.inspect?.(graph) ?? {}, graph, trueGroups, testNodes, testRows),
       ...(certified && { certifiedShare: shareOf(certified) }),
     },
     notes: blueprint.method.fair ? disclosure.notes : [],

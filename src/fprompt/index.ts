@@ -83,6 +83,7 @@ class FPrompt implements Network {
       estimatedGroups,
       adjacency: this.#adjacency(graph),
       features: this.#fixed.apply(graph.features),
+      linearMaps: this.#adapter.linearMaps(),
     };
   }
 
@@ -130,5 +131,12 @@ export const fprompt = defineMethod({
   fair: true,
   needsGroupsToPredict: ({ groupsOverride }) => groupsOverride,
   candidates: (options) => [options.epsilon].flat().map((epsilon) => ({ ...options, epsilon })),
+  searchSpace: {
+    lambda1: [0.05, 0.2, 1],
+    lambda2: [0.1, 1, 5],
+    epsilon: ["none", 0.6, 0.8],
+    tokens: [2, 10, 20],
+    gapPenalty: [0.25, 0.5, 1, 2],
+  },
   create: (setup) => new FPrompt(setup),
 });

@@ -22,7 +22,11 @@ const options = z.strictObject({
 type Options = z.output<typeof options>;
 
 /** The part of a method's definition that goes with `fromScratch`. */
-export const SCRATCH_SETTINGS = { options, defaults: { learningRate: 0.01 } };
+export const SCRATCH_SETTINGS = {
+  options,
+  defaults: { learningRate: 0.01 },
+  searchSpace: { dropout: [0.2, 0.5], ridge: [0.3, 1.5, 7.5], learningRate: [0.003, 0.01, 0.03] },
+};
 
 /** A wide table overfits without input dropout, while a narrow one has no columns to spare. */
 const KEPT_COLUMNS = 64;

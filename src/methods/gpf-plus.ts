@@ -10,6 +10,7 @@ export const gpfPlus = defineMethod({
     tokens: z.int().min(1).max(1024).default(20).describe("number of prompt tokens"),
   }),
   pretrained: true,
+  searchSpace: { tokens: [5, 10, 20], learningRate: [0.001, 0.005, 0.02], weightDecay: [1e-5, 1e-3] },
   create(setup) {
     const { parameters, options, featureCount } = setup;
     const prompts = new LearnablePrompts(parameters.at("prompts"), options.tokens, featureCount, {

@@ -31,6 +31,7 @@ export const graphPrompt = defineMethod({
     temperature: z.number().positive().default(0.1).describe("what the cosines are divided by"),
   }),
   pretrained: true,
+  searchSpace: { temperature: [0.02, 0.1, 0.5, 1], learningRate: [0.001, 0.005, 0.02, 0.1] },
   create(setup) {
     const { parameters, options, settings, cache, classCount } = setup;
     const backbone = backboneOf(setup, { frozen: true });

@@ -4,7 +4,7 @@ export { type Audit, type AuditedName, type AuditInput, auditDecisions, type Gro
 export { type PairedDifference, pairedDifference, tradeOffFront } from "./compare.ts";
 export { decide, type Evaluation, evaluate } from "./evaluate.ts";
 export { MIN_GROUP_SIZE } from "./gaps.ts";
-export { edgeHomophily } from "./homophily.ts";
+export { edgeHomophily, fairnessHomophily } from "./homophily.ts";
 export type { Interval, Rate } from "./intervals.ts";
 export {
   GAP_NAMES,

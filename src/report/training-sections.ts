@@ -76,5 +76,8 @@ export async function diagnosticsSection({ homophily, diagnostics = {} }: Traini
   ]);
   const chart = await homophilyFigure(homophily);
   const figures = rows.length > 0 && table({ header: ["Diagnostic", "Value"], rows, notes: [] });
-  return (chart || figures) && section("The graph and the method", "", sideBySide(chart, figures));
+  const intro = figures
+    ? "These figures describe the model. None of them, a bound included, guarantees a small gap."
+    : "";
+  return (chart || figures) && section("The graph and the method", intro, sideBySide(chart, figures));
 }

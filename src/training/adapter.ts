@@ -6,6 +6,7 @@ import {
   full,
   moments,
   multiply,
+  reshape,
   type Selection,
   scope,
   sqrt,
@@ -66,6 +67,13 @@ export class Adapter {
       this.#mean.assign(mean);
       this.#scale.assign(divide(full([], 1), sqrt(add(variance, LEAST_VARIANCE))));
     });
+  }
+
+  /** Along the path through every layer, with the standardisation folded into the adapter's first. */
+  linearMaps(): Tensor[] {
+    const [first, ...rest] = this.mlp.layers.map((layer) => layer.weight);
+    const scaled = multiply(first, reshape(this.#scale, [first.rows, 1]));
+    return [...this.#backbone.layers.map((layer) => layer.inputWeight), scaled, ...rest];
   }
 
   /** Pass the `embedding` where it is at hand already. */

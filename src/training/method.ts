@@ -36,6 +36,8 @@ export interface Inspection {
   readonly adjacency?: SparseMatrix;
   /** The features, where the method has changed them. */
   readonly features?: Signal;
+  /** The linear maps on the way from the features to the logits. With `features`, they give Theorem 2's bound. */
+  readonly linearMaps?: readonly Tensor[];
 }
 
 export interface Network {

@@ -1,0 +1,104 @@
+// What each part of FPrompt and of the default recipe contributes, and the paper's Figure 2.
+import type { CompareOptions, Variant } from "#lib/index";
+import { mean } from "#lib/metrics/utility";
+import { toMarkdown } from "#lib/report/table";
+import type { Source } from "../sources.ts";
+import { type Bench, paperSettings, resultTable, type Tables } from "../table.ts";
+
+const SOURCES = ["credit-small", "pokec-ba"] as const;
+const EPSILON = 0.6;
+
+/** For figures that training does not change. */
+const UNTRAINED = { epochs: 1, pretrainEpochs: 0, trials: undefined };
+
+const withOwn = (label: string, methodOptions: Variant["methodOptions"]): Variant => ({
+  label,
+  methodOptions,
+});
+
+const WITHOUT_PARTS = [
+  withOwn("no fixed prompts", { lambda1: 0, lambda2: 0 }),
+  withOwn("no learnable prompts", { tokens: 0 }),
+  withOwn("no mask", { epsilon: "none" }),
+];
+
+const ADAPTER: Variant = { label: "adapter alone", method: "adapter" };
+
+/** Drops as many links as the mask does, without regard to groups. */
+async function randomDropping(bench: Bench, source: Source, shared: CompareOptions): Promise<Variant> {
+  const methods = [withOwn("masked", { epsilon: EPSILON })];
+  const { masked } = (await bench.compare(source, { ...shared, ...UNTRAINED, runs: 1, methods })).methods;
+  const kept = Math.round(100 * (masked.runs[0].diagnostics.shareOfLinksKept ?? 1));
+  const options = { estimate: "none", groupsOverride: false, epsilon: (100 - kept) / 100 };
+  return withOwn(`random ${kept}% of links kept`, options);
+}
+
+async function paperParts(bench: Bench, source: Source): Promise<string> {
+  const shared = paperSettings(source);
+  const methods = [
+    { label: "FPrompt" },
+    withOwn("no consistency term", { lambda2: 0 }),
+    ...WITHOUT_PARTS,
+    await randomDropping(bench, source, shared),
+    ADAPTER,
+  ];
+  return resultTable(await bench.compare(source, { ...shared, methods }));
+}
+
+async function recipeParts(bench: Bench, source: Source): Promise<string> {
+  const methods: Variant[] = [
+    { label: "FPrompt" },
+    { label: "sensitive column read", sensitiveAsFeature: true },
+    { label: "no prior correction", priorCorrection: false },
+    withOwn("no gap penalty", { gapPenalty: 0 }),
+    { label: "no skip input", skip: false },
+    { label: "min-max scaling", scaling: "min-max" },
+    ...WITHOUT_PARTS,
+    withOwn("always masked", { epsilon: EPSILON }),
+    withOwn("always masked, by Eq. 12", { epsilon: EPSILON, estimate: "residual" }),
+    await randomDropping(bench, source, {}),
+    ADAPTER,
+  ];
+  return resultTable(await bench.compare(source, { methods }));
+}
+
+const FIGURES = {
+  "Fairness homophily": "fairnessHomophily",
+  "Gap between mean features": "featureGap",
+  δ: "delta",
+  "Theorem 2's bound": "bound",
+} as const;
+
+async function figure2(bench: Bench, source: Source): Promise<string> {
+  const { runs } = (await bench.compare(source, { ...paperSettings(source), methods: ["fprompt"] })).methods
+    .fprompt;
+  const meanOf = (name: keyof (typeof runs)[number]["diagnostics"]) =>
+    String(Number(mean(runs.map(({ diagnostics }) => diagnostics[name] ?? Number.NaN)).toPrecision(3)));
+  const rows = Object.entries(FIGURES).map(([title, name]) => [
+    title,
+    meanOf(`${name}BeforePrompting`),
+    meanOf(`${name}AfterPrompting`),
+  ]);
+  const notes = [
+    `Not in percent. The gap in mean score, which the bound is on, is ${meanOf("generalisedParityGap")}.`,
+  ];
+  return toMarkdown({ header: ["Diagnostic", "Before prompting", "After"], rows, notes });
+}
+
+const panelsOf = (make: (bench: Bench, source: Source) => Promise<string>, sources: readonly Source[]) =>
+  sources.map((source) => ({ title: source, needs: [source], run: (bench: Bench) => make(bench, source) }));
+
+export const tables: Tables = {
+  "figure-2": {
+    title: "Figure 2: the groups before and after prompting",
+    panels: panelsOf(figure2, ["credit", "pokec-ba"]),
+  },
+  "paper-parts": {
+    title: "The paper's method, less one part at a time",
+    panels: panelsOf(paperParts, SOURCES),
+  },
+  "recipe-parts": {
+    title: "The default recipe, with one change at a time",
+    panels: panelsOf(recipeParts, SOURCES),
+  },
+};
