@@ -6,7 +6,7 @@ import type { Source } from "../sources.ts";
 import { type Panel, type Published, paperSettings, resultTable, type Tables } from "../table.ts";
 
 /** The methods under the paper's names. */
-const ROWS: Record<string, Variant & { method: keyof typeof METHODS }> = {
+const ROWS: Record<string, { method: keyof typeof METHODS; sensitiveAsFeature?: boolean }> = {
   GCN: { method: "gnn" },
   FairGNN: { method: "fairgnn", sensitiveAsFeature: false },
   NIFTY: { method: "nifty" },
