@@ -1,0 +1,79 @@
+// Our two steps, each with all that a peer needs to train the same model from the same start.
+import { Adam, Random } from "#lib/autograd/index";
+import { resolveRecipe } from "#lib/experiment/recipe";
+import type { Run } from "#lib/experiment/run";
+import { fpromptOptions } from "#lib/fprompt/options";
+import { type Architecture, Backbone, Parameters, type Weights } from "#lib/nn/index";
+import { startPretraining } from "#lib/pretrain/index";
+import { infomax } from "#lib/pretrain/infomax";
+import { startTraining } from "#lib/training/fit";
+import { Scorer } from "#lib/training/scorer";
+import { matrixOf } from "./matrix.ts";
+
+/** The first loss checks the forward pass, and the second the gradients and Adam. */
+export const CHECKED_STEPS = 2;
+
+export const LOSS_TOLERANCE = 1e-4;
+
+/** Large enough for one wrong gradient to move the second loss. No decay, since tfjs's Adam has none. */
+const ADAM = { learningRate: 0.01, weightDecay: 0 };
+
+type Size = Pick<Architecture, "backbone" | "width">;
+
+const recipeOf = ({ backbone, width }: Size) => resolveRecipe({ preset: "paper", backbone, width, ...ADAM });
+
+/** Weights that start at zero would hide a wrong gradient, and would put GAT's scores on LeakyReLU's kink. */
+function withoutZeros(network: { parameters: Parameters }): Weights {
+  const random = new Random("in place of zeros");
+  const filled = Object.entries(network.parameters.export()).map(([name, weight]) => [
+    name,
+    weight.values.some(Boolean) ? weight : matrixOf(random.uniform(weight.shape, 0.1)),
+  ]);
+  return Object.fromEntries(filled);
+}
+
+export function infomaxModel(run: Run, size: Size) {
+  const recipe = recipeOf(size);
+  const { graph } = run.prepare(recipe).task;
+  const parameters = Parameters.fresh(
+    new Random("weights"),
+    withoutZeros(startPretraining(graph, recipe.pretraining, 0)),
+  );
+  const backbone = new Backbone(parameters.at("backbone"), graph.features.width, recipe.pretraining);
+  const weights = parameters.trainable();
+  const loss = infomax({ backbone, weights, graph, parameters, random: new Random("shuffles") });
+  const adam = new Adam(parameters.trainable(), ADAM);
+  const sameDraws = new Random("shuffles");
+  const model = {
+    learningRate: ADAM.learningRate,
+    weights: parameters.export(),
+    graph: graph.adjacency.pattern.toCsr(),
+    features: matrixOf(graph.features.dense()),
+    /** Those of our first steps. A peer takes them in turn, and is spared drawing its own. */
+    shuffles: Array.from({ length: CHECKED_STEPS }, () => sameDraws.sample(graph.nodeCount).picked.toArray()),
+  };
+  return { model, step: () => adam.minimise(loss) };
+}
+
+export function fpromptModel(run: Run, size: Size) {
+  const { task, blueprint } = run.prepare(recipeOf(size));
+  const { lambda1, lambda2 } = fpromptOptions.parse(blueprint.options);
+  const { scorer, step } = startTraining(blueprint, task, withoutZeros(Scorer.fresh(blueprint)));
+  const { adjacency, features: counterfactual } = scorer.network.inspect?.(task.graph) ?? {};
+  if (!adjacency || !counterfactual) throw new Error("FPrompt should show its mask and its fixed prompts.");
+  const model = {
+    learningRate: ADAM.learningRate,
+    lambda1,
+    lambda2,
+    weights: scorer.parameters.export(),
+    graph: adjacency.pattern.toCsr(),
+    features: matrixOf(task.graph.features.dense()),
+    counterfactual: matrixOf(counterfactual.dense()),
+    trainNodes: task.train.nodes,
+    labels: task.train.labels,
+  };
+  return { model, step };
+}
+
+export type InfomaxModel = ReturnType<typeof infomaxModel>["model"];
+export type FPromptModel = ReturnType<typeof fpromptModel>["model"];
