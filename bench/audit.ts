@@ -1,21 +1,12 @@
 // Times the metrics, the audit of a file, and the command's start, on synthetic scores. Prints medians in ms.
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Random } from "#lib/data/random";
 import { audit } from "#lib/experiment/audit";
 import { decide, evaluate } from "#lib/metrics/index";
-
-async function medianMs(repeats: number, work: () => unknown): Promise<number> {
-  const times: number[] = [];
-  for (let repeat = 0; repeat < repeats; repeat++) {
-    const start = performance.now();
-    await work();
-    times.push(performance.now() - start);
-  }
-  return Number(times.sort((a, b) => a - b)[repeats >> 1].toPrecision(3));
-}
+import { COMMAND, run, scratchFolder } from "./support/processes.ts";
+import { figure } from "./support/results.ts";
+import { medianMs } from "./support/timing.ts";
 
 function syntheticRows(count: number) {
   const random = new Random(1);
@@ -37,29 +28,25 @@ function timeEvaluate(count: number): Promise<number> {
     groupCount: 2,
     favourable: 1,
   };
-  return medianMs(501, () => evaluate(evaluation));
+  return medianMs(() => evaluate(evaluation), 501);
 }
 
-async function timeAudit(count: number): Promise<number> {
+function timeAudit(count: number): Promise<number> {
   const { scores, labels, groups } = syntheticRows(count);
-  const folder = mkdtempSync(join(tmpdir(), "fprompt-"));
-  const data = join(folder, "scores.csv");
+  const data = join(scratchFolder(), "scores.csv");
   const lines = scores.map((score, row) => `${score.toFixed(9)},${labels[row]},${groups[row]}`);
   writeFileSync(data, ["score,label,group", ...lines].join("\n"));
-  try {
-    return await medianMs(3, () => audit({ data, label: "label", sensitive: "group" }));
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+  return medianMs(() => audit({ data, label: "label", sensitive: "group" }), 3);
 }
 
-const timeNode = (...words: string[]) => medianMs(11, () => execFileSync(process.execPath, words));
+const timeNode = (...words: string[]) => medianMs(() => run(process.execPath, words), 11);
 
-console.log({
+const figures = {
   "node -e 0": await timeNode("-e", "0"),
-  "fprompt --help": await timeNode(join(import.meta.dirname, "../dist/cli/main.js"), "--help"),
+  "fprompt --help": await timeNode(COMMAND, "--help"),
   "evaluate, 7,500 rows": await timeEvaluate(7500),
   "audit, 10,000 rows": await timeAudit(1e4),
   "audit, 100,000 rows": await timeAudit(1e5),
   "audit, 1,000,000 rows": await timeAudit(1e6),
-});
+};
+for (const [name, ms] of Object.entries(figures)) console.log(`${name}: ${figure(ms, " ms")}`);

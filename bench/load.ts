@@ -16,6 +16,7 @@ import {
   Random,
   syntheticLarge,
 } from "#lib/data/index";
+import { medianMs, timed } from "./support/timing.ts";
 
 const COLUMNS = 280;
 const megabytes = (bytes: number) => Math.round(bytes / 1e6);
@@ -29,10 +30,9 @@ const JOBS: Record<string, (input: string) => unknown> = {
 };
 
 async function runJob(job: string, input: string) {
-  const start = performance.now();
-  await JOBS[job](input);
+  const [ms] = await timed(() => JOBS[job](input));
   return {
-    ms: Math.round(performance.now() - start),
+    ms: Math.round(ms),
     peakMB: megabytes(1024 * process.resourceUsage().maxRSS),
   };
 }
@@ -92,15 +92,11 @@ async function nearest(rows: number, features: number) {
   const graph = syntheticLarge({ nodes: rows, edges: 0, features });
   const encoded = encode(graph, fitEncoding(graph));
   const search = new NearestRows(encoded, graph.ids);
-  const start = performance.now();
-  await search.findAll(encoded.values, 11);
-  const allRowsMs = Math.round(performance.now() - start);
-  const singles = Array.from({ length: 501 }, (_, row) => {
-    const begin = performance.now();
-    search.find(encoded.values.subarray(row * features, (row + 1) * features), 10);
-    return performance.now() - begin;
-  });
-  return { rows, features, allRowsMs, oneQueryMs: Number(singles.sort((a, b) => a - b)[250].toFixed(3)) };
+  const [allRowsMs] = await timed(() => search.findAll(encoded.values, 11));
+  let row = 0;
+  const findNext = () => search.find(encoded.values.subarray(row * features, ++row * features), 10);
+  const oneQueryMs = await medianMs(findNext, 501);
+  return { rows, features, allRowsMs: Math.round(allRowsMs), oneQueryMs: Number(oneQueryMs.toFixed(3)) };
 }
 
 const [workload = "table", first, second] = process.argv.slice(2);

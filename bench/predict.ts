@@ -1,10 +1,10 @@
 // Times scoring with a saved model, and follows memory over many loads. Applicants are rows held out of the context.
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { openDevice } from "#lib/autograd/index";
 import { createGraph, type Graph, loadModel, train } from "#lib/index";
+import { scratchFolder } from "./support/processes.ts";
+import { timed } from "./support/timing.ts";
 import { workloadNamed } from "./workloads.ts";
 
 const APPLICANTS = 1000;
@@ -41,12 +41,6 @@ function holdOut({ nodeCount, features, labels, groups, links }: Graph) {
   return { applicants, batch: table(applicants), known: table(people.filter((_, row) => !isApplicant(row))) };
 }
 
-async function timed<Result>(work: () => Result): Promise<[number, Awaited<Result>]> {
-  const start = performance.now();
-  const result = await work();
-  return [performance.now() - start, result];
-}
-
 const report = (what: string, milliseconds: number) =>
   console.log(`${what.padEnd(44)}${milliseconds.toFixed(2).padStart(9)} ms`);
 
@@ -74,8 +68,7 @@ for (const share of [50, 90, 99])
   report(`One applicant, ${share}th percentile`, times[Math.floor((times.length * share) / 100)]);
 model.dispose();
 
-const folder = mkdtempSync(join(tmpdir(), "fprompt-"));
-const path = join(folder, "model.safetensors");
+const path = join(scratchFolder(), "model.safetensors");
 await model.save(path);
 const megabytes = (bytes: number) => `${(bytes / 2 ** 20).toFixed(1)} MB`;
 for (let load = 1; load <= LOADS; load++) {
@@ -88,4 +81,3 @@ for (let load = 1; load <= LOADS; load++) {
   report(`Load ${load}`, milliseconds);
   console.log(`  resident ${megabytes(rss)}, heap ${megabytes(heapUsed)}, native ${native} bytes`);
 }
-rmSync(folder, { recursive: true });

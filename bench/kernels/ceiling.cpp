@@ -69,7 +69,8 @@ double bandwidth(int threads, double bytes) {
     const Vector* block = blocks[thread].data();
     Vector a{}, b{}, c{}, d{};
     for (long pass = 0; pass < passes; pass++) {
-      for (long i = 0; i < length; i += 4) a += block[i], b += block[i + 1], c += block[i + 2], d += block[i + 3];
+      for (long i = 0; i < length; i += 4)
+        a += block[i], b += block[i + 1], c += block[i + 2], d += block[i + 3];
     }
     sink = (a + b + c + d)[0];
   });
