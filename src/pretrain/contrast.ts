@@ -18,7 +18,7 @@ import { Linear } from "../nn/index.ts";
 import type { Pretext } from "./strategy.ts";
 
 /** Every pair of nodes would take memory quadratic in the graph, so each step contrasts a sample. */
-export const SAMPLED_NODES = 512;
+const SAMPLED_NODES = 512;
 
 /** Added to a logit, this takes it out of the softmax. */
 const EXCLUDED = -1e9;

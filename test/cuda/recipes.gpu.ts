@@ -33,8 +33,9 @@ const graph = syntheticLending({ nodes: 200 });
 
 test.each([
   ...Object.keys(METHODS).map((method) => ({ method })),
-  ...Object.keys(BACKBONES).map((backbone) => ({ backbone })),
-  ...Object.keys(STRATEGIES).map((pretrain) => ({ pretrain })),
+  ...Object.keys(BACKBONES).flatMap((backbone) =>
+    Object.keys(STRATEGIES).map((pretrain) => ({ backbone, pretrain })),
+  ),
 ])("%j scores as on the CPU, and makes no trip to the host after a first step", async (recipe) => {
   const options = { seed: 3, width: 8, pretrainEpochs: 2, epochs: 2, ...recipe };
   const expected = await train(graph, options);
