@@ -9,7 +9,6 @@ function project(name, include, env) {
 
 export default defineConfig({
   test: {
-    maxWorkers: 2,
     projects: [
       project("gpu", ON_ANY_GPU, { FPROMPT_TEST_SPMM: "rowwise,cusparse" }),
       project("emulator", [...ON_ANY_GPU, "test/cuda/*.emulated.ts"], {
