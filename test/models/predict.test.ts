@@ -101,10 +101,13 @@ describe("a model that reads groups", async () => {
     await expect(result.model.predict(graph)).rejects.toThrow(/sensitive "group", "age" and cut "age=40"/);
   });
 
-  test("under the paper's preset needs the sensitive column", async () => {
-    const paper = await trained(table, { preset: "paper" });
-    expect((await paper.model.predict(table)).scores).toEqual(paper.predictions.scores);
-    const blind = { nodes: without(next.nodes, "group"), edges: next.edges };
-    await expect(paper.model.predict(blind)).rejects.toThrow(/no column "group"/);
-  });
+  test.each([{ preset: "paper" }, { method: "threshold" }, { method: "nifty" }])(
+    "under %j needs the sensitive column",
+    async (recipe) => {
+      const own = await trained(table, recipe);
+      expect((await own.model.predict(table)).scores).toEqual(own.predictions.scores);
+      const blind = { nodes: without(next.nodes, "group"), edges: next.edges };
+      await expect(own.model.predict(blind)).rejects.toThrow(/no column "group"/);
+    },
+  );
 });
