@@ -24,6 +24,7 @@
   X(Uniform)                \
   X(Normal)                 \
   X(Permutation)            \
+  X(PairRows)               \
   X(MaskEdges)              \
   X(Degrees)                \
   X(NormaliseEdges)
@@ -119,9 +120,9 @@ struct AttentionGradient {
   float *ofMessages, *ofSource, *ofTarget;
 };
 
-// out[i] = x[index[i]], or zeros where the index is out of range
+// out[i] = the sum over t of x[index[i, t]], leaving out indices that are out of range
 struct Gather {
-  int64_t rows, sourceRows, width;
+  int64_t rows, sourceRows, width, terms;
   const int32_t* index;
   const float* x;
   float* out;
@@ -197,6 +198,13 @@ struct Permutation {
   int64_t count;
   uint64_t key;
   int32_t *order, *inverse;
+};
+
+// From a permutation: pairs[i] = (i, order[i]), and places[i] = the two positions of i in pairs.
+struct PairRows {
+  int64_t count;
+  const int32_t *order, *inverse;
+  int32_t *pairs, *places;
 };
 
 // Zeroes off-diagonal entries at random. The draw for (i, j) depends on the two nodes' keys, in either

@@ -82,8 +82,13 @@ void read(Arguments& in, AttentionGradient& c) {
 }
 
 void read(Arguments& in, Gather& c) {
-  const int64_t rows = in.size(), sourceRows = in.size(), width = in.size();
-  c = {rows, sourceRows, width, in.indices(rows), in.floats({sourceRows, width}), in.floats({rows, width})};
+  c.rows = in.size();
+  c.sourceRows = in.size();
+  c.width = in.size();
+  c.terms = wholeNumber(in.number(), 1024);
+  c.index = in.indices(c.rows * c.terms);
+  c.x = in.floats({c.sourceRows, c.width});
+  c.out = in.floats({c.rows, c.width});
 }
 
 void read(Arguments& in, Softmax& c) {
@@ -148,6 +153,11 @@ void read(Arguments& in, Normal& c) {
 void read(Arguments& in, Permutation& c) {
   const int64_t count = in.size();
   c = {count, in.key(), in.outputIndices(count), in.outputIndices(count)};
+}
+
+void read(Arguments& in, PairRows& c) {
+  const int64_t count = in.size();
+  c = {count, in.indices(count), in.indices(count), in.outputIndices(2 * count), in.outputIndices(2 * count)};
 }
 
 void read(Arguments& in, MaskEdges& c) {

@@ -59,6 +59,13 @@ SHARED void runItem(const Permutation& c, int64_t i) {
   c.inverse[row * side + column] = int32_t(i);
 }
 
+SHARED void runItem(const PairRows& c, int64_t i) {
+  c.pairs[2 * i] = int32_t(i);
+  c.pairs[2 * i + 1] = c.order[i];
+  c.places[2 * i] = int32_t(2 * i);
+  c.places[2 * i + 1] = int32_t(2 * int64_t{c.inverse[i]} + 1);
+}
+
 SHARED void runEntry(const MaskEdges& c, int64_t i, int64_t entry) {
   const int32_t j = c.pattern.column[entry];
   const uint64_t one = uint32_t(c.nodeKeys[i]), other = uint32_t(c.nodeKeys[j]);

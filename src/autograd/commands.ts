@@ -58,7 +58,15 @@ export interface Commands {
     ofSource: Handle,
     ofTarget: Handle,
   ];
-  Gather: [rows: number, sourceRows: number, width: number, index: Handle, x: Handle, out: Handle];
+  Gather: [
+    rows: number,
+    sourceRows: number,
+    width: number,
+    terms: number,
+    index: Handle,
+    x: Handle,
+    out: Handle,
+  ];
   Softmax: [rows: number, width: number, x: Handle, out: Handle];
   SoftmaxGradient: [rows: number, width: number, gradient: Handle, y: Handle, out: Handle];
   CrossEntropy: [
@@ -106,6 +114,7 @@ export interface Commands {
   Uniform: [count: number, key: number, bound: number, out: Handle];
   Normal: [count: number, key: number, deviation: number, out: Handle];
   Permutation: [count: number, key: number, order: Handle, inverse: Handle];
+  PairRows: [count: number, order: Handle, inverse: Handle, pairs: Handle, places: Handle];
   MaskEdges: [
     ...PatternArguments,
     key: number,

@@ -2,7 +2,7 @@
 import { Scope } from "./scope.ts";
 import { shapeError, sizeOf } from "./shape.ts";
 import { record } from "./tape.ts";
-import { type Indices, indices, Tensor } from "./tensor.ts";
+import { Indices, indices, Tensor } from "./tensor.ts";
 
 /** Distinct rows out of `total`, in some order. */
 export class Selection extends Scope {
@@ -24,6 +24,11 @@ export class Selection extends Scope {
     this.rows = rows;
   }
 
+  /** The picked rows, copied from the device if they were drawn there. */
+  toArray(): Int32Array {
+    return this.rows ?? this.picked.toArray().subarray(0, this.count);
+  }
+
   static of(rows: ArrayLike<number>, total: number): Selection {
     const picked = Int32Array.from(rows);
     const places = new Int32Array(total).fill(-1);
@@ -36,11 +41,20 @@ export class Selection extends Scope {
   }
 }
 
-/** x[index[i]] for the first `count` indices, or zeros where one is out of range. It has no gradient. */
-export function lookUp(x: Tensor, index: Indices, count = index.length): Tensor {
+/** Row i is the sum of the rows of x that the i-th `terms` indices name, if in range. It has no gradient. */
+export function lookUp(x: Tensor, index: Indices, count = index.length, terms = 1): Tensor {
   const { device } = x;
   const out = Tensor.empty(x.shape.with(0, count), device);
-  device.run("Gather", count, x.rows, sizeOf(x.shape, 1), index.on(device), x.on(device), out.on(device));
+  device.run(
+    "Gather",
+    count,
+    x.rows,
+    sizeOf(x.shape, 1),
+    terms,
+    index.on(device),
+    x.on(device),
+    out.on(device),
+  );
   return out;
 }
 
@@ -53,4 +67,30 @@ export function gather(x: Tensor, selection: Selection | undefined): Tensor {
     x,
     (gradient) => lookUp(gradient, selection.places),
   ]);
+}
+
+/** The inverse of `gather`: puts each row back in its place, with zeros between. */
+export function scatter(x: Tensor, selection: Selection): Tensor {
+  if (x.rows !== selection.count)
+    throw shapeError("scatter", `the tensor must have ${selection.count} rows`, x.shape);
+  return record(lookUp(x, selection.places), [x, (gradient) => gather(gradient, selection)]);
+}
+
+/** [rows, 2, width]: each row of x beside the row that a shuffle picks. It is `stack` of x and `gather`, in one pass. */
+export function besideShuffled(x: Tensor, shuffle: Selection): Tensor {
+  const { rows, width, device } = x;
+  if (x.shape.length !== 2 || shuffle.count !== rows || shuffle.total !== rows) {
+    throw shapeError("besideShuffled", `the matrix must have ${shuffle.count} rows`, x.shape);
+  }
+  const [pairs, places] = [new Indices(2 * rows, device), new Indices(2 * rows, device)];
+  device.run(
+    "PairRows",
+    rows,
+    shuffle.picked.on(device),
+    shuffle.places.on(device),
+    pairs.on(device),
+    places.on(device),
+  );
+  const ofX = (gradient: Tensor) => lookUp(gradient.detach([2 * rows, width]), places, rows, 2);
+  return record(lookUp(x, pairs).detach([rows, 2, width]), [x, ofX]);
 }

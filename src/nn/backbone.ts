@@ -8,6 +8,7 @@ import type { Layer, LayerKind } from "./layers/layer.ts";
 import { SageLayer } from "./layers/sage.ts";
 import { LEAKY_SLOPE } from "./linear.ts";
 import type { Parameters } from "./parameters.ts";
+import { neighbourhood, PartialSignal } from "./partial-signal.ts";
 import { DenseSignal, type Signal } from "./signal.ts";
 
 export const BACKBONES = { gcn: GcnLayer, gat: GatLayer, gin: GinLayer, sage: SageLayer } satisfies Record<
@@ -38,17 +39,22 @@ export class Backbone {
     this.#slopes = new Array(depth).fill(slope).with(-1, lastSlope);
   }
 
-  /** The embedding of the given nodes. The last layer computes no others. `afterEach` is for dropout. */
+  /**
+   * The embedding of the given nodes. Each layer computes only the nodes that the next one reads.
+   * `afterEach` is for dropout.
+   */
   forward(
     input: Signal,
     adjacency: SparseMatrix,
     rows?: Selection,
     afterEach: (output: Tensor, layer: number) => Tensor = (output) => output,
   ): Tensor {
-    const last = this.layers.at(-1);
-    const apply = (signal: Signal, layer: Layer, i: number) => {
-      const call = { rows: layer === last ? rows : undefined, slope: this.#slopes[i] };
-      return new DenseSignal(afterEach(layer.forward(signal, adjacency, call), i));
+    const wanted = [rows];
+    while (wanted.length < this.layers.length) wanted.unshift(neighbourhood(adjacency, wanted[0]));
+    const apply = (signal: Signal, layer: Layer, i: number): Signal => {
+      const nodes = wanted[i];
+      const output = afterEach(layer.forward(signal, adjacency, { rows: nodes, slope: this.#slopes[i] }), i);
+      return nodes && nodes !== rows ? new PartialSignal(output, nodes) : new DenseSignal(output);
     };
     return this.layers.reduce(apply, input).dense();
   }

@@ -1,6 +1,7 @@
 // Signals made from others. Each pushes a layer's linear map through to its parts.
 import {
   addLeaky,
+  besideShuffled,
   type Epilogue,
   gather,
   matmul,
@@ -54,11 +55,11 @@ export class WithShuffled extends Signal {
   }
 
   dense(): Tensor {
-    return this.#withShuffled(this.#base.dense());
+    return besideShuffled(this.#base.dense(), this.#shuffle);
   }
 
   override project(weight: Tensor, epilogue?: Epilogue): Tensor {
-    return this.#withShuffled(this.#base.project(weight, epilogue));
+    return besideShuffled(this.#base.project(weight, epilogue), this.#shuffle);
   }
 
   /** A constant base has its own aggregate at hand. */
@@ -67,10 +68,6 @@ export class WithShuffled extends Signal {
       [this.#base.aggregate(adjacency), spmm(adjacency, gather(this.#base.dense(), this.#shuffle))],
       1,
     );
-  }
-
-  #withShuffled(x: Tensor): Tensor {
-    return stack([x, gather(x, this.#shuffle)], 1);
   }
 }
 

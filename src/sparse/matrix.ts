@@ -42,6 +42,14 @@ export class SparseMatrix extends Scope {
     return selection ? this.memo([selection], () => this.#along(this.pattern.selectRows(selection))) : this;
   }
 
+  /** With the picked columns alone. No entry may lie in another. */
+  narrowedTo(columns: Selection): SparseMatrix {
+    return this.memo(
+      [columns, "columns"],
+      () => new SparseMatrix(this.pattern.narrowedTo(columns), this.values),
+    );
+  }
+
   /** Without the off-diagonal entries that are 0. Worth its trip to the host for a matrix that is used often. */
   pruned(): SparseMatrix {
     const csr = pruneCsr(this.pattern.toCsr(), this.values.toArray());

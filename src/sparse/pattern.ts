@@ -51,9 +51,18 @@ export class Pattern extends Scope {
         `A selection from ${selection.total} rows does not fit a matrix of ${this.rowCount}.`,
       );
     }
-    return this.memo([selection], () => {
-      const rows = selection.rows ?? selection.picked.toArray().subarray(0, selection.count);
-      return Pattern.derived(selectCsrRows(this.toCsr(), rows));
+    return this.memo([selection], () => Pattern.derived(selectCsrRows(this.toCsr(), selection.toArray())));
+  }
+
+  narrowedTo(kept: Selection): Pattern {
+    return this.memo([kept, "columns"], () => {
+      const { rowStart, columns } = this.toCsr();
+      const places = kept.places.toArray();
+      return new Pattern({
+        columnCount: kept.count,
+        rowStart,
+        columns: columns.map((column) => places[column]),
+      });
     });
   }
 }

@@ -57,14 +57,18 @@ void kernel<kIsa>(const Map& c, const Workers& workers) {
 
 template <>
 void kernel<kIsa>(const Gather& command, const Workers& workers) {
-  workers.forRanges(command.rows, command.width + kLanes, [&](int64_t begin, int64_t end) {
+  workers.forRanges(command.rows, command.terms * (command.width + kLanes), [&](int64_t begin, int64_t end) {
     const Gather c = command;
     for (int64_t row = begin; row < end; row++) {
-      __builtin_prefetch(c.x + c.index[row + kFetchAhead] * c.width);
-      const int64_t source = c.index[row];
-      const bool exists = source >= 0 && source < c.sourceRows;
+      const int32_t* sources = c.index + row * c.terms;
       for (int64_t k = 0; k < c.width; k += kLanes) {
-        store(c.out + row * c.width + k, exists ? load(c.x + source * c.width + k) : Vector{}, c.width - k);
+        Vector total{};
+        for (int64_t term = 0; term < c.terms; term++) {
+          __builtin_prefetch(c.x + sources[term + kFetchAhead] * c.width + k);
+          if (sources[term] >= 0 && sources[term] < c.sourceRows)
+            total += load(c.x + sources[term] * c.width + k);
+        }
+        store(c.out + row * c.width + k, total, c.width - k);
       }
     }
   });

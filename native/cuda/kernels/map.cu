@@ -62,10 +62,15 @@ void mapPacks(const Map& c, Context& context) {
 template <int size>
 void gatherPacks(const Gather& c, Context& context) {
   forEach(context, c.rows * c.width / size, [=] __device__(int64_t pack) {
-    const int64_t row = pack * size / c.width, column = pack * size - row * c.width, source = c.index[row];
-    Pack<size> values{};
-    if (source >= 0 && source < c.sourceRows) values = Pack<size>::load(c.x + source * c.width + column);
-    values.store(c.out + pack * size);
+    const int64_t row = pack * size / c.width, column = pack * size - row * c.width;
+    Pack<size> total{};
+    for (int64_t term = 0; term < c.terms; term++) {
+      const int64_t source = c.index[row * c.terms + term];
+      if (source < 0 || source >= c.sourceRows) continue;
+      const Pack<size> part = Pack<size>::load(c.x + source * c.width + column);
+      for (int i = 0; i < size; i++) total.at[i] += part.at[i];
+    }
+    total.store(c.out + pack * size);
   });
 }
 

@@ -17,6 +17,7 @@ function sumCase([outer, length, inner]) {
 function casesAt(width) {
   const targets = range(19).map((row) => (row * 7) % width);
   const picked = [4, 0, 6, 2];
+  const shuffle = [3, 0, 2, 4, 1];
   return [
     sumCase([1, 70, width]),
     sumCase([5, width, 1]),
@@ -41,6 +42,19 @@ function casesAt(width) {
       inputs: [[7, width]],
       run: (x) => ops.gather(x, ops.Selection.of(picked, 7)),
       reference: (x) => picked.flatMap((row) => toRows(x, width)[row]),
+    },
+    {
+      name: "scatter",
+      inputs: [[4, width]],
+      run: (x) => ops.scatter(x, ops.Selection.of(picked, 7)),
+      reference: (x) =>
+        range(7).flatMap((row) => toRows(x, width)[picked.indexOf(row)] ?? new Array(width).fill(0)),
+    },
+    {
+      name: "besideShuffled",
+      inputs: [[5, width]],
+      run: (x) => ops.besideShuffled(x, ops.Selection.of(shuffle, 5)),
+      reference: (x) => toRows(x, width).flatMap((row, i, rows) => [...row, ...rows[shuffle[i]]]),
     },
     {
       name: "concatenate",
