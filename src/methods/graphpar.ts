@@ -51,7 +51,7 @@ const graphParOptions = z.strictObject({
     .default(0.5)
     .describe("ε, the longest move, in distances between the groups' means"),
   draws: z.int().min(1).max(100).default(20).describe("moves drawn for each node in each epoch"),
-  lambda: z.number().min(0).default(0.8).describe("λ, the weight of the worst move in minmax"),
+  lambda: z.number().min(0).default(0.1).describe("λ, the weight of the worst move in minmax"),
 });
 
 type Options = z.output<typeof graphParOptions>;
@@ -73,7 +73,6 @@ class GraphPar implements Network {
     this.#setup = setup;
     this.#backbone = backboneOf(setup, { frozen: true });
     this.#mlp = new Mlp(parameters.at("adapter"), [width, Math.ceil(width / 2), width]);
-    // A batch is the whole training set. Lagging statistics would shrink early logits, and pass for fairness.
     this.#norm = new BatchNorm(parameters.at("norm"), width, { momentum: 1 });
     this.#head = new Linear(parameters.at("head"), width, classCount);
     this.#direction = parameters.statistic("direction", [1, width]);
@@ -88,9 +87,16 @@ class GraphPar implements Network {
     const [first, second] = groupMeans(this.#embed(task.graph), task);
     this.#direction.assign(subtract(second, first));
     const h = this.#embed(task.graph, task.train.rows);
-    const loss = options.variant === "randat" ? this.#randAt(h, task) : this.#minMax(h, task);
+    const copies = options.variant === "randat" ? options.draws : 0;
+    const batch = () => concatenate([h, ...this.#draws(task, copies).map((t) => this.#moved(h, t))], 0);
+    const loss = options.variant === "randat" ? this.#randAt(batch, task) : this.#minMax(h, task);
     const adam = new Adam(parameters.trainable(), settings);
-    return () => adam.minimise(loss);
+    return () => {
+      const value = adam.minimise(loss);
+      // Batch norm gets the new weights' statistics. Lagging ones shrink the logits, which passes for fairness.
+      this.#adapt(batch(), true);
+      return value;
+    };
   }
 
   /** The logits are linear in t, but for a kink wherever a hidden unit's input crosses 0. */
@@ -106,20 +112,17 @@ class GraphPar implements Network {
   }
 
   /** The cross-entropy of h and of its moved copies. */
-  #randAt(h: Tensor, task: Task): () => Tensor {
-    const copies = this.#setup.options.draws + 1;
-    const targets = indices(Array.from({ length: copies }, () => [...task.train.labels]).flat());
-    return () => {
-      const all = concatenate([h, ...this.#draws(task).map((t) => this.#moved(h, t))], 0);
-      return mean(crossEntropy(this.#head.forward(this.#adapt(all, true)), targets));
-    };
+  #randAt(batch: () => Tensor, { train }: Task): () => Tensor {
+    const targets = indices(
+      Array.from({ length: this.#setup.options.draws + 1 }, () => [...train.labels]).flat(),
+    );
+    return () => mean(crossEntropy(this.#head.forward(this.#adapt(batch(), true)), targets));
   }
 
   /** The cross-entropy of h, plus λ·mean maxₜ ‖g(h + t·a) − g(h)‖. */
   #minMax(h: Tensor, task: Task): () => Tensor {
     return () => {
       const t = withoutGradient(() => this.#worstMove(h, this.#draws(task)));
-      // The plain batch comes last, so that prediction has its statistics.
       const [moved, adapted] = [this.#moved(h, t), h].map((batch) => this.#adapt(batch, true));
       const distance = () => mean(sqrt(add(squaredNorm(subtract(moved, adapted)), TINY)));
       return weightedSum(taskLoss(this.#head.forward(adapted), task), [this.#setup.options.lambda, distance]);
@@ -138,9 +141,9 @@ class GraphPar implements Network {
   }
 
   /** t ~ U(−ε, ε), for each training node. */
-  #draws({ random, train }: Task): Tensor[] {
-    const { draws, epsilon } = this.#setup.options;
-    return Array.from({ length: draws }, () => random.uniform([train.rows.count, 1], epsilon));
+  #draws({ random, train }: Task, count = this.#setup.options.draws): Tensor[] {
+    const { epsilon } = this.#setup.options;
+    return Array.from({ length: count }, () => random.uniform([train.rows.count, 1], epsilon));
   }
 
   #moved(h: Tensor, t: Tensor): Tensor {
@@ -163,6 +166,6 @@ export const graphPar = defineMethod({
   pretrained: true,
   fair: true,
   onlyTwo: ["groups"],
-  searchSpace: { variant: ["randat", "minmax"], epsilon: [0.5, 1, 3, 8], learningRate: [0.003, 0.01] },
+  searchSpace: { variant: ["randat", "minmax"], epsilon: [0.5, 1, 3], learningRate: [0.003, 0.01] },
   create: (setup) => new GraphPar(setup),
 });

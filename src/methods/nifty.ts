@@ -105,12 +105,13 @@ export const nifty = defineMethod({
         const siamese = Parameters.fresh(task.random.fork("siamese"));
         const disagreement = siameseLoss(siamese, encoder.width);
         const spectral = new SpectralNorm([...parameters.trainable(), ...siamese.trainable()], task.random);
-        const encoderWith = (part: Parameters) =>
-          new Adam(
-            spectral.trained([...parameters.at("backbone").trainable(), ...part.trainable()]),
-            settings,
-          );
-        const [agreeing, classifying] = [encoderWith(siamese), encoderWith(parameters.at("head"))];
+        // Batch norm cancels the encoder's last bias, so in that step Adam would follow rounding errors.
+        const encoderMatrices = parameters
+          .at("backbone")
+          .trainable()
+          .filter(({ shape }) => shape.length === 2);
+        const agreeing = new Adam(spectral.trained([...encoderMatrices, ...siamese.trainable()]), settings);
+        const classifying = new Adam(spectral.trained(parameters.trainable()), settings);
 
         return () => {
           const views = drawViews();
