@@ -6,6 +6,7 @@ import { METHODS } from "../../src/methods/index.ts";
 import { BACKBONES } from "../../src/nn/backbone.ts";
 import { STRATEGIES } from "../../src/pretrain/index.ts";
 import { expectClose } from "../support/close.ts";
+import "./steady-adam.ts";
 
 const spies = ["upload", "download", "synchronize"].map((name) => vi.spyOn(Device.prototype, name));
 const tripsSoFar = () => spies.reduce((total, spy) => total + spy.mock.calls.length, 0);

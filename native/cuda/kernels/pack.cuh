@@ -17,7 +17,7 @@ struct alignas(sizeof(float) * size) Pack {
   // nvcc splits a plain copy of a wide pack into four stores.
   __device__ void store(float* to) const {
     if constexpr (size == kWidePack) {
-      *reinterpret_cast<float4*>(to) = {at[0], at[1], at[2], at[3]};
+      __stwb(reinterpret_cast<float4*>(to), float4{at[0], at[1], at[2], at[3]});
     } else {
       *reinterpret_cast<Pack*>(to) = *this;
     }

@@ -14,6 +14,8 @@
 
 using emulator::blockDim, emulator::blockIdx, emulator::gridDim, emulator::threadIdx;
 
+inline void __stwb(float4* to, float4 value) { *to = value; }
+
 inline void __syncthreads() { emulator::waitForBlock(); }
 
 template <class T>
