@@ -22,6 +22,13 @@ export interface Panel {
 /** By the names that `--tables` takes. Each file in tables/ exports one of these as `tables`. */
 export type Tables = Record<string, { readonly title: string; readonly panels: readonly Panel[] }>;
 
+/** A panel for each source. */
+export const panelsOf = (
+  make: (bench: Bench, source: Source) => Promise<string>,
+  sources: readonly Source[],
+) =>
+  sources.map((source) => ({ title: source, needs: [source], run: (bench: Bench) => make(bench, source) }));
+
 /** In percent, by label. */
 export type Published = Record<
   string,

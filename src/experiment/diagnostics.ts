@@ -1,14 +1,24 @@
 // Figures about a method's inner workings, measured against the true groups.
+import type { Tensor } from "../autograd/index.ts";
 import { type Discrepancy, discrepancyOf, spectralNorm } from "../fprompt/bound.ts";
-import { edgeHomophily, evaluate, MIN_GROUP_SIZE } from "../metrics/index.ts";
+import {
+  type Disparity,
+  disparityOf,
+  edgeHomophily,
+  evaluate,
+  type Member,
+  MIN_GROUP_SIZE,
+} from "../metrics/index.ts";
 import type { SparseMatrix } from "../sparse/index.ts";
-import type { DeviceGraph, Inspection } from "../training/index.ts";
+import type { GroupEstimate } from "../training/groups/estimator.ts";
+import { heldOutBalancedAccuracy } from "../training/groups/reliability.ts";
+import type { DeviceGraph, Inspection, Task } from "../training/index.ts";
 import { pickRows } from "../training/node-order.ts";
 
 /** "After" is with the fixed prompts and the mask, as in the paper's Figure 2. */
 type BeforeAndAfter = Partial<Record<`${keyof Discrepancy}${"Before" | "After"}Prompting`, number | null>>;
 
-export interface Diagnostics extends BeforeAndAfter {
+export interface Diagnostics extends BeforeAndAfter, Partial<Disparity> {
   /** Eq. 18 on the test nodes: the largest difference between two groups' mean scores. */
   readonly generalisedParityGap: number | null;
   /** The share of links that lie within a group. */
@@ -17,6 +27,9 @@ export interface Diagnostics extends BeforeAndAfter {
   readonly shareOfLinksKept?: number | null;
   /** On the test nodes, of the estimate that the mask uses. */
   readonly maskEstimateBalancedAccuracy?: number | null;
+  /** Of the estimate of hidden groups: by cross-validation on the known nodes, and on the test nodes. */
+  readonly groupEstimateBalancedAccuracy?: number;
+  readonly groupEstimateTestBalancedAccuracy?: number | null;
   /** The share of test nodes whose decision has a certificate. */
   readonly certifiedShare?: number | null;
 }
@@ -93,4 +106,34 @@ export function diagnose(
     generalisedParityGap: generalisedParityGap(testScores),
     ...beforeAndAfter(inspection, graph, groups),
   };
+}
+
+export function diagnoseEstimate(
+  { heldOut, decisions }: GroupEstimate,
+  groups: Int32Array,
+  testNodes: Int32Array,
+) {
+  return {
+    groupEstimateBalancedAccuracy: heldOutBalancedAccuracy(heldOut),
+    groupEstimateTestBalancedAccuracy: balancedAccuracyOf(decisions, groups, testNodes),
+  };
+}
+
+/** `embedding` and `logits` hold every node; the figures are those of the test nodes. */
+export function diagnoseEmbedding(
+  embedding: Tensor,
+  logits: Tensor,
+  { groupCount, favourable }: Task,
+  groups: Int32Array,
+  testNodes: Int32Array,
+) {
+  const rowsOf = (table: Tensor) => {
+    const values = table.toArray();
+    return (node: number) => [...values.subarray(node * table.width, (node + 1) * table.width)];
+  };
+  const [embeddingOf, logitsOf] = [rowsOf(embedding), rowsOf(logits)];
+  const members = Array.from({ length: groupCount }, (): Member[] => []);
+  for (const node of testNodes)
+    members[groups[node]]?.push({ embedding: embeddingOf(node), logits: logitsOf(node) });
+  return disparityOf(members, favourable);
 }

@@ -1,6 +1,6 @@
 // Decides what one run's methods may see. The test labels and groups stop here.
 
-import { tally } from "../data/arrays.ts";
+import { sum, tally } from "../data/arrays.ts";
 import {
   drawSplit,
   type Feature,
@@ -12,6 +12,7 @@ import {
 } from "../data/index.ts";
 import { InputError } from "../errors.ts";
 import { MIN_GROUP_SIZE } from "../metrics/index.ts";
+import { LEAST_KNOWN } from "../training/groups/estimator.ts";
 import type { Supervision } from "../training/task.ts";
 
 const TEST = SPLIT_NAMES.indexOf("test");
@@ -68,6 +69,20 @@ function checkSplit({ name }: Graph, split: Split, labels: Int32Array): void {
   }
 }
 
+/** A known member stands for some hidden ones too, so a large group can be learnt from a few. */
+function learnableGroups(names: readonly string[], codes: Int32Array, hiddenCount: number) {
+  const sizes = tally({ names, codes });
+  const knownShare = sum(sizes) / Math.max(1, sum(sizes) + hiddenCount);
+  const least = Math.max(LEAST_KNOWN, Math.ceil(MIN_GROUP_SIZE * knownShare));
+  const notes = names
+    .filter((_, group) => sizes[group] < least)
+    .map(
+      (name) =>
+        `Group "${name}" has under ${least} known members to learn from, so its gaps were not controlled.`,
+    );
+  return { groupNames: names.filter((_, group) => sizes[group] >= least), notes };
+}
+
 export function disclose(graph: Graph, seed: number, knownGroups: number | undefined): Disclosure {
   const { labels } = graph;
   if (!labels) throw new InputError(`${graph.name} was loaded with no label. Name its column with --label.`);
@@ -77,21 +92,15 @@ export function disclose(graph: Graph, seed: number, knownGroups: number | undef
   const isOutsideTest = (row: number) => split[row] !== TEST;
   const shown = knownGroups === undefined ? graph : withFewGroups(graph, split, knownGroups, seed);
 
-  const allNames = shown.groups?.names ?? [];
-  const sizes = shown.groups
-    ? tally({ names: allNames, codes: masked(shown.groups.codes, isOutsideTest) })
-    : [];
-  const groupNames = allNames.filter((_, group) => sizes[group] >= MIN_GROUP_SIZE);
-  const small = allNames.filter((name) => !groupNames.includes(name));
-  const notes = small.map(
-    (name) =>
-      `Group "${name}" has under ${MIN_GROUP_SIZE} known members to learn from, so its gaps were not controlled.`,
-  );
+  const stated = masked(shown.groups?.codes ?? new Int32Array(graph.nodeCount).fill(UNKNOWN), isOutsideTest);
+  const hidden = Int32Array.from(split.keys()).filter((row) => isOutsideTest(row) && stated[row] === UNKNOWN);
+  const { groupNames, notes } = learnableGroups(shown.groups?.names ?? [], stated, hidden.length);
 
   const supervision = {
     split,
     labels: masked(labels.codes, isOutsideTest),
     knownGroups: masked(groupCodes(shown, groupNames), isOutsideTest),
+    hidden,
     classCount: labels.names.length,
     groupCount: groupNames.length,
     favourable: labels.favourable,

@@ -3,10 +3,11 @@ import { Selection } from "../autograd/index.ts";
 import { type Graph, rowsIn, type Split, UNKNOWN } from "../data/index.ts";
 import { type AuditInput, evaluate, type Metrics } from "../metrics/index.ts";
 import type { CurvePoint, Fit } from "../training/fit.ts";
-import type { DeviceGraph } from "../training/index.ts";
+import { estimateNotes } from "../training/groups/reliability.ts";
+import type { Task } from "../training/index.ts";
 import { pickRows } from "../training/node-order.ts";
 import type { Scorer } from "../training/scorer.ts";
-import { type Diagnostics, diagnose } from "./diagnostics.ts";
+import { type Diagnostics, diagnose, diagnoseEmbedding, diagnoseEstimate } from "./diagnostics.ts";
 import { type Disclosure, groupCodes } from "./disclosure.ts";
 import { type Predictions, predictionsOf } from "./predictions.ts";
 
@@ -40,8 +41,9 @@ export function evaluateRun(
   disclosure: Disclosure,
   fit: Fit,
   scorer: Scorer,
-  graph: DeviceGraph,
+  task: Task,
 ): Outcome {
+  const { graph } = task;
   const { ids, labels, groups } = source;
   const { split, classCount, favourable } = disclosure.supervision;
   const { blueprint, validation, bestEpoch, curve } = fit;
@@ -68,6 +70,10 @@ export function evaluateRun(
   const trueGroups = graph.order.arrange(groupCodes(source, disclosure.groupNames));
   const testNodes = pickRows(graph.order.positions, test);
   const certified = scorer.certified(graph, threshold, Selection.of(testNodes, graph.nodeCount));
+  const { fair } = blueprint.method;
+  const estimate = fair ? task.membership().estimate : undefined;
+  const inspection = scorer.network.inspect?.(graph) ?? {};
+  const { embedding } = inspection;
   const result = {
     seed: blueprint.seed,
     test: evaluate(testRows),
@@ -76,10 +82,12 @@ export function evaluateRun(
     bestEpoch,
     epochs: curve.at(-1)?.epoch ?? 0,
     diagnostics: {
-      ...diagnose(scorer.network.inspect?.(graph) ?? {}, graph, trueGroups, testNodes, testRows),
+      ...diagnose(inspection, graph, trueGroups, testNodes, testRows),
       ...(certified && { certifiedShare: shareOf(certified) }),
+      ...(embedding && diagnoseEmbedding(embedding, scorer.logits(graph), task, trueGroups, testNodes)),
+      ...(estimate && diagnoseEstimate(estimate, trueGroups, testNodes)),
     },
-    notes: blueprint.method.fair ? disclosure.notes : [],
+    notes: fair ? [...disclosure.notes, ...(estimate ? estimateNotes(estimate.heldOut) : [])] : [],
   };
   return { result, curve, split, predictions, testRows };
 }

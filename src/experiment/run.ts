@@ -5,16 +5,19 @@ import {
   fitEncoding,
   type Graph,
   groupRuleOf,
+  type Scaling,
   type Split,
   sensitivePositions,
 } from "../data/index.ts";
-
 import { InputError } from "../errors.ts";
-import { MIN_GROUP_SIZE } from "../metrics/index.ts";
 import type { Weights } from "../nn/index.ts";
 import { pretrainBackbone } from "../pretrain/index.ts";
 import { type Fit, fit } from "../training/fit.ts";
+import { estimateGroups } from "../training/groups/estimator.ts";
+import { Membership } from "../training/groups/membership.ts";
+import type { DeviceGraph } from "../training/index.ts";
 import type { Watcher } from "../training/loop.ts";
+import { pickRows } from "../training/node-order.ts";
 import { type Blueprint, Scorer } from "../training/scorer.ts";
 import { createTask, type Task } from "../training/task.ts";
 import { type Disclosure, disclose } from "./disclosure.ts";
@@ -73,21 +76,17 @@ export class Run {
   prepare(recipe: Recipe): { encoding: Encoding; task: Task; blueprint: Blueprint } {
     const { method, options, settings } = recipe;
     const { scaling, sensitiveAsFeature, priorCorrection, threshold } = settings;
-    const { visible, supervision, groupNames } = this.#disclosure;
+    const { supervision } = this.#disclosure;
     const { seed } = this.#options;
     if (method.fair) this.#requireGroups(method.name);
     this.#requireTwo(method);
 
     const owner = this.#owner;
     const needsGroups = method.needsGroupsToPredict?.(options) ?? false;
-    const encoding =
-      this.#transfer(recipe)?.encoding ??
-      owner.memo([scaling, sensitiveAsFeature], () => fitEncoding(visible, settings));
-    const { graph } = owner.memo([encoding, needsGroups], () =>
-      uploadGraph(visible, encoding, needsGroups ? groupNames : undefined),
-    );
+    const encoding = this.#transfer(recipe)?.encoding ?? this.#encoding(scaling, sensitiveAsFeature);
+    const graph = this.#uploaded(encoding, needsGroups);
     const task = owner.memo([graph, priorCorrection, threshold], () =>
-      createTask(graph, supervision, settings, new Random(seed)),
+      createTask(graph, supervision, settings, new Random(seed), () => this.#membership(graph)),
     );
     const { classCount, groupCount } = task;
     const features = { featureCount: graph.features.width, sensitivePositions: sensitivePositions(encoding) };
@@ -116,7 +115,7 @@ export class Run {
     const { task } = this.prepare(trained.recipe);
     return this.#owner.keep(() => {
       const scorer = Scorer.restored(trained.blueprint, trained.weights);
-      const outcome = evaluateRun(this.#graph, this.#disclosure, trained, scorer, task.graph);
+      const outcome = evaluateRun(this.#graph, this.#disclosure, trained, scorer, task);
       const notes = [...(this.#transfer(trained.recipe)?.notes ?? []), ...outcome.result.notes];
       return { ...outcome, result: { ...outcome.result, notes } };
     });
@@ -134,6 +133,29 @@ export class Run {
       groupRule: blueprint.method.needsGroupsToPredict?.(blueprint.options) ? groupRuleOf(schema) : undefined,
       classes,
       groupNames: this.#disclosure.groupNames,
+    });
+  }
+
+  #encoding(scaling: Scaling, sensitiveAsFeature: boolean): Encoding {
+    const fit = () => fitEncoding(this.#disclosure.visible, { scaling, sensitiveAsFeature });
+    return this.#owner.memo([scaling, sensitiveAsFeature], fit);
+  }
+
+  #uploaded(encoding: Encoding, withGroups: boolean): DeviceGraph {
+    const { visible, groupNames } = this.#disclosure;
+    const upload = () => uploadGraph(visible, encoding, withGroups ? groupNames : undefined);
+    return this.#owner.memo([encoding, withGroups], upload).graph;
+  }
+
+  /** One for all recipes. Its estimator reads the usual encoding, which has no sensitive column. */
+  #membership({ order }: DeviceGraph): Membership {
+    return this.#owner.memo(["membership"], () => {
+      const { knownGroups, groupCount, hidden } = this.#disclosure.supervision;
+      const known = order.arrange(knownGroups);
+      if (hidden.length === 0 || groupCount < 2) return new Membership(known, groupCount);
+      const graph = this.#uploaded(this.#encoding("robust", false), false);
+      const estimate = estimateGroups(graph, known, groupCount, this.#options.seed);
+      return new Membership(known, groupCount, pickRows(order.positions, hidden), estimate);
     });
   }
 
@@ -185,7 +207,7 @@ export class Run {
       );
     if (groups.names.length < 2 || this.#disclosure.groupNames.length === 0) {
       throw new InputError(
-        `${method} needs two groups, and ${MIN_GROUP_SIZE} known members of one outside the test split. ${name} has too few.`,
+        `${method} needs two groups, and known members of them outside the test split. ${name} has too few: give more groups, or raise --known-groups.`,
       );
     }
   }

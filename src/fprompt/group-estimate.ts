@@ -1,26 +1,23 @@
 // Estimates each node's group from its features alone, by one ridge solve per group.
 import {
-  add,
   concatenate,
-  identity,
   matmul,
-  mean,
-  moments,
-  multiply,
-  ridgeSolve,
   type Selection,
   scope,
   slice,
   squaredNorm,
-  stack,
-  subtract,
-  sum,
   type Tensor,
   tensor,
   unstack,
   type Variable,
 } from "../autograd/index.ts";
 import type { Parameters, Signal } from "../nn/index.ts";
+import {
+  fitGaussians,
+  gaussianDistances,
+  mostTellingColumns,
+  pickColumns,
+} from "../training/groups/gaussians.ts";
 
 /**
  * "residual" is the paper's Eq. 12: the norm of M⁻¹x, with M = I + γXₖᵀXₖ. It leans on the sensitive column,
@@ -64,31 +61,11 @@ export class GroupEstimate {
   /** `groupMeans` is [groups, features]. */
   fit(features: Signal, members: readonly Selection[], groupMeans: Tensor): void {
     this.#columns?.assign(tensor(mostTellingColumns(groupMeans, this.#columns.size)));
-    const gaussian = this.#kind === "gaussian";
-    const statisticsOf = (rows: Selection) => {
-      const x = this.#read(features.at(rows));
-      const centre = multiply(mean(x, 0), +gaussian);
-      const d = subtract(x, centre);
-      return { centre, gram: multiply(matmul(d, d, { transposeA: true }), gaussian ? 1 / rows.count : 1) };
-    };
-    const groups = members.map((rows) => scope(() => statisticsOf(rows)));
-    const grams = stack(
-      groups.map(({ gram }) => gram),
-      0,
-    );
-    const identities = stack(
-      groups.map(() => identity(grams.width)),
-      0,
-    );
-    const { solutions, logDeterminants } = ridgeSolve(grams, identities, this.#gamma);
-    this.#centres.assign(
-      concatenate(
-        groups.map(({ centre }) => centre),
-        0,
-      ),
-    );
-    this.#inverses.assign(solutions);
-    this.#logDeterminants.assign(logDeterminants);
+    const read = (rows: Selection) => this.#read(features.at(rows));
+    const fitted = fitGaussians(members, read, this.#gamma, { centred: this.#kind === "gaussian" });
+    this.#centres.assign(fitted.centres);
+    this.#inverses.assign(fitted.inverses);
+    this.#logDeterminants.assign(fitted.logDeterminants);
   }
 
   /** The nearest group of each node. */
@@ -112,28 +89,14 @@ export class GroupEstimate {
 
   /** [nodes, groups] */
   #distances(x: Tensor): Tensor {
-    const centres = unstack(this.#centres, 0);
-    const distanceTo = (inverse: Tensor, group: number) => {
-      const d = subtract(x, centres[group]);
-      const solved = matmul(d, inverse);
-      return this.#kind === "gaussian" ? sum(multiply(d, solved), -1) : squaredNorm(solved);
-    };
-    const distances = concatenate(unstack(this.#inverses, 0).map(distanceTo), -1);
-    return this.#kind === "gaussian"
-      ? add(multiply(distances, this.#gamma), this.#logDeterminants)
-      : distances;
+    const [centres, inverses, logDeterminants] = [this.#centres, this.#inverses, this.#logDeterminants];
+    if (this.#kind === "gaussian")
+      return gaussianDistances(x, { centres, inverses, logDeterminants }, this.#gamma);
+    const residuals = unstack(inverses, 0).map((inverse) => squaredNorm(matmul(x, inverse)));
+    return concatenate(residuals, -1);
   }
 
   #read(features: Signal): Tensor {
-    if (!this.#columns) return features.dense();
-    const { size } = this.#columns;
-    const picker = new Float32Array(features.width * size);
-    for (const [place, column] of this.#columns.toArray().entries()) picker[column * size + place] = 1;
-    return features.project(tensor(picker, [features.width, size]));
+    return this.#columns ? pickColumns(features, [...this.#columns.toArray()]) : features.dense();
   }
-}
-
-function mostTellingColumns(groupMeans: Tensor, count: number): number[] {
-  const spread = moments(groupMeans).variance.toArray();
-  return [...spread.keys()].sort((a, b) => spread[b] - spread[a]).slice(0, count);
 }

@@ -1,8 +1,6 @@
 // The hybrid graph prompts. Equation numbers are the paper's.
 import {
-  concatenate,
   matmul,
-  mean,
   negate,
   type Selection,
   scope,
@@ -12,6 +10,7 @@ import {
   type Variable,
 } from "../autograd/index.ts";
 import { type Parameters, Prompted, type Signal, uniform, zero } from "../nn/index.ts";
+import { groupMeans } from "../training/groups/gaussians.ts";
 
 /** One token per group, which pushes a node's features towards the groups that it resembles least. */
 export class FixedPrompts {
@@ -23,8 +22,7 @@ export class FixedPrompts {
 
   /** Eq. 6: a group's token is the mean of its members' features. */
   fit(features: Signal, members: readonly Selection[]): void {
-    const meanOf = (rows: Selection) => scope(() => mean(features.at(rows).dense(), 0));
-    this.tokens.assign(concatenate(members.map(meanOf), 0));
+    this.tokens.assign(groupMeans(features, members));
   }
 
   /** Eq. 7 and 8: x + Σ αₛpₛ, with α = softmax(−tanh cos(x, pₛ)). */

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { Adam, type Random, type Selection, type Tensor } from "../autograd/index.ts";
 import type { Signal } from "../nn/index.ts";
-import { type DeviceGraph, type Network, type Setup, taskLoss } from "../training/index.ts";
+import { type DeviceGraph, type Network, type Setup, type Task, taskLoss } from "../training/index.ts";
 
 const rate = z.number().min(0).lt(1);
 
@@ -41,7 +41,7 @@ interface Dropout {
 
 const NO_DROPOUT: Dropout = { input: (features) => features, hidden: (values) => values };
 
-function dropoutOf({ options, featureCount }: Setup<Options>, random: Random): Dropout {
+export function dropoutOf({ options, featureCount }: Setup<Options>, random: Random): Dropout {
   const inputRate = options.inputDropout === "auto" ? rateFor(featureCount) : options.inputDropout;
   return {
     input: (features) => (inputRate === 0 ? features : features.dropout(random, inputRate)),
@@ -49,18 +49,21 @@ function dropoutOf({ options, featureCount }: Setup<Options>, random: Random): D
   };
 }
 
+export function adamWithRidge({ parameters, options, settings }: Setup<Options>, { train }: Task): Adam {
+  const weightDecay = settings.weightDecay + options.ridge / train.nodes.length;
+  return new Adam(parameters.trainable(), { ...settings, weightDecay });
+}
+
 export function fromScratch(
   setup: Setup<Options>,
   logits: (graph: DeviceGraph, rows: Selection | undefined, dropout: Dropout) => Tensor,
 ): Network {
-  const { parameters, options, settings } = setup;
   return {
     logits: (graph, rows) => logits(graph, rows, NO_DROPOUT),
     trainer(task) {
       const { graph, train, random } = task;
       const dropout = dropoutOf(setup, random);
-      const weightDecay = settings.weightDecay + options.ridge / train.nodes.length;
-      const adam = new Adam(parameters.trainable(), { ...settings, weightDecay });
+      const adam = adamWithRidge(setup, task);
       return () => adam.minimise(() => taskLoss(logits(graph, train.rows, dropout), task));
     },
   };

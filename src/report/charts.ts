@@ -103,6 +103,8 @@ interface LineOptions {
   readonly marker?: number;
   readonly yFormat?: string;
   readonly fromZero?: boolean;
+  /** Makes the x axis logarithmic, with these ticks. */
+  readonly logTicks?: readonly number[];
 }
 
 const pointsOf = (series: readonly Series[]) =>
@@ -117,10 +119,15 @@ function bySeries(series: readonly Series[]) {
 
 export function lineChart(
   series: readonly Series[],
-  { xTitle, marker, yFormat = PERCENT, fromZero = false }: LineOptions,
+  { xTitle, marker, yFormat = PERCENT, fromZero = false, logTicks }: LineOptions,
 ) {
   const encoding = {
-    x: { ...quantity("x"), title: xTitle, scale: { zero: false }, axis: { grid: false } },
+    x: {
+      ...quantity("x"),
+      title: xTitle,
+      scale: logTicks ? { type: "log" as const, nice: false } : { zero: false },
+      axis: { grid: false, ...(logTicks && { values: [...logTicks] }) },
+    },
     y: { ...quantity("y"), title: null, scale: { zero: fromZero }, axis: { format: yFormat } },
     color: bySeries(series),
   };

@@ -10,7 +10,6 @@ import {
   type Tensor,
   tensor,
 } from "../autograd/index.ts";
-import { UNKNOWN } from "../data/index.ts";
 import type { Task } from "./task.ts";
 
 /** A soft decision is softmax(SHARPNESS × logits): near the real one, yet with a gradient. */
@@ -39,8 +38,9 @@ export function decisionShift({ priorShift, threshold, classCount }: Task): numb
 }
 
 /** Parity needs no labels, and a model cannot narrow its gap on these nodes by memorising the training ones. */
-function unlabelledSample({ unlabelled, knownGroups, train }: Task): Int32Array {
-  const usable = unlabelled.filter((node) => knownGroups[node] !== UNKNOWN);
+function unlabelledSample({ unlabelled, membership, train }: Task): Int32Array {
+  const groups = membership();
+  const usable = unlabelled.filter((node) => groups.confidence(node) > 0);
   // On a handful of nodes the gap would be mostly noise.
   if (usable.length < train.nodes.length / 4) return new Int32Array();
   const stride = Math.ceil(usable.length / (MOST_UNLABELLED * train.nodes.length));
@@ -58,20 +58,15 @@ function gapsOf({ train: { labels }, classWeights, favourable }: Task): Gap[] {
   ];
 }
 
-/** [nodes, gaps × groups]: each column averages over one group's nodes, and is 0 if it has none. */
-function groupAverages(gaps: Gap[], nodes: Int32Array, { knownGroups, groupCount }: Task) {
-  const width = gaps.length * groupCount;
-  const weights = new Float32Array(nodes.length * width);
-  const totals = new Float64Array(width);
-  gaps.forEach(({ rowWeight }, gap) => {
-    nodes.forEach((node, row) => {
-      if (knownGroups[node] === UNKNOWN) return;
-      const column = gap * groupCount + knownGroups[node];
-      weights[row * width + column] = rowWeight(row);
-      totals[column] += rowWeight(row);
+/** [rows, columns], with zeros for a missing column. */
+function sideBySide(columns: readonly (Float32Array | undefined)[], rows: number): Tensor {
+  const values = new Float32Array(rows * columns.length);
+  columns.forEach((weights, column) => {
+    weights?.forEach((weight, row) => {
+      values[row * columns.length + column] = weight;
     });
   });
-  return { weights: weights.map((weight, cell) => weight && weight / totals[cell % width]), totals };
+  return tensor(values, [rows, columns.length]);
 }
 
 /**
@@ -82,22 +77,22 @@ export function gapPenalty(task: Task): GapPenalty {
   const { groupCount, classCount, train, graph } = task;
   const nodes = Int32Array.from([...train.nodes, ...unlabelledSample(task)]);
   const gaps = gapsOf(task);
-  const { weights, totals } = groupAverages(gaps, nodes, task);
+  const columns = gaps.flatMap(({ rowWeight }) => task.membership().averages(nodes, rowWeight));
   const comparisons = gaps.flatMap(({ classWeight }, gap) => {
-    const columns = Array.from({ length: groupCount }, (_, group) => gap * groupCount + group);
-    const present = columns.filter((column) => totals[column] > 0);
+    const own = Array.from({ length: groupCount }, (_, group) => gap * groupCount + group);
+    const present = own.filter((column) => columns[column]);
     const pairs = present.flatMap((one, i) => present.slice(i + 1).map((other) => [one, other]));
     return pairs.map(([one, other]) => ({
-      difference: Array.from(totals, (_, column) => +(column === one) - +(column === other)),
+      difference: columns.map((_, column) => +(column === one) - +(column === other)),
       importance: Array.from({ length: classCount }, (_, label) => classWeight(label) / pairs.length),
     }));
   });
 
   const shift = tensor(decisionShift(task));
-  const averages = tensor(weights, [nodes.length, totals.length]);
+  const averages = sideBySide(columns, nodes.length);
   const differences = tensor(
     comparisons.flatMap((pair) => pair.difference),
-    [comparisons.length, totals.length],
+    [comparisons.length, columns.length],
   );
   const importance = tensor(
     comparisons.flatMap((pair) => pair.importance),

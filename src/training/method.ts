@@ -38,6 +38,8 @@ export interface Inspection {
   readonly features?: Signal;
   /** The linear maps on the way from the features to the logits. With `features`, they give Theorem 2's bound. */
   readonly linearMaps?: readonly Tensor[];
+  /** What the last linear map reads, where the method tries to make it alike across groups. */
+  readonly embedding?: Tensor;
 }
 
 export interface Network {

@@ -48,6 +48,11 @@ export class Scorer extends Scope {
     return new Scorer(blueprint, (random) => Parameters.restored(random, weights));
   }
 
+  /** With the prior correction. */
+  logits(graph: DeviceGraph, rows?: Selection): Tensor {
+    return add(this.network.logits(graph, rows), this.priorShift);
+  }
+
   /** Rows × classes, in the graph's own order. */
   probabilities(graph: DeviceGraph, rows?: Selection): Float32Array {
     return this.#probabilitiesOf(() => this.network.logits(graph, rows));

@@ -3,9 +3,39 @@ import { decide, evaluate, type Metrics } from "../metrics/index.ts";
 import type { Task } from "./task.ts";
 
 export interface Validation {
+  /** Its gaps are those among the nodes whose group is known. */
   readonly metrics: Metrics;
   /** Higher is better. */
   readonly merit: number;
+}
+
+/** The largest difference between two groups in the share of some validation nodes that get one class. */
+function estimatedGap(
+  predictions: Int32Array,
+  targets: number[],
+  counts: (row: number) => boolean,
+  task: Task,
+) {
+  const averages = task.membership().averages(task.validation.nodes, (row) => +counts(row));
+  const gapIn = (target: number) => {
+    const rates = averages.flatMap(
+      (weights) =>
+        weights?.reduce((rate, weight, row) => rate + weight * +(predictions[row] === target), 0) ?? [],
+    );
+    return rates.length > 1 ? Math.max(...rates) - Math.min(...rates) : 0;
+  };
+  return Math.max(...targets.map(gapIn));
+}
+
+/** Parity gap + opportunity gap. Where groups are hidden, the known ones alone would give mostly noise. */
+function gapsOf(metrics: Metrics, predictions: Int32Array, task: Task): number {
+  if (!task.membership().estimate) return (metrics.statisticalParity ?? 0) + (metrics.equalOpportunity ?? 0);
+  const { classCount, favourable, validation } = task;
+  const classes = Array.from({ length: classCount }, (_, label) => label);
+  return (
+    estimatedGap(predictions, classes, () => true, task) +
+    estimatedGap(predictions, [favourable], (row) => validation.labels[row] === favourable, task)
+  );
 }
 
 /** AUC − gapWeight × (parity gap + opportunity gap), on the validation nodes. */
@@ -22,6 +52,6 @@ export function validate(probabilities: Float32Array, task: Task, gapWeight: num
     groupCount,
     favourable,
   });
-  const gaps = (metrics.statisticalParity ?? 0) + (metrics.equalOpportunity ?? 0);
+  const gaps = gapWeight > 0 ? gapsOf(metrics, predictions, task) : 0;
   return { metrics, merit: (metrics.auc ?? metrics.accuracy ?? 0) - gapWeight * gaps };
 }

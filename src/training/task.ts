@@ -2,6 +2,7 @@
 import { type Indices, indices, type Random, Selection } from "../autograd/index.ts";
 import { rowsIn, type Split, UNKNOWN } from "../data/index.ts";
 import type { DeviceGraph } from "./device-graph.ts";
+import type { Membership } from "./groups/membership.ts";
 import { pickRows } from "./node-order.ts";
 import type { Settings } from "./settings.ts";
 
@@ -23,6 +24,8 @@ export interface Task {
   readonly unlabelled: Int32Array;
   /** For every node. Test nodes, and groups too small to learn from, are UNKNOWN. */
   readonly knownGroups: Int32Array;
+  /** The known groups, and estimates of the others outside the test split. The first call fits the estimator. */
+  membership(): Membership;
   readonly classCount: number;
   readonly groupCount: number;
   /** The class that is good for the person. */
@@ -41,6 +44,8 @@ export interface Task {
 export interface Supervision extends Pick<Task, "classCount" | "groupCount" | "favourable" | "knownGroups"> {
   readonly split: Split;
   readonly labels: Int32Array;
+  /** The rows outside the test split whose group is not given. */
+  readonly hidden: Int32Array;
 }
 
 function classShares(labels: Int32Array, classCount: number): number[] {
@@ -55,6 +60,7 @@ export function createTask(
   supervision: Supervision,
   settings: Settings,
   random: Random,
+  membership: () => Membership,
 ): Task {
   const { classCount, groupCount, favourable } = supervision;
   const split = graph.order.arrange(supervision.split);
@@ -79,6 +85,7 @@ export function createTask(
     validation,
     unlabelled: rowsIn(split, "unlabelled"),
     knownGroups,
+    membership,
     classCount,
     groupCount,
     favourable,

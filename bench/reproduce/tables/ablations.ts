@@ -3,7 +3,7 @@ import type { CompareOptions, Variant } from "#lib/index";
 import { mean } from "#lib/metrics/utility";
 import { toMarkdown } from "#lib/report/table";
 import type { Source } from "../sources.ts";
-import { type Bench, paperSettings, resultTable, type Tables } from "../table.ts";
+import { type Bench, panelsOf, paperSettings, resultTable, type Tables } from "../table.ts";
 
 const SOURCES = ["credit-small", "pokec-ba"] as const;
 const EPSILON = 0.6;
@@ -84,9 +84,6 @@ async function figure2(bench: Bench, source: Source): Promise<string> {
   ];
   return toMarkdown({ header: ["Diagnostic", "Before prompting", "After"], rows, notes });
 }
-
-const panelsOf = (make: (bench: Bench, source: Source) => Promise<string>, sources: readonly Source[]) =>
-  sources.map((source) => ({ title: source, needs: [source], run: (bench: Bench) => make(bench, source) }));
 
 export const tables: Tables = {
   "figure-2": {

@@ -1,0 +1,30 @@
+// Graphs whose groups are partly hidden, and the task that a method gets on them.
+import { Random } from "../../src/data/index.ts";
+import { resolveRecipe } from "../../src/experiment/recipe.ts";
+import { Run } from "../../src/experiment/run.ts";
+
+export const SHORT = { pretrainEpochs: 5, epochs: 20, threads: 1 };
+
+/** `codeOf` gives each row's new group, from its old one. */
+export function regrouped(graph, codeOf, names = graph.groups.names) {
+  const codes = graph.groups.codes.map(codeOf);
+  return {
+    ...graph,
+    groups: { names, codes },
+    sensitiveFeatures: [{ ...graph.sensitiveFeatures[0], names, codes }],
+  };
+}
+
+/** Nothing in the features or the links foretells these groups. */
+export function withRandomGroups(graph) {
+  const random = new Random(1, "groups");
+  return regrouped(graph, () => random.below(2));
+}
+
+/** `body` gets the task, and the true groups in its order. */
+export function withTask(graph, knownGroups, body) {
+  return Run.with(graph, { seed: 0, device: "cpu", threads: 1, knownGroups }, async (run) => {
+    const { task } = run.prepare(resolveRecipe({}));
+    return body(task, task.graph.order.arrange(graph.groups.codes));
+  });
+}
