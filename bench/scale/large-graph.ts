@@ -11,6 +11,8 @@ export interface LargeRun {
   /** Of each candidate, with its share of a validation. */
   readonly tuningStepMs: readonly number[];
   readonly peakBytes: number;
+  /** The peak so far, once the graph is made and after each stage. It shows where the memory goes. */
+  readonly peaksAlongTheWay: readonly { after: string; bytes: number }[];
 }
 
 /** Pre-training first reports after ten epochs. Steps are timed from one report to the next. */
@@ -19,11 +21,16 @@ const EPOCHS = { pretrainEpochs: 12, epochs: 6, validateEvery: 3 };
 const [nodes, edges, features, threads] = process.argv.slice(2).map(Number);
 const graph = syntheticLarge({ nodes, edges, features });
 
+const peakSoFar = () => 1024 * process.resourceUsage().maxRSS;
+const peaksAlongTheWay = [{ after: "generating", bytes: peakSoFar() }];
 const stepMs: number[] = [];
 let last = { epoch: 0, at: 0 };
 function onProgress({ stage, epoch, epochs }: Progress): void {
   const at = performance.now();
-  if (epoch === epochs && stage !== "constant") stepMs.push((at - last.at) / (epoch - last.epoch));
+  if (epoch === epochs && stage !== "constant") {
+    stepMs.push((at - last.at) / (epoch - last.epoch));
+    peaksAlongTheWay.push({ after: stage, bytes: peakSoFar() });
+  }
   last = { epoch, at };
 }
 
@@ -35,6 +42,7 @@ const result: LargeRun = {
   trainMs,
   pretrainStepMs,
   tuningStepMs,
-  peakBytes: 1024 * process.resourceUsage().maxRSS,
+  peakBytes: peakSoFar(),
+  peaksAlongTheWay,
 };
 console.log(JSON.stringify(result));

@@ -15,7 +15,7 @@ export const CHECKED_STEPS = 2;
 
 export const LOSS_TOLERANCE = 1e-4;
 
-/** Large enough for one wrong gradient to move the second loss. No decay, since tfjs's Adam has none. */
+/** Large, so that the gradients show in the second loss. No decay, since tfjs's Adam has none. */
 const ADAM = { learningRate: 0.01, weightDecay: 0 };
 
 type Size = Pick<Architecture, "backbone" | "width">;

@@ -7,7 +7,7 @@ import { count } from "../support/results.ts";
 
 export const SIZES = {
   small: { nodes: 1900, edges: 11_000, features: 9 },
-  large: { nodes: 45_000, edges: 380_000, features: 43 },
+  large: { nodes: 27_000, edges: 230_000, features: 43 },
 };
 
 export interface Input {

@@ -6,12 +6,14 @@ import { BACKBONES } from "#lib/nn/index";
 import { STRATEGIES } from "#lib/pretrain/index";
 import { COMMAND, run } from "../support/processes.ts";
 import { figure, progress, type Section, times } from "../support/results.ts";
-import { medianMs } from "../support/timing.ts";
+import { medianMs, timed } from "../support/timing.ts";
 import type { Input } from "./inputs.ts";
 import type { Effort } from "./widths.ts";
 
 const FEW_EPOCHS = { pretrainEpochs: 3, epochs: 3 };
 const NEIGHBOURS = 10;
+/** A task that takes this long is not run again to warm up. */
+const SLOW_MS = 400;
 
 /** Its work through the API, and the command's words for the same. */
 type Ways = [api: () => unknown, words: unknown[]];
@@ -98,8 +100,8 @@ export async function timeTasks(input: Input, effort: Effort) {
     if (!wanted(name)) continue;
     progress(name);
     const [api, words] = await prepare();
-    await api();
-    const apiMs = await medianMs(api, 1, budgetMs);
+    const [firstMs] = await timed(api);
+    const apiMs = firstMs > SLOW_MS ? firstMs : await medianMs(api, 1, budgetMs);
     const commandMs = await medianMs(() => run(process.execPath, [COMMAND, ...words]), 1);
     figures[name] = { apiMs, commandMs };
   }
@@ -115,7 +117,7 @@ export async function timeTasks(input: Input, effort: Effort) {
     ]),
     notes: [
       `Training is cut to ${FEW_EPOCHS.epochs} epochs of each stage, so it shows the cost of all but the steps. ` +
-        "The API is warm, and is handed a loaded graph or a finished result. The command runs once, from process " +
+        "The API is handed a loaded graph or a finished result. The command runs once, from process " +
         "start and from files; to load, it trains the constant model. Linking uses every core.",
     ],
   };
