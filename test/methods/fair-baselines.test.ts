@@ -86,7 +86,7 @@ test("fairgnn narrows the gap from 60 known groups", async () => {
     train(graph, {
       ...short,
       knownGroups: 60,
-      // So few known groups cannot tell validation which epoch is fair, so it takes the last.
+      // Both keep their last epoch, so that only the penalty on estimated groups can narrow the gap.
       validateEvery: short.epochs,
       method: "fairgnn",
       methodOptions: { alpha, beta: 0 },
