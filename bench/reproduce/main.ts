@@ -5,6 +5,7 @@ import { Command as Parser } from "commander";
 import { z } from "zod";
 import { defineCommand } from "#lib/cli/command";
 import { cacheFolder } from "#lib/data/datasets";
+import { counted } from "#lib/data/wording";
 import { deviceFields } from "#lib/experiment/execution";
 import { compare, pretrain } from "#lib/index";
 import { isAtHand, loadSource, type Source } from "./sources.ts";
@@ -48,7 +49,7 @@ const command = defineCommand({
       console.log(`${text}\n`);
     };
 
-    print(`Percent, on test nodes: mean ± deviation of ${runs} runs.`);
+    print(`Percent, on test nodes: mean ± deviation over ${counted(runs, "run")}.`);
     const lacking = new Set<Source>();
     for (const { title, panels } of tables.map((name) => TABLES[name])) {
       print(`## ${title}`);

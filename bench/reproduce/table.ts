@@ -1,7 +1,8 @@
 // What a file in tables/ exports, and how its results are laid out.
 import type { CompareOptions, Comparison, Graph, PretrainedBackbone, PretrainOptions } from "#lib/index";
 import { METRIC_TITLES } from "#lib/metrics/index";
-import { NO_VALUE, percent, toMarkdown } from "#lib/report/table";
+import { spreadCell } from "#lib/report/methods-table";
+import { NO_VALUE, toMarkdown } from "#lib/report/table";
 import type { Source } from "./sources.ts";
 
 /** The library's functions, with the runs, the threads and the checkpoints of the command line filled in. */
@@ -45,10 +46,10 @@ const COLUMNS = [
 ] as const;
 
 export function resultTable({ methods }: Comparison, published?: Published): string {
-  const rows = Object.entries(methods).map(([label, { summary }]) => [
+  const rows = Object.entries(methods).map(([label, { summary, runs }]) => [
     label,
-    ...COLUMNS.map((name) => `${percent(summary[name].mean)} ± ${percent(summary[name].std)}`),
-    ...(published ? [published[label]?.map((figure) => figure.toFixed(1)).join(" / ") ?? NO_VALUE] : []),
+    ...COLUMNS.map((name) => spreadCell(summary[name], runs.length)),
+    ...(published ? [published[label]?.map((figure) => figure.toFixed(2)).join(" / ") ?? NO_VALUE] : []),
   ]);
   const titles = COLUMNS.map((name) => METRIC_TITLES[name]);
   const header = ["Method", ...titles, ...(published ? ["The paper's first four"] : [])];

@@ -2,21 +2,22 @@
 import { join } from "node:path";
 import { SEARCH_FILES, searchFiles, searchReport, searchSummary } from "../experiment/compare-output.ts";
 import { checkOutputFolder } from "../experiment/output.ts";
-import { type SearchResult, search, searchSchema } from "../experiment/search.ts";
+import { search, searchSchema } from "../experiment/search.ts";
 import { formatMethods, formatTrials } from "../report/index.ts";
 import { defineCommand, outputFlags } from "./command.ts";
 import { dataFlags, loadData } from "./data.ts";
 import { kebabCase } from "./flags.ts";
 
-function flagOf([name, value]: [string, unknown]): string {
-  if (typeof value === "boolean") return `--${value ? "" : "no-"}${kebabCase(name)}`;
-  return `--${kebabCase(name)} ${value}`;
-}
+const word = (text: string) => (/^[\w.,=/-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
 
-function trainFlags({ methodOptions = {}, ...settings }: SearchResult["best"]): string {
-  const stated = Object.entries(settings).filter(([, value]) => value !== undefined);
-  const own = Object.entries(methodOptions).map(([name, value]) => `--method-options ${name}=${value}`);
-  return [...stated.map(flagOf), ...own].join(" ");
+/** An option as it would be typed in a shell. */
+function flagsOf([field, value]: [string, unknown]): string[] {
+  const name = kebabCase(field);
+  if (value === undefined || value === null) return [];
+  if (typeof value === "boolean") return [value ? `--${name}` : `--no-${name}`];
+  const isRecord = typeof value === "object" && !Array.isArray(value);
+  const texts = isRecord ? Object.entries(value).map((entry) => entry.join("=")) : [String(value)];
+  return texts.map((text) => `--${name} ${word(text)}`);
 }
 
 export const command = defineCommand({
@@ -43,10 +44,11 @@ export const command = defineCommand({
     if (result.resumed > 0)
       terminal.note(`Resumed: ${result.resumed} of the results were in ${out} already.`);
     for (const note of report.notes ?? []) terminal.note(`note: ${note}`);
+    const flags = Object.entries(result.best).flatMap(flagsOf);
     const parts = [
       formatTrials(report),
       `Test nodes of ${graph.name}\n${formatMethods(report.methods)}`,
-      `To train and save the choice, give fprompt train the same data and:\n${trainFlags(result.best)}`,
+      `To train and save the choice, give fprompt train the same data and:\n${flags.join(" ")}`,
     ];
     terminal.result(searchSummary(result), parts.join("\n"));
   },

@@ -62,6 +62,8 @@ export async function entrantsOf(entries: readonly Entry[], common: Variant): Pr
   const entrants = await Promise.all(entries.map((entry) => entrantOf(entry, shared)));
   if (!entrants.some(({ recipe }) => recipe.method === METHODS.constant))
     entrants.push(await entrantOf("constant", shared));
+  if (shared.pretrained && !entrants.some(({ recipe }) => recipe.pretrained))
+    throw new InputError("None of these methods starts from a backbone. Leave out --pretrained.");
   const labels = entrants.map(({ label }) => label);
   const repeated = labels.find((label, index) => labels.indexOf(label) !== index);
   if (repeated)

@@ -112,7 +112,7 @@ export function chooseTrial(validations: readonly Metrics[], maxGap = Infinity) 
     ({ auc, accuracy, positiveRate, statisticalParity, equalOpportunity }, index) => ({
       index,
       // One decision for everyone has no gaps whatever its AUC, and would win under any tight limit.
-      decidesAlike: +(positiveRate === 0 || positiveRate === 1),
+      decidesAlike: +(maxGap < Infinity && (positiveRate === 0 || positiveRate === 1)),
       excess: Math.max(0, (statisticalParity ?? 0) - maxGap, (equalOpportunity ?? 0) - maxGap),
       utility: auc ?? accuracy ?? 0,
     }),

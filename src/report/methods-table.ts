@@ -22,11 +22,12 @@ export function reasonNotes(
 const summarised = (methods: readonly MethodRuns[]) =>
   methods.map(({ name, runs }) => ({ name, runCount: runs.length, summary: summarise(runs) }));
 
+export const spreadCell = ({ mean, std }: Spread, runCount: number) =>
+  mean === null || runCount === 1 ? percent(mean) : `${percent(mean)} ± ${percent(std)}`;
+
 export function methodsTable(methods: readonly MethodRuns[]): Table {
   const results = summarised(methods);
   const runCounts = [...new Set(results.map(({ runCount }) => runCount))];
-  const cell = ({ mean, std }: Spread, runCount: number) =>
-    mean === null || runCount === 1 ? percent(mean) : `${percent(mean)} ± ${percent(std)}`;
   const reasons = results.flatMap(({ summary }) =>
     METRIC_NAMES.map((metric) => [METRIC_TITLES[metric], summary[metric].reason] as const),
   );
@@ -37,7 +38,7 @@ export function methodsTable(methods: readonly MethodRuns[]): Table {
     header: ["Method", ...METRIC_NAMES.map((metric) => METRIC_TITLES[metric])],
     rows: results.map(({ name, runCount, summary }) => [
       name,
-      ...METRIC_NAMES.map((metric) => cell(summary[metric], runCount)),
+      ...METRIC_NAMES.map((metric) => spreadCell(summary[metric], runCount)),
     ]),
     notes: [`Percent, on test rows; ${spread}. Smaller gaps are fairer.`, ...reasonNotes(reasons)],
   };

@@ -23,6 +23,7 @@ test("the rule: the best AUC within the limit, else the nearest miss, and never 
     trial(0.85, 0, 0, 1),
   ];
   expect(chooseTrial(trials)).toEqual({ chosen: 0, withinLimit: true });
+  expect(chooseTrial(trials.slice(1)).chosen).toBe(2);
   expect(chooseTrial(trials, 0.05)).toEqual({ chosen: 2, withinLimit: true });
   expect(chooseTrial(trials, 0.01)).toEqual({ chosen: 1, withinLimit: false });
 });

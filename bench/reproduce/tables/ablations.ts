@@ -40,6 +40,7 @@ async function paperParts(bench: Bench, source: Source): Promise<string> {
     withOwn("no consistency term", { lambda2: 0 }),
     ...WITHOUT_PARTS,
     await randomDropping(bench, source, shared),
+    { label: "epoch chosen by AUC alone", gapWeight: 0 },
     ADAPTER,
   ];
   return resultTable(await bench.compare(source, { ...shared, methods }));
