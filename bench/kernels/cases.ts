@@ -30,6 +30,8 @@ interface Size {
 const NARROW = { nodes: 30_000, edges: 137_000, features: 12, width: 16 };
 const WIDE = { nodes: 66_569, edges: 517_000, features: 265, width: 24 };
 const TRAINING_CAP = 3000;
+/** The gradient of the prompts moves the loss but little, so this check must be finer. */
+const FPROMPT_TOLERANCE = 2e-5;
 
 const random = new Random("inputs");
 const drawn = (...shape: number[]) => matrixOf(random.uniform(shape));
@@ -123,7 +125,7 @@ function steps({ width, ...size }: Size, threads: number): Case[] {
   const check = { checkedCalls: CHECKED_STEPS, tolerance: LOSS_TOLERANCE };
   return [
     { name: `Infomax step, ${sizes}`, open: infomax, ...check },
-    { name: `FPrompt step, ${sizes}`, open: fprompt, ...check },
+    { name: `FPrompt step, ${sizes}`, open: fprompt, ...check, tolerance: FPROMPT_TOLERANCE },
   ];
 }
 
