@@ -7,6 +7,9 @@
 namespace fprompt {
 namespace {
 
+// Blocks of sizes that are no longer asked for may add this much to the most that was ever in use.
+constexpr size_t kSlackBytes = size_t{128} << 20;
+
 // Eight sizes per doubling: similar requests share blocks, and at most an eighth is wasted.
 size_t blockSize(size_t bytes) {
   const size_t padded = bytes + kPaddingBytes;
@@ -28,16 +31,18 @@ void* BufferPool::take(size_t bytes) {
     blocks.pop_back();
   }
   live_ += blockBytes;
+  mostLive_ = std::max(mostLive_, live_);
   return memory;
 }
 
 void* BufferPool::reserve(size_t blockBytes) {
+  releaseDownTo(std::max(mostLive_, live_ + blockBytes) + kSlackBytes - blockBytes);
   const auto attempt = [&] {
     return reserved_ + blockBytes <= limit_ ? backend_.allocate(blockBytes) : nullptr;
   };
   void* memory = attempt();
   if (!memory) {
-    trim();
+    releaseDownTo(0);
     memory = attempt();
   }
   if (!memory) throw std::bad_alloc();
@@ -52,10 +57,18 @@ void BufferPool::giveBack(void* memory, size_t bytes) {
 }
 
 void BufferPool::trim() {
-  for (auto& [blockBytes, blocks] : cached_) {
-    for (void* memory : blocks) backend_.release(memory, blockBytes);
-    reserved_ -= blockBytes * blocks.size();
-    blocks.clear();
+  releaseDownTo(0);
+  mostLive_ = live_;
+}
+
+// The largest first: that takes the fewest calls.
+void BufferPool::releaseDownTo(size_t bytes) {
+  for (auto size = cached_.rbegin(); size != cached_.rend(); ++size) {
+    auto& [blockBytes, blocks] = *size;
+    for (; reserved_ > bytes && !blocks.empty(); blocks.pop_back()) {
+      backend_.release(blocks.back(), blockBytes);
+      reserved_ -= blockBytes;
+    }
   }
 }
 

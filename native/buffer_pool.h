@@ -1,7 +1,7 @@
 // A caching allocator over a backend's memory: after its first step, a training loop allocates nothing.
 #pragma once
 
-#include <unordered_map>
+#include <map>
 #include <vector>
 
 #include "backend.h"
@@ -26,11 +26,12 @@ class BufferPool {
 
  private:
   void* reserve(size_t blockBytes);
+  void releaseDownTo(size_t bytes);
 
   Backend& backend_;
   const size_t limit_;
-  size_t live_ = 0, reserved_ = 0;
-  std::unordered_map<size_t, std::vector<void*>> cached_;
+  size_t live_ = 0, mostLive_ = 0, reserved_ = 0;
+  std::map<size_t, std::vector<void*>> cached_;
 };
 
 }  // namespace fprompt

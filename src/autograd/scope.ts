@@ -12,6 +12,8 @@ export abstract class Resource {
   #scope: Scope | undefined;
   #disposed = false;
   #holders = 1;
+  /** Cached results that are of no use without it. */
+  dependents: Set<Resource> | undefined;
 
   constructor() {
     this.moveTo(open);
@@ -21,11 +23,17 @@ export abstract class Resource {
     return this.#disposed;
   }
 
+  /** Whether it belongs to the scope that is open now. */
+  get isLocal(): boolean {
+    return open !== undefined && this.#scope === open;
+  }
+
   /** Frees it before its scope ends, or as soon as nothing that was derived from it is left. */
   dispose(): void {
     if (this.#disposed) return;
     this.#disposed = true;
     this.#scope?.members.delete(this);
+    for (const dependent of this.dependents ?? []) dependent.dispose();
     this.release();
   }
 
@@ -50,17 +58,11 @@ export abstract class Resource {
   protected abstract free(): void;
 }
 
-interface Memo {
-  keys: readonly unknown[];
-  value: unknown;
-  owner: Scope;
-}
-
 /** Owns resources for longer than one synchronous call: across awaits, or as an object's parts. */
 export class Scope extends Resource {
   readonly device: Device;
   readonly members = new Set<Resource>();
-  #memos: Memo[] = [];
+  #memos: Set<Memo> | undefined;
 
   constructor(device = currentDevice()) {
     super();
@@ -84,28 +86,54 @@ export class Scope extends Resource {
   }
 
   /**
-   * Like `keep`, but made once for the same keys, and dropped some time after a key is disposed of.
+   * Like `keep`, but made once for the same keys, and dropped when one of them is disposed of.
    * It may not depend on a weight that is being trained.
    */
   memo<Result>(keys: readonly unknown[], make: () => Result): Result {
-    const matches = (other: readonly unknown[]) =>
-      other.length === keys.length && other.every((key, i) => key === keys[i]);
-    const found = this.#memos.find((memo) => matches(memo.keys));
-    if (found) return found.value as Result;
-
-    for (const memo of this.#memos) {
-      if (memo.keys.some((key) => key instanceof Resource && key.disposed)) memo.owner.dispose();
-    }
-    this.#memos = this.#memos.filter((memo) => !memo.owner.disposed);
-    const owner = this.run(() => new Scope());
-    const value = owner.keep(make);
-    this.#memos.push({ keys, value, owner });
+    this.#memos ??= new Set();
+    const memos = this.#memos;
+    for (const memo of memos) if (memo.isFor(keys)) return memo.value as Result;
+    const memo = this.run(() => new Memo(keys, memos));
+    const value = memo.keep(make);
+    memo.value = value;
+    memos.add(memo);
     return value;
   }
 
+  /** Drops what `memo` has kept. */
+  forget(): void {
+    for (const memo of this.#memos ?? []) memo.dispose();
+  }
+
   protected free(): void {
-    this.#memos = [];
     for (const member of this.members) member.dispose();
+  }
+}
+
+class Memo extends Scope {
+  value: unknown;
+  readonly #keys: readonly unknown[];
+  readonly #siblings: Set<Memo>;
+
+  constructor(keys: readonly unknown[], siblings: Set<Memo>) {
+    super();
+    this.#keys = keys;
+    this.#siblings = siblings;
+    for (const key of keys) {
+      if (!(key instanceof Resource)) continue;
+      key.dependents ??= new Set();
+      key.dependents.add(this);
+    }
+  }
+
+  isFor(keys: readonly unknown[]): boolean {
+    return keys.length === this.#keys.length && keys.every((key, i) => key === this.#keys[i]);
+  }
+
+  protected override free(): void {
+    this.#siblings.delete(this);
+    for (const key of this.#keys) if (key instanceof Resource) key.dependents?.delete(this);
+    super.free();
   }
 }
 

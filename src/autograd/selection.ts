@@ -1,5 +1,5 @@
 // Picking rows. No row is picked twice, so the gradient is a gather too and needs no atomics.
-import { Scope } from "./scope.ts";
+import { Scope, scope } from "./scope.ts";
 import { shapeError, sizeOf } from "./shape.ts";
 import { record } from "./tape.ts";
 import { Indices, indices, Tensor } from "./tensor.ts";
@@ -92,5 +92,8 @@ export function besideShuffled(x: Tensor, shuffle: Selection): Tensor {
     places.on(device),
   );
   const ofX = (gradient: Tensor) => lookUp(gradient.detach([2 * rows, width]), places, rows, 2);
-  return record(lookUp(x, pairs).detach([rows, 2, width]), [x, ofX]);
+  return record(
+    scope(() => lookUp(x, pairs).detach([rows, 2, width])),
+    [x, ofX],
+  );
 }

@@ -93,6 +93,7 @@ function backward({ steps }: Tape, loss: Tensor): Map<Tensor, Tensor> {
     }
     // Freed at once, so that the next step reuses memory that is still in cache.
     gradient.dispose();
+    if (output !== loss && output.isLocal) output.dispose();
   }
   return gradients;
 }

@@ -7,7 +7,8 @@ import type { Signal } from "../nn/index.ts";
 import type { SparseMatrix } from "../sparse/index.ts";
 
 /** Nodes are read in blocks, so that no temporary is as large as the table. */
-const BLOCK_ROWS = 4096;
+const LEAST_BLOCK_ROWS = 4096;
+const MOST_BLOCKS = 16;
 const POWER_STEPS = 50;
 
 /** With more than two groups, each figure is the largest over the pairs. */
@@ -43,8 +44,9 @@ export function spectralNorm(weight: Tensor): number {
 /** A group's mean features. On the way, it writes each member's ‖x‖² into `squares`. */
 function centreOf(features: Signal, members: Int32Array, squares: Float32Array): number[] {
   const centre = new Array<number>(features.width).fill(0);
-  for (let first = 0; first < members.length; first += BLOCK_ROWS) {
-    const nodes = members.subarray(first, first + BLOCK_ROWS);
+  const blockRows = Math.max(LEAST_BLOCK_ROWS, Math.ceil(members.length / MOST_BLOCKS));
+  for (let first = 0; first < members.length; first += blockRows) {
+    const nodes = members.subarray(first, first + blockRows);
     scope(() => {
       const x = features.at(Selection.of(nodes, squares.length)).dense();
       for (const [column, total] of sum(x, 0).toArray().entries()) centre[column] += total / members.length;

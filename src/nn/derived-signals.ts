@@ -107,5 +107,8 @@ export class Prompted extends Signal {
 
 function addToViews(views: Tensor, perNode: Tensor, slope = 1): Tensor {
   const aligned = views.shape.length === 3 ? reshape(perNode, [perNode.rows, 1, perNode.width]) : perNode;
-  return addLeaky(views, aligned, slope);
+  const prompted = addLeaky(views, aligned, slope);
+  // No gradient reads a summand.
+  for (const spent of [aligned, perNode]) if (spent.isLocal) spent.dispose();
+  return prompted;
 }

@@ -1,8 +1,8 @@
 // An immutable CSR matrix on the device. What is derived from it is made once, and freed with it.
-import { lookUp, Scope, type Selection, scope, type Tensor, tensor } from "../autograd/index.ts";
+import { Scope, type Selection, scope, type Tensor, tensor } from "../autograd/index.ts";
 import { shapeError } from "../autograd/shape.ts";
 import { type Csr, pruneCsr } from "./csr.ts";
-import { type DerivedPattern, Pattern } from "./pattern.ts";
+import { DerivedPattern, Pattern } from "./pattern.ts";
 
 export class SparseMatrix extends Scope {
   readonly pattern: Pattern;
@@ -52,12 +52,12 @@ export class SparseMatrix extends Scope {
 
   /** Without the off-diagonal entries that are 0. Worth its trip to the host for a matrix that is used often. */
   pruned(): SparseMatrix {
-    const csr = pruneCsr(this.pattern.toCsr(), this.values.toArray());
-    return scope(() => this.#along(Pattern.derived(csr), this.symmetric), this.device);
+    const prune = () => pruneCsr(this.pattern.toCsr(), this.values.toArray());
+    return scope(() => this.#along(new DerivedPattern(prune), this.symmetric), this.device);
   }
 
-  #along({ pattern, origins }: DerivedPattern, symmetric = false): SparseMatrix {
-    return new SparseMatrix(pattern, lookUp(this.values, origins), symmetric);
+  #along(derived: DerivedPattern, symmetric = false): SparseMatrix {
+    return new SparseMatrix(derived.pattern, derived.carry(this.values), symmetric);
   }
 
   protected override free(): void {

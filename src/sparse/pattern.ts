@@ -1,13 +1,7 @@
 // Where a sparse matrix's entries are, on the device. Matrices with different values share one pattern.
 import type { PatternArguments } from "../autograd/commands.ts";
-import { type Indices, indices, Scope, type Selection } from "../autograd/index.ts";
+import { type Indices, indices, lookUp, Scope, type Selection, type Tensor } from "../autograd/index.ts";
 import { type Csr, type DerivedCsr, selectCsrRows, transposeCsr } from "./csr.ts";
-
-/** A pattern made from another, and the position there of each of its entries. */
-export interface DerivedPattern {
-  pattern: Pattern;
-  origins: Indices;
-}
 
 export class Pattern extends Scope {
   readonly rowCount: number;
@@ -28,10 +22,6 @@ export class Pattern extends Scope {
     this.arguments = [this.rowCount, columnCount, this.entryCount, ...handles];
   }
 
-  static derived(csr: DerivedCsr): DerivedPattern {
-    return { pattern: new Pattern(csr), origins: indices(csr.origins) };
-  }
-
   /** Copies it to the host. */
   toCsr(): Csr {
     return {
@@ -42,7 +32,7 @@ export class Pattern extends Scope {
   }
 
   transposed(): DerivedPattern {
-    return this.memo(["transposed"], () => Pattern.derived(transposeCsr(this.toCsr())));
+    return this.memo(["transposed"], () => new DerivedPattern(() => transposeCsr(this.toCsr())));
   }
 
   selectRows(selection: Selection): DerivedPattern {
@@ -51,7 +41,10 @@ export class Pattern extends Scope {
         `A selection from ${selection.total} rows does not fit a matrix of ${this.rowCount}.`,
       );
     }
-    return this.memo([selection], () => Pattern.derived(selectCsrRows(this.toCsr(), selection.toArray())));
+    return this.memo(
+      [selection],
+      () => new DerivedPattern(() => selectCsrRows(this.toCsr(), selection.toArray())),
+    );
   }
 
   narrowedTo(kept: Selection): Pattern {
@@ -64,5 +57,30 @@ export class Pattern extends Scope {
         columns: columns.map((column) => places[column]),
       });
     });
+  }
+}
+
+/** A pattern whose entries come from another's. */
+export class DerivedPattern extends Scope {
+  readonly pattern: Pattern;
+  readonly #derive: () => DerivedCsr;
+  #origins: Indices;
+  #uses = 0;
+
+  constructor(derive: () => DerivedCsr) {
+    super();
+    const csr = derive();
+    this.#derive = derive;
+    this.pattern = this.run(() => new Pattern(csr));
+    this.#origins = this.run(() => indices(csr.origins));
+  }
+
+  /** From values for the other pattern's entries to values for these. */
+  carry(values: Tensor): Tensor {
+    // Most patterns serve one matrix, so the origins, as large as the pattern, stay only from a second use on.
+    if (this.#origins.disposed) this.#origins = this.run(() => indices(this.#derive().origins));
+    const carried = lookUp(values, this.#origins);
+    if (++this.#uses === 1) this.#origins.dispose();
+    return carried;
   }
 }

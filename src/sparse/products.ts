@@ -1,6 +1,6 @@
 // Products with a sparse matrix.
 import { epilogueArguments, recordProduct } from "../autograd/epilogue.ts";
-import { type Epilogue, lookUp, record, Tensor } from "../autograd/index.ts";
+import { type Epilogue, record, Tensor } from "../autograd/index.ts";
 import { sameShape, shapeError, sizeOf } from "../autograd/shape.ts";
 import { SparseMatrix } from "./matrix.ts";
 import type { Pattern } from "./pattern.ts";
@@ -43,7 +43,7 @@ export function edgeDot(pattern: Pattern, left: Tensor, right: Tensor): Tensor {
   device.run("EdgeDot", ...pattern.arguments, left.width, left.on(device), right.on(device), out.on(device));
   const ofRight = (gradient: Tensor) => {
     const transposed = pattern.transposed();
-    return spmm(new SparseMatrix(transposed.pattern, lookUp(gradient, transposed.origins)), left);
+    return spmm(new SparseMatrix(transposed.pattern, transposed.carry(gradient)), left);
   };
   return record(
     out,

@@ -4,6 +4,7 @@ import {
   concatenate,
   divide,
   full,
+  matmul,
   moments,
   multiply,
   reshape,
@@ -14,7 +15,7 @@ import {
   type Tensor,
   type Variable,
 } from "../autograd/index.ts";
-import { Backbone, Mlp, type Signal, zero } from "../nn/index.ts";
+import { Backbone, LEAKY_SLOPE, Linear, type Signal, zero } from "../nn/index.ts";
 import type { SparseMatrix } from "../sparse/index.ts";
 import type { Setup } from "./method.ts";
 
@@ -36,7 +37,8 @@ export function backboneOf(
 }
 
 export class Adapter {
-  readonly mlp: Mlp;
+  readonly #hidden: Linear;
+  readonly #output: Linear;
   readonly #backbone: Backbone;
   /** With `skip`: a linear path from a node's own input to its logits. */
   readonly #direct: Variable | undefined;
@@ -46,7 +48,8 @@ export class Adapter {
   constructor({ parameters, settings, classCount, featureCount }: Setup, backbone: Backbone) {
     const own = parameters.at("adapter");
     const inputs = backbone.width * (settings.skip ? 2 : 1);
-    this.mlp = new Mlp(own, [inputs, backbone.width, classCount]);
+    this.#hidden = new Linear(own.at(0), inputs, backbone.width);
+    this.#output = new Linear(own.at(1), backbone.width, classCount);
     this.#backbone = backbone;
     if (settings.skip) this.#direct = own.weight("direct", [featureCount, classCount], zero);
     this.#mean = own.statistic("mean", [1, inputs]);
@@ -57,7 +60,11 @@ export class Adapter {
   embed(input: Signal, adjacency: SparseMatrix, rows?: Selection): Tensor {
     const embedding = this.#backbone.forward(input, adjacency, rows);
     if (!this.#direct) return embedding;
-    return concatenate([embedding, input.at(rows).project(this.#backbone.layers[0].inputWeight)], -1);
+    const own = input.at(rows).project(this.#backbone.layers[0].inputWeight);
+    const both = concatenate([embedding, own], -1);
+    // No gradient reads it, and on a large graph it is hundreds of megabytes.
+    if (own.isLocal) own.dispose();
+    return both;
   }
 
   /** Fixes the mean and deviation for all views: statistics of its own would cancel a view's prompt. */
@@ -69,11 +76,13 @@ export class Adapter {
     });
   }
 
-  /** Along the path through every layer, with the standardisation folded into the adapter's first. */
+  /** Along the path through every layer. */
   linearMaps(): Tensor[] {
-    const [first, ...rest] = this.mlp.layers.map((layer) => layer.weight);
-    const scaled = multiply(first, reshape(this.#scale, [first.rows, 1]));
-    return [...this.#backbone.layers.map((layer) => layer.inputWeight), scaled, ...rest];
+    return [
+      ...this.#backbone.layers.map((layer) => layer.inputWeight),
+      this.#scaledWeight(),
+      this.#output.weight,
+    ];
   }
 
   /** Pass the `embedding` where it is at hand already. */
@@ -83,9 +92,16 @@ export class Adapter {
     rows?: Selection,
     embedding = this.embed(input, adjacency, rows),
   ): Tensor {
-    const logits = this.mlp.forward(multiply(subtract(embedding, this.#mean), this.#scale));
+    // ((h − mean) ⊙ scale)W = h(scale ⊙ W) − mean(scale ⊙ W), which takes no pass over the nodes.
+    const weight = this.#scaledWeight();
+    const bias = subtract(this.#hidden.bias, reshape(matmul(this.#mean, weight), [weight.width]));
+    const logits = this.#output.forward(matmul(embedding, weight, { bias, slope: LEAKY_SLOPE }));
     return this.#direct
       ? add(logits, input.at(rows).project(multiply(this.#direct, directGain(input.width))))
       : logits;
+  }
+
+  #scaledWeight(): Tensor {
+    return multiply(this.#hidden.weight, reshape(this.#scale, [this.#scale.size, 1]));
   }
 }

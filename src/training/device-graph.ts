@@ -1,7 +1,7 @@
 // A graph as a method sees it: on the device, with no labels.
 import { type Indices, indices, Scope } from "../autograd/index.ts";
 import { hashText, type Links } from "../data/index.ts";
-import { featureSignal, type Signal } from "../nn/index.ts";
+import { type ConstantSignal, featureSignal } from "../nn/index.ts";
 import { adjacencyMatrix, type SparseMatrix } from "../sparse/index.ts";
 import { NodeOrder } from "./node-order.ts";
 
@@ -19,7 +19,7 @@ export interface GraphArrays {
 export class DeviceGraph extends Scope {
   readonly nodeCount: number;
   readonly order: NodeOrder;
-  readonly features: Signal;
+  readonly features: ConstantSignal;
   readonly adjacency: SparseMatrix;
   /** A hash of each node's id, for draws that must not depend on the order of the rows. */
   readonly nodeKeys: Indices;
@@ -35,5 +35,11 @@ export class DeviceGraph extends Scope {
     this.adjacency = this.run(() => adjacencyMatrix(order.arrangeLinks(links)));
     this.nodeKeys = this.run(() => indices(order.rows.map((row) => hashText(ids[row]))));
     this.groups = groups && order.arrange(groups);
+  }
+
+  /** Drops what has been derived from it, which on a large graph takes more memory than the graph does. */
+  override forget(): void {
+    for (const cache of [this.features.owner, this.adjacency, this.adjacency.pattern]) cache.forget();
+    this.device.trim();
   }
 }

@@ -36,6 +36,7 @@ export async function fit(
       fits.push(await fitOne(owner, { ...blueprint, options }, task, initial, watcher));
     } finally {
       owner.dispose();
+      task.graph.forget();
     }
   }
   return fits.reduce((best, next) => (next.validation.merit > best.validation.merit ? next : best));
