@@ -89,13 +89,13 @@ async function writeCharts(source: Source, levels: { count: number; comparison: 
       })),
     }));
     const chart = await lineChart(series, {
-      xTitle: `${METRIC_TITLES[metric]} on ${source}, against the number of known groups`,
+      xTitle: `${METRIC_TITLES[metric]} on ${source}, by known groups`,
       logTicks: levels.map(({ count }) => count),
       fromZero: metric !== "auc",
     });
     const path = `${CHART_FOLDER}/known-groups-${source}-${suffix}.svg`;
     // A report's page is the chart's background. Here it must stand alone, on dark pages too.
-    await writeFile(path, `${chart.source.replace('fill="transparent"', 'fill="white"')}\n`);
+    await writeFile(path, `${chart.source.replace("<svg ", '<svg style="background:white" ')}\n`);
     return `![${METRIC_TITLES[metric]}](${path})`;
   };
   return (await Promise.all(Object.entries(CHARTED_METRICS).map(write))).join(" ");
@@ -136,6 +136,6 @@ export const tables: Tables = {
   },
   "known-groups": {
     title: "Four methods, against the number of known groups",
-    panels: panelsOf(byNumberKnown, ["pokec-ba"]),
+    panels: panelsOf(byNumberKnown, ["income", "pokec-ba"]),
   },
 };
