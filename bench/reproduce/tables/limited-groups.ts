@@ -77,6 +77,12 @@ const CHARTED_METHODS = ["fprompt", "fairglite", "fairgnn", "adapter"] as const;
 const CHARTED_METRICS = { gap: "statisticalParity", auc: "auc" } as const;
 const CHART_FOLDER = "build/charts";
 
+/** A file is shown as one image, on dark pages too, so it gets one label and a background. */
+function asImage(svg: string, label: string): string {
+  const plain = svg.replaceAll(/ (role|aria-[a-z]+)="[^"]*"/g, "");
+  return `${plain.replace("<svg ", `<svg role="img" aria-label="${label}" style="background:white" `)}\n`;
+}
+
 async function writeCharts(source: Source, levels: { count: number; comparison: Comparison }[]) {
   const { lineChart } = await import("#lib/report/charts");
   await mkdir(CHART_FOLDER, { recursive: true });
@@ -88,14 +94,14 @@ async function writeCharts(source: Source, levels: { count: number; comparison: 
         y: comparison.methods[name].summary[metric].mean,
       })),
     }));
+    const title = `${METRIC_TITLES[metric]} on ${source}, by known groups`;
     const chart = await lineChart(series, {
-      xTitle: `${METRIC_TITLES[metric]} on ${source}, by known groups`,
+      xTitle: title,
       logTicks: levels.map(({ count }) => count),
       fromZero: metric !== "auc",
     });
     const path = `${CHART_FOLDER}/known-groups-${source}-${suffix}.svg`;
-    // A report's page is the chart's background. Here it must stand alone, on dark pages too.
-    await writeFile(path, `${chart.source.replace("<svg ", '<svg style="background:white" ')}\n`);
+    await writeFile(path, asImage(chart.source, title));
     return `![${METRIC_TITLES[metric]}](${path})`;
   };
   return (await Promise.all(Object.entries(CHARTED_METRICS).map(write))).join(" ");
