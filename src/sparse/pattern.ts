@@ -60,6 +60,9 @@ export class Pattern extends Scope {
   }
 }
 
+/** Most patterns serve one matrix. Past this many entries, the origins are kept only from a second use on. */
+const LARGE_PATTERN = 2 ** 22;
+
 /** A pattern whose entries come from another's. */
 export class DerivedPattern extends Scope {
   readonly pattern: Pattern;
@@ -77,10 +80,9 @@ export class DerivedPattern extends Scope {
 
   /** From values for the other pattern's entries to values for these. */
   carry(values: Tensor): Tensor {
-    // Most patterns serve one matrix, so the origins, as large as the pattern, stay only from a second use on.
     if (this.#origins.disposed) this.#origins = this.run(() => indices(this.#derive().origins));
     const carried = lookUp(values, this.#origins);
-    if (++this.#uses === 1) this.#origins.dispose();
+    if (++this.#uses === 1 && carried.size > LARGE_PATTERN) this.#origins.dispose();
     return carried;
   }
 }

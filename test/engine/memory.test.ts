@@ -42,6 +42,23 @@ describe("scopes", () => {
   });
 });
 
+test("a large pattern, which lets go of its origins, still serves further matrices", () => {
+  const count = 2 ** 22 + 1;
+  const csr = {
+    columnCount: 2,
+    rowStart: Int32Array.of(0, count),
+    columns: new Int32Array(count).map((_, i) => +(i === 0)),
+  };
+  scope(() => {
+    const { pattern } = SparseMatrix.from(csr, new Float32Array(count));
+    for (const first of [1, 2, 3]) {
+      const values = new Float32Array(count).fill(first, 0, 1);
+      const transposed = new SparseMatrix(pattern, tensor(values)).transposed();
+      expect([...spmm(transposed, full([1, 1], 1)).toArray()]).toEqual([0, first]);
+    }
+  });
+});
+
 describe("the addon checks what it is handed", () => {
   const device = new Device({ memoryLimit: 2 ** 20 });
   const within = (act) => () => scope(act, device);

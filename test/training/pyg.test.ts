@@ -10,6 +10,7 @@ import { infomaxLoss } from "../../src/pretrain/infomax.ts";
 import { adjacencyMatrix } from "../../src/sparse/index.ts";
 import { DeviceGraph } from "../../src/training/device-graph.ts";
 import { startTraining } from "../../src/training/fit.ts";
+import { Membership } from "../../src/training/groups/membership.ts";
 import { createTask } from "../../src/training/task.ts";
 import { expectClose } from "../support/close.ts";
 import { neighbourLists } from "../support/graphs.ts";
@@ -93,7 +94,8 @@ describe.each(CASES)("$name", (fixture) => {
         labels: Int32Array.from(fixture.labels),
         favourable: 1,
       };
-      const task = createTask(graph, supervision, recipe.settings, new Random(0));
+      const membership = new Membership(graph.order.arrange(knownGroups), 2);
+      const task = createTask(graph, supervision, recipe.settings, new Random(0), () => membership);
       const blueprint = { ...recipe, ...sizes, featureCount, seed: 0 };
       const { scorer, step } = startTraining(blueprint, task, {
         ...fixture.backbone,
