@@ -39,11 +39,13 @@ export function formatComparison(result: ComparisonSummary, format: TableFormat 
   return `Test nodes of ${result.data.name}\n${table}\n${formatDifferences(methods, result.config.reference)}`;
 }
 
-/** Settings that all methods have alike stand once, and the rest under each method's label. */
+/** Settings that methods share stand once, and the rest under each method's label. */
 function settingsOf({ config, methods }: ComparisonSummary): object {
   const all = Object.values(methods).flatMap((method) => Object.entries(method.config));
-  const varies = ([name, value]: [string, unknown]) =>
-    all.some(([other, its]) => other === name && JSON.stringify(its) !== JSON.stringify(value));
+  const varies = ([name]: [string, unknown]) => {
+    const values = all.filter(([other]) => other === name).map(([, value]) => JSON.stringify(value));
+    return values.length === 1 || new Set(values).size > 1;
+  };
   const own = Object.entries(methods).map(([label, method]) => [
     label,
     Object.fromEntries(Object.entries(method.config).filter(varies)),
