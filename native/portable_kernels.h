@@ -45,18 +45,32 @@ SHARED void runItem(const Normal& c, int64_t i) {
 }
 
 // A Feistel network permutes the cells of a square, and is applied again until it lands below count.
-SHARED void runItem(const Permutation& c, int64_t i) {
-  const uint32_t side = uint32_t(sqrt(double(c.count))) + 1;
+inline constexpr uint32_t kFeistelRounds = 4;
+
+SHARED uint32_t squareSide(const Permutation& c) { return uint32_t(sqrt(double(c.count))) + 1; }
+
+SHARED uint32_t feistelStep(const Permutation& c, uint32_t side, uint64_t round, uint32_t column) {
+  return below(side, randomBits(c.key, round << 32 | column));
+}
+
+// step(round, column) is feistelStep, which a backend may look up in a table.
+template <class Step>
+SHARED void permute(const Permutation& c, uint32_t side, int64_t i, Step step) {
   uint32_t row = uint32_t(i) / side, column = uint32_t(i) % side;
   do {
-    for (uint64_t round = 0; round < 4; round++) {
-      const uint32_t moved = row + below(side, randomBits(c.key, round << 32 | column));
+    for (uint32_t round = 0; round < kFeistelRounds; round++) {
+      const uint32_t moved = row + step(round, column);
       row = column;
       column = moved < side ? moved : moved - side;
     }
   } while (row * side + column >= c.count);
   c.order[i] = int32_t(row * side + column);
   c.inverse[row * side + column] = int32_t(i);
+}
+
+SHARED void runItem(const Permutation& c, int64_t i) {
+  const uint32_t side = squareSide(c);
+  permute(c, side, i, [&](uint32_t round, uint32_t column) { return feistelStep(c, side, round, column); });
 }
 
 SHARED void runItem(const PairRows& c, int64_t i) {
@@ -69,9 +83,11 @@ SHARED void runItem(const PairRows& c, int64_t i) {
 SHARED void runEntry(const MaskEdges& c, int64_t i, int64_t entry) {
   const int32_t j = c.pattern.column[entry];
   const uint64_t one = uint32_t(c.nodeKeys[i]), other = uint32_t(c.nodeKeys[j]);
-  const uint64_t pair = one < other ? one << 32 | other : other << 32 | one;
-  const float keep = c.groups && c.groups[i] != c.groups[j] ? c.keepAcross : c.keepWithin;
-  c.out[entry] = j == i || unitInterval(randomBits(c.key, pair)) < keep ? c.values[entry] : 0;
+  const uint64_t pair = (one < other ? one : other) << 32 | (one < other ? other : one);
+  const float chances[] = {c.keepWithin, c.keepAcross};
+  const float keep = chances[c.groups && c.groups[i] != c.groups[j]];
+  // A product, since no processor can predict a branch on a random draw.
+  c.out[entry] = c.values[entry] * float((j == i) | (unitInterval(randomBits(c.key, pair)) < keep));
 }
 
 SHARED void runItem(const Degrees& c, int64_t i) {

@@ -49,6 +49,20 @@ class CpuBackend : public BackendOf<CpuBackend<isa>> {
     }
   }
 
+  // There are far fewer Feistel steps than items, so each is worked out once.
+  void execute(const Permutation& command) {
+    const uint32_t side = squareSide(command);
+    std::vector<uint32_t> table(kFeistelRounds * side);
+    for (uint32_t i = 0; i < table.size(); i++) table[i] = feistelStep(command, side, i / side, i % side);
+    workers_.forRanges(command.count, kScalarCost / 2, [&](int64_t begin, int64_t end) {
+      const Permutation local = command;
+      const auto step = [side, steps = table.data()](uint32_t round, uint32_t column) {
+        return steps[round * side + column];
+      };
+      for (int64_t i = begin; i < end; i++) permute(local, side, i, step);
+    });
+  }
+
  private:
   static void copy(void* destination, const void* source, size_t bytes) {
     if (bytes > 0) std::memcpy(destination, source, bytes);

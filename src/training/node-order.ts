@@ -6,22 +6,23 @@ export class NodeOrder {
   readonly rows: Int32Array;
   readonly positions: Int32Array;
 
-  /** Breadth first, as in the Cuthill-McKee ordering. */
+  /** A node's new neighbours go in together, and the walk goes on from the latest. */
   constructor({ rowStart, neighbours }: Links) {
     const nodeCount = rowStart.length - 1;
     const rows = new Int32Array(nodeCount);
     const positions = new Int32Array(nodeCount).fill(-1);
+    const waiting: number[] = [];
     let placed = 0;
-    for (let root = 0, visited = 0; root < nodeCount; root++) {
-      if (positions[root] !== -1) continue;
-      positions[root] = placed;
-      rows[placed++] = root;
-      for (; visited < placed; visited++) {
-        for (let link = rowStart[rows[visited]]; link < rowStart[rows[visited] + 1]; link++) {
-          const neighbour = neighbours[link];
-          if (positions[neighbour] !== -1) continue;
-          positions[neighbour] = placed;
-          rows[placed++] = neighbour;
+    const place = (node: number) => {
+      positions[node] = placed;
+      rows[placed++] = node;
+      waiting.push(node);
+    };
+    for (let root = 0; root < nodeCount; root++) {
+      if (positions[root] === -1) place(root);
+      for (let node = waiting.pop(); node !== undefined; node = waiting.pop()) {
+        for (let link = rowStart[node]; link < rowStart[node + 1]; link++) {
+          if (positions[neighbours[link]] === -1) place(neighbours[link]);
         }
       }
     }

@@ -1,5 +1,6 @@
 // Dense products, tuned for tall and narrow matrices. A tile of the output stays in registers.
 #include "cpu/kernels/epilogue.h"
+#include "cpu/kernels/gemv.h"
 
 namespace fprompt::cpu {
 namespace {
@@ -114,7 +115,9 @@ void multiplyInSegments(const Gemm& c, const Panels& b, const Workers& workers) 
   workers.forEach(segments, [&](int64_t segment) {
     Gemm part = c;
     part.out = partial.data + segment * c.m * c.n;
-    multiplyRows(part, b, {0, c.m, 0, segment * depth, lesser((segment + 1) * depth, c.k), false, nullptr});
+    const int64_t begin = segment * depth, end = lesser(begin + depth, c.k);
+    if (c.n == 1 && c.transposeA) return weighRows(part, begin, end);
+    multiplyRows(part, b, {0, c.m, 0, begin, end, false, nullptr});
   });
   kernel<kIsa>(Sum{1, segments, c.m * c.n, 1, partial.data, c.out}, workers);
 }
@@ -124,12 +127,16 @@ void multiplyInSegments(const Gemm& c, const Panels& b, const Workers& workers) 
 template <>
 void kernel<kIsa>(const Gemm& c, const Workers& workers) {
   if (c.m == 0 || c.n == 0) return;
+  const bool hasEpilogue = c.epilogue.bias || c.epilogue.slope != 1;
+  if (c.n == 1 && !c.transposeA && !hasEpilogue) {
+    return workers.forRanges(c.m, c.k + kLanes, [&](int64_t begin, int64_t end) { dotRows(c, begin, end); });
+  }
+
   // Packing aligns B's rows, which pays when many tiles read them.
   const bool packs = c.transposeB || (!c.transposeA && c.m > 4 * kRowStep);
   const Scratch packed(packs ? divideUp(c.n, packedWidth(c)) * packedWidth(c) * c.k : 0);
   const Panels b = packs ? pack(c, packed.data, workers) : Panels{c.b, c.n, kPanelWidth};
 
-  const bool hasEpilogue = c.epilogue.bias || c.epilogue.slope != 1;
   if (c.k > kSegmentDepth && c.k > c.m && c.m * c.n <= kLargestSegmentedOutput && !hasEpilogue) {
     return multiplyInSegments(c, b, workers);
   }

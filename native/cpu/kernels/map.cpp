@@ -64,7 +64,9 @@ void kernel<kIsa>(const Gather& command, const Workers& workers) {
       for (int64_t k = 0; k < c.width; k += kLanes) {
         Vector total{};
         for (int64_t term = 0; term < c.terms; term++) {
-          __builtin_prefetch(c.x + sources[term + kFetchAhead] * c.width + k);
+          const float* coming = c.x + sources[term + kFetchAhead] * c.width + k;
+          __builtin_prefetch(coming);
+          __builtin_prefetch(coming + kLanes - 1);
           if (sources[term] >= 0 && sources[term] < c.sourceRows)
             total += load(c.x + sources[term] * c.width + k);
         }

@@ -54,6 +54,16 @@ SHARED Vector gather(const float* from, IntVector index) {
 #endif
 }
 
+// splat(four[which]). Calls with the same `four` share one load, where loads are the scarce resource.
+SHARED Vector splatOneOfFour(const float* four, int which) {
+#if defined(__AVX512F__)
+  return _mm512_maskz_permutexvar_ps(0xffff, _mm512_set1_epi32(which),
+                                     _mm512_zextps128_ps512(_mm_loadu_ps(four)));
+#else
+  return splat(four[which]);
+#endif
+}
+
 // Lanes from `count` on become `filler`.
 SHARED Vector keepFirst(int64_t count, Vector vector, float filler = 0) {
   return laneNumbers() < int32_t(lesser(count, kLanes)) ? vector : splat(filler);

@@ -6,14 +6,14 @@ namespace {
 
 constexpr int kStripVectors = kRegisters == 32 ? 8 : 6;
 
-// Rows with fewer entries take one plain loop: a second would cost a second mispredicted branch.
-constexpr int64_t kLongRow = 24;
-
 // A hub's entries are summed in runs of this length, which keeps rounding error small.
 constexpr int64_t kRunLength = 512;
 
 // Rows of an x larger than this are fetched some entries ahead, since the cache will not hold them.
 constexpr int64_t kCachedFloats = 2 << 20, kFetchAhead = 24;
+
+// The matrix itself streams by faster than the processor fetches it unasked.
+constexpr int64_t kStreamAhead = 512;
 
 // A row of x that is read at least this often is worth copying to the start of a cache line.
 constexpr int64_t kReadsWorthAligning = 12;
@@ -23,6 +23,8 @@ struct Operand {
   const float* data;
   int64_t stride;
 };
+
+constexpr float kKeeps[] = {0, 1};
 
 // Some columns of some rows of the product.
 template <int vectors, bool fetchesAhead>
@@ -35,8 +37,7 @@ class Strip {
     int64_t entry = c_.pattern.rowStart[row];
     const int64_t end = c_.pattern.rowStart[row + 1];
     Vector total[vectors] = {};
-    while (end - entry >= kLongRow) entry = addRun(total, entry, lesser(end, entry + kRunLength));
-    for (; entry < end; entry++) addEntry(total, entry);
+    for (; entry < end; entry += kRunLength) addRun(total, entry, lesser(end, entry + kRunLength));
 #pragma GCC unroll 8
     for (int v = 0; v < vectors; v++) {
       const int64_t column = first_ + v * kLanes;
@@ -46,9 +47,8 @@ class Strip {
   }
 
  private:
-  SHARED void addEntry(Vector (&total)[vectors], int64_t entry) const {
+  SHARED void addEntry(Vector (&total)[vectors], int64_t entry, Vector value) const {
     const float* source = x_ + c_.pattern.column[entry] * stride_;
-    const float value = c_.values[entry];
 #pragma GCC unroll 8
     for (int v = 0; v < vectors; v++) total[v] += value * load(source + v * kLanes);
     if constexpr (fetchesAhead) {
@@ -58,20 +58,28 @@ class Strip {
     }
   }
 
-  // Several independent sums hide the latency of the multiply-add. Returns the first entry left over.
-  SHARED int64_t addRun(Vector (&total)[vectors], int64_t entry, int64_t end) const {
+  // Several independent sums hide the latency of the multiply-add.
+  SHARED void addRun(Vector (&total)[vectors], int64_t entry, int64_t end) const {
     constexpr int chains = vectors <= 2 ? 4 : (vectors <= 4 ? 2 : 1);
     Vector partial[chains][vectors] = {};
-    for (; entry + chains <= end; entry += chains) {
+    for (; entry + chains < end; entry += chains) {
+      __builtin_prefetch(c_.values + entry + kStreamAhead);
+      __builtin_prefetch(c_.pattern.column + entry + kStreamAhead);
 #pragma GCC unroll 4
-      for (int chain = 0; chain < chains; chain++) addEntry(partial[chain], entry + chain);
+      for (int chain = 0; chain < chains; chain++)
+        addEntry(partial[chain], entry + chain, splatOneOfFour(c_.values + entry, chain));
+    }
+    // The last few are padded with zeros: a loop over them would end where the processor cannot foresee.
+#pragma GCC unroll 4
+    for (int chain = 0; chain < chains; chain++) {
+      const int64_t within = lesser(entry + chain, end - 1);
+      addEntry(partial[chain], within, splat(c_.values[within] * kKeeps[entry + chain < end]));
     }
 #pragma GCC unroll 4
     for (int chain = 0; chain < chains; chain++) {
 #pragma GCC unroll 8
       for (int v = 0; v < vectors; v++) total[v] += partial[chain][v];
     }
-    return entry;
   }
 
   const Spmm c_;
