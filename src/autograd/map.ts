@@ -28,26 +28,26 @@ function threeRuns(shape: Shape, a: Shape, b: Shape): Run[] {
   return [runs[0] ?? UNIT_RUN, runs[1] ?? UNIT_RUN, inner];
 }
 
-function strided(handle: number, runs: Run[], moves: (run: Run) => boolean): StridedArguments {
-  const [outer, middle, inner] = runs;
-  const rowLength = moves(inner) ? inner.length : 1;
-  const planeLength = moves(middle) ? middle.length * rowLength : rowLength;
-  return [0, moves(outer) ? planeLength : 0, moves(middle) ? rowLength : 0, Number(moves(inner)), handle];
+/** An operand's strides along the three runs: 0 along one where it repeats. */
+function strides([, middle, inner]: Run[], alongOuter: boolean, alongMiddle: boolean, alongInner: boolean) {
+  const row = alongInner ? inner.length : 1;
+  const plane = alongMiddle ? middle.length * row : row;
+  return [alongOuter ? plane : 0, alongMiddle ? row : 0, alongInner ? 1 : 0];
 }
 
 export function mapInto(out: Tensor, formula: Formula, a: Tensor, b = a, scalar = 0): Tensor {
   const { device } = out;
   const runs = threeRuns(out.shape, a.shape, b.shape);
+  const [outer, middle, inner] = runs;
+  const ofA = strides(runs, outer.aRuns, middle.aRuns, inner.aRuns);
+  const ofB = strides(runs, outer.bRuns, middle.bRuns, inner.bRuns);
+  const ofOut = strides(runs, true, true, true);
+  // biome-ignore format: one operand to a line. Spreading them would cost more than a small op does.
   device.run(
-    "Map",
-    device.formula(formula),
-    scalar,
-    runs[0].length,
-    runs[1].length,
-    runs[2].length,
-    ...strided(a.on(device), runs, (run) => run.aRuns),
-    ...strided(b.on(device), runs, (run) => run.bRuns),
-    ...strided(out.on(device), runs, () => true),
+    "Map", device.formula(formula), scalar, outer.length, middle.length, inner.length,
+    0, ofA[0], ofA[1], ofA[2], a.on(device),
+    0, ofB[0], ofB[1], ofB[2], b.on(device),
+    0, ofOut[0], ofOut[1], ofOut[2], out.on(device),
   );
   return out;
 }

@@ -8,51 +8,63 @@ export function currentDevice(): Device {
   return open?.device ?? openDevice();
 }
 
+// A step makes hundreds of these. With so many subclasses, V8 defines #fields several times slower than plain ones.
 export abstract class Resource {
-  #scope: Scope | undefined;
-  #disposed = false;
-  #holders = 1;
+  private scope: Scope | undefined = undefined;
+  /** Its position among its scope's members. */
+  private slot = 0;
+  private isDisposed = false;
+  private holders = 1;
   /** Cached results that are of no use without it. */
-  dependents: Set<Resource> | undefined;
+  dependents: Set<Resource> | undefined = undefined;
 
   constructor() {
     this.moveTo(open);
   }
 
   get disposed(): boolean {
-    return this.#disposed;
+    return this.isDisposed;
   }
 
   /** Whether it belongs to the scope that is open now. */
   get isLocal(): boolean {
-    return open !== undefined && this.#scope === open;
+    return open !== undefined && this.belongsTo(open);
+  }
+
+  belongsTo(scope: Scope): boolean {
+    return this.scope === scope;
   }
 
   /** Frees it before its scope ends, or as soon as nothing that was derived from it is left. */
   dispose(): void {
-    if (this.#disposed) return;
-    this.#disposed = true;
-    this.#scope?.members.delete(this);
-    for (const dependent of this.dependents ?? []) dependent.dispose();
+    if (this.isDisposed) return;
+    this.isDisposed = true;
+    this.moveTo(undefined);
+    if (this.dependents) for (const dependent of this.dependents) dependent.dispose();
     this.release();
   }
 
   /** Hands it to another scope. With none, the caller must dispose of it. */
   moveTo(scope: Scope | undefined): this {
-    this.#scope?.members.delete(this);
-    this.#scope = scope;
-    scope?.members.add(this);
+    if (scope && this.isDisposed) throw new TypeError("It has been disposed of, so no scope can own it.");
+    const last = this.scope?.members.pop();
+    if (this.scope && last && last !== this) {
+      this.scope.members[this.slot] = last;
+      last.slot = this.slot;
+    }
+    this.scope = scope;
+    if (scope) this.slot = scope.members.push(this) - 1;
     return this;
   }
 
   /** Keeps it alive past its own disposal, until a matching `release`. */
   retain(): this {
-    this.#holders++;
+    this.holders++;
     return this;
   }
 
   release(): void {
-    if (--this.#holders === 0) this.free();
+    if (--this.holders === 0) this.free();
   }
 
   protected abstract free(): void;
@@ -61,8 +73,8 @@ export abstract class Resource {
 /** Owns resources for longer than one synchronous call: across awaits, or as an object's parts. */
 export class Scope extends Resource {
   readonly device: Device;
-  readonly members = new Set<Resource>();
-  #memos: Set<Memo> | undefined;
+  readonly members: Resource[] = [];
+  private memos: Set<Memo> | undefined = undefined;
 
   constructor(device = currentDevice()) {
     super();
@@ -90,8 +102,8 @@ export class Scope extends Resource {
    * It may not depend on a weight that is being trained.
    */
   memo<Result>(keys: readonly unknown[], make: () => Result): Result {
-    this.#memos ??= new Set();
-    const memos = this.#memos;
+    this.memos ??= new Set();
+    const memos = this.memos;
     for (const memo of memos) if (memo.isFor(keys)) return memo.value as Result;
     const memo = this.run(() => new Memo(keys, memos));
     const value = memo.keep(make);
@@ -102,11 +114,12 @@ export class Scope extends Resource {
 
   /** Drops what `memo` has kept. */
   forget(): void {
-    for (const memo of this.#memos ?? []) memo.dispose();
+    for (const memo of this.memos ?? []) memo.dispose();
   }
 
   protected free(): void {
-    for (const member of this.members) member.dispose();
+    // Each leaves the list as it goes.
+    for (let last = this.members.at(-1); last; last = this.members.at(-1)) last.dispose();
   }
 }
 
@@ -152,7 +165,7 @@ export function scope<Result>(compute: () => Result, device?: Device): Result {
 
 function handOver(value: unknown, from: Scope): void {
   if (value instanceof Resource) {
-    if (from.members.has(value)) value.moveTo(open);
+    if (value.belongsTo(from)) value.moveTo(open);
   } else if (typeof value === "object" && value !== null && !ArrayBuffer.isView(value)) {
     for (const part of Object.values(value)) handOver(part, from);
   }

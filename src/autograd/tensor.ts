@@ -13,32 +13,32 @@ function freeing(device: Device, handle: Handle): () => void {
 
 abstract class DeviceArray extends Resource {
   readonly device: Device;
-  #handle: Handle;
+  private readonly handle: Handle;
   /** The array whose memory this one shares. */
-  readonly #base: DeviceArray | undefined;
-  #watched = false;
+  private readonly base: DeviceArray | undefined;
+  private watched = false;
 
   constructor(device: Device, memory: Handle | DeviceArray) {
     super();
     this.device = device;
-    this.#base = typeof memory === "number" ? undefined : memory.retain();
-    this.#handle = typeof memory === "number" ? memory : memory.#handle;
-    if (outsideAnyScope() && !this.#base) {
-      forgotten.register(this, freeing(device, this.#handle), this);
-      this.#watched = true;
+    this.base = typeof memory === "number" ? undefined : memory.retain();
+    this.handle = typeof memory === "number" ? memory : memory.handle;
+    if (outsideAnyScope() && !this.base) {
+      forgotten.register(this, freeing(device, this.handle), this);
+      this.watched = true;
     }
   }
 
   /** Its handle, for a command that runs on `device`. */
   on(device: Device): Handle {
     if (device !== this.device) throw new TypeError("An op's tensors must all be on one device.");
-    return this.#handle;
+    return this.handle;
   }
 
   protected free(): void {
-    if (this.#watched) forgotten.unregister(this);
-    if (this.#base) this.#base.release();
-    else this.device.free(this.#handle);
+    if (this.watched) forgotten.unregister(this);
+    if (this.base) this.base.release();
+    else this.device.free(this.handle);
   }
 }
 

@@ -14,6 +14,8 @@ constexpr int64_t kRowStep = 24;
 // A long sum into a small output is cut into segments, which run in parallel and are added afterwards.
 constexpr int64_t kSegmentDepth = 1024, kMostSegments = 256, kLargestSegmentedOutput = 1 << 17;
 
+constexpr int64_t kFetchAhead = 512;
+
 constexpr int tileHeight(int vectors) {
   const int fitting = (kRegisters - vectors - 1) / vectors;
   return fitting >= 8 ? 8 : (fitting >= 6 ? 6 : 4);
@@ -42,8 +44,14 @@ void multiplyBlock(const Gemm c, const Panels b, const Block block) {
 #pragma GCC unroll 8
     for (int r = 0; r < height; r++) a[r] = transposeA ? c.a + top + r : c.a + lesser(top + r, c.m - 1) * c.k;
 
+    // Tiles read A in several strides at once, which the processor does not foresee. Each asks, in order,
+    // for as much of what comes next as it reads itself.
+    const float* coming = transposeA ? c.a + block.endDepth * c.m + top * (block.endDepth - block.firstDepth)
+                                     : c.a + (top + height) * c.k + block.firstDepth * height + kFetchAhead;
+
     Vector tile[height][vectors] = {};
-    for (int64_t k = block.firstDepth; k < block.endDepth; k++) {
+    for (int64_t k = block.firstDepth; k < block.endDepth; k++, coming += height) {
+      __builtin_prefetch(coming, 0, 2);
       Vector row[vectors];
 #pragma GCC unroll 4
       for (int v = 0; v < vectors; v++) row[v] = load(panel + k * b.rowStride + v * kLanes);
