@@ -43,10 +43,15 @@ export class LearnablePrompts {
   readonly tokens: Variable;
   readonly #bias: Variable | undefined;
 
-  /** GPF-plus is this layer with a bias on the keys' scores. */
-  constructor(parameters: Parameters, tokenCount: number, featureCount: number, { biased = false } = {}) {
+  /** GPF-plus is this layer with a bias on the keys' scores, and keys large enough to tell its tokens apart at once. */
+  constructor(
+    parameters: Parameters,
+    tokenCount: number,
+    featureCount: number,
+    { biased = false, keyBound = KEY_BOUND } = {},
+  ) {
     if (biased) this.#bias = parameters.weight("bias", [tokenCount], zero);
-    this.keys = parameters.weight("keys", [featureCount, tokenCount], uniform(KEY_BOUND));
+    this.keys = parameters.weight("keys", [featureCount, tokenCount], uniform(keyBound));
     this.tokens = parameters.weight("tokens", [tokenCount, featureCount], zero);
   }
 

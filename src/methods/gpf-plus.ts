@@ -15,6 +15,7 @@ export const gpfPlus = defineMethod({
     const { parameters, options, featureCount } = setup;
     const prompts = new LearnablePrompts(parameters.at("prompts"), options.tokens, featureCount, {
       biased: true,
+      keyBound: 1 / Math.sqrt(featureCount),
     });
     return adapted(setup, { frozen: true, input: (graph) => prompts.apply(graph.features) });
   },

@@ -4,7 +4,7 @@ import type { Metrics } from "../metrics/index.ts";
 import type { Weights } from "../nn/index.ts";
 import { diverged, runEpochs, type Watcher } from "./loop.ts";
 import { type Blueprint, Scorer } from "./scorer.ts";
-import { type Validation, validate } from "./selection-rule.ts";
+import { BestEpoch, type Validation, validate } from "./selection-rule.ts";
 import type { Task } from "./task.ts";
 
 export interface CurvePoint {
@@ -58,23 +58,23 @@ async function fitOne(
   initial: Weights,
   watcher: Watcher,
 ): Promise<Fit> {
-  const { epochs, validateEvery, patience, gapWeight } = blueprint.settings;
+  const { epochs, validateEvery, patience } = blueprint.settings;
+  const gapWeight = blueprint.method.fair ? blueprint.settings.gapWeight : 0;
   const { scorer, step } = owner.run(() => startTraining(blueprint, task, initial));
   const variables = scorer.parameters.changeable();
   const saved = owner.run(() => variables.map((variable) => new Variable(variable)));
   const validateNow = (epoch: number) => {
     const probabilities = scorer.probabilities(task.graph, task.validation.rows);
     if (probabilities.includes(Number.NaN)) throw diverged(epoch);
-    return validate(probabilities, task, blueprint.method.fair ? gapWeight : 0);
+    return validate(probabilities, task, gapWeight);
   };
 
   const curve: CurvePoint[] = [];
-  let best = { epoch: 0, merit: -Infinity };
+  const best = new BestEpoch(task.classCount, gapWeight);
   const atCheck = (epoch: number, loss: number) => {
-    const { metrics, merit } = validateNow(epoch);
-    curve.push({ epoch, loss, validation: metrics });
-    if (merit > best.merit) {
-      best = { epoch, merit };
+    const validation = validateNow(epoch);
+    curve.push({ epoch, loss, validation: validation.metrics });
+    if (best.consider(epoch, validation)) {
       for (const [i, variable] of variables.entries()) saved[i].assign(variable);
     }
     return epoch - best.epoch < patience * validateEvery;

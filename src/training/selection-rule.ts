@@ -55,3 +55,34 @@ export function validate(probabilities: Float32Array, task: Task, gapWeight: num
   const gaps = gapWeight > 0 ? gapsOf(metrics, predictions, task) : 0;
   return { metrics, merit: (metrics.auc ?? metrics.accuracy ?? 0) - gapWeight * gaps };
 }
+
+/** Balanced accuracy may fall this much further, since on a rare class it is mostly noise. */
+const SKILL_ALLOWANCE = 0.01;
+
+/**
+ * Follows a run's validations, and keeps the one of highest merit. Giving everyone one decision has no gaps, and
+ * keeps the AUC. So where the gaps count, an epoch must have half the skill, in balanced accuracy over chance, of the best so far.
+ */
+export class BestEpoch {
+  epoch = 0;
+  #merit = -Infinity;
+  #skill = 0;
+  #mostSkill = 0;
+  readonly #chance: number;
+  readonly #weighsGaps: boolean;
+
+  constructor(classCount: number, gapWeight: number) {
+    this.#chance = 1 / classCount;
+    this.#weighsGaps = gapWeight > 0;
+  }
+
+  /** Whether this epoch is now the best. */
+  consider(epoch: number, { metrics, merit }: Validation): boolean {
+    const skill = Math.max(0, (metrics.balancedAccuracy ?? 0) - this.#chance);
+    this.#mostSkill = Math.max(this.#mostSkill, skill);
+    const needed = this.#weighsGaps ? this.#mostSkill / 2 - SKILL_ALLOWANCE : 0;
+    if (skill < needed || (merit <= this.#merit && this.#skill >= needed)) return false;
+    [this.epoch, this.#merit, this.#skill] = [epoch, merit, skill];
+    return true;
+  }
+}
