@@ -2,7 +2,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Random } from "#lib/data/random";
-import { audit } from "#lib/experiment/audit";
+import { audit } from "#lib/experiment/audit/audit";
 import { decide, evaluate } from "#lib/metrics/index";
 import { COMMAND, run, scratchFolder } from "./support/processes.ts";
 import { figure } from "./support/results.ts";

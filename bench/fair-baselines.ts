@@ -1,9 +1,9 @@
 // Prints each fair baseline beside its twins on a named data set: the table of docs/methods.md.
 import { parseArgs } from "node:util";
 import type { DatasetName } from "#lib/data/index";
-import { compare } from "#lib/experiment/compare";
-import { formatComparison } from "#lib/experiment/compare-output";
-import type { Variant } from "#lib/experiment/entrants";
+import { compare } from "#lib/experiment/compare/compare";
+import type { Variant } from "#lib/experiment/compare/entrants";
+import { formatComparison } from "#lib/experiment/compare/output";
 import { loadDataset } from "#lib/index";
 
 const { values: flags, positionals } = parseArgs({

@@ -1,24 +1,24 @@
 // The public interface.
 export { createGraph, type Graph, loadDataset, loadGraph, syntheticLending } from "./data/index.ts";
 export { InputError } from "./errors.ts";
-export { type AuditResult, audit } from "./experiment/audit.ts";
-export type { AuditOptions } from "./experiment/audit-options.ts";
-export { type CompareOptions, type Comparison, compare } from "./experiment/compare.ts";
-export { formatComparison } from "./experiment/compare-output.ts";
-export type { Context, Decision } from "./experiment/context/context.ts";
-export type { Variant } from "./experiment/entrants.ts";
-export type { Progress } from "./experiment/execution.ts";
-export { loadModel, type Model, type PredictOptions } from "./experiment/model.ts";
-export type { TableSource } from "./experiment/model-input.ts";
-export type { Predictions, ScoredTable } from "./experiment/predictions.ts";
-export { type PretrainOptions, pretrain } from "./experiment/pretrain.ts";
+export { type AuditResult, audit } from "./experiment/audit/audit.ts";
+export type { AuditOptions } from "./experiment/audit/options.ts";
+export { type PretrainOptions, pretrain } from "./experiment/backbones/pretrain.ts";
 export {
   type Embeddings,
   type LoadBackboneOptions,
   loadBackbone,
   type PretrainedBackbone,
-} from "./experiment/pretrained.ts";
-export { type SearchOptions, type SearchResult, search } from "./experiment/search.ts";
+} from "./experiment/backbones/pretrained.ts";
+export { type CompareOptions, type Comparison, compare } from "./experiment/compare/compare.ts";
+export type { Variant } from "./experiment/compare/entrants.ts";
+export { formatComparison } from "./experiment/compare/output.ts";
+export { type SearchOptions, type SearchResult, search } from "./experiment/compare/search.ts";
+export type { Context, Decision } from "./experiment/context/context.ts";
+export type { Progress } from "./experiment/execution.ts";
+export { loadModel, type Model, type PredictOptions } from "./experiment/model/model.ts";
+export type { TableSource } from "./experiment/model/model-input.ts";
+export type { Predictions, ScoredTable } from "./experiment/model/predictions.ts";
 export { type TrainOptions, type TrainResult, train } from "./experiment/train.ts";
 export { writeReport } from "./experiment/write-report.ts";
 export { evaluate, type Metrics, type Summary } from "./metrics/index.ts";

@@ -1,7 +1,7 @@
 // `fprompt audit`
-import { audit } from "../experiment/audit.ts";
-import { auditSchema } from "../experiment/audit-options.ts";
-import { checkOutputFolder } from "../experiment/output.ts";
+import { audit } from "../experiment/audit/audit.ts";
+import { auditSchema } from "../experiment/audit/options.ts";
+import { checkOutputFolder } from "../experiment/files/output.ts";
 import { auditReport } from "../experiment/write-report.ts";
 import { formatAudit, renderReport, toJson } from "../report/index.ts";
 import { defineCommand, outputFlags } from "./command.ts";

@@ -2,15 +2,15 @@
 import { join } from "node:path";
 import { z } from "zod";
 import { InputError } from "../errors.ts";
-import { compare, compareSchema } from "../experiment/compare.ts";
+import { compare, compareSchema } from "../experiment/compare/compare.ts";
+import type { Variant } from "../experiment/compare/entrants.ts";
 import {
   COMPARISON_FILES,
   comparisonFiles,
   comparisonSummary,
   formatComparison,
-} from "../experiment/compare-output.ts";
-import type { Variant } from "../experiment/entrants.ts";
-import { checkOutputFolder } from "../experiment/output.ts";
+} from "../experiment/compare/output.ts";
+import { checkOutputFolder } from "../experiment/files/output.ts";
 import { withOptions } from "../experiment/recipe.ts";
 import { METHODS } from "../methods/index.ts";
 import { TABLE_FORMATS } from "../report/index.ts";

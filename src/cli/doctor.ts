@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { buildAddon, type Finding } from "../autograd/addon.ts";
 import { InputError } from "../errors.ts";
-import { diagnose } from "../experiment/doctor.ts";
+import { diagnose } from "../experiment/doctor/doctor.ts";
 import { TEXT_WIDTH, wrap } from "../report/table.ts";
 import { defineCommand, outputFlags } from "./command.ts";
 

@@ -1,7 +1,7 @@
 // fprompt pokec
 import { z } from "zod";
 import { buildPokec, pokecSchema } from "../data/pokec.ts";
-import { checkOutputFolder } from "../experiment/output.ts";
+import { checkOutputFolder } from "../experiment/files/output.ts";
 import { toCsv } from "../report/index.ts";
 import { defineCommand } from "./command.ts";
 

@@ -3,11 +3,11 @@ import { z } from "zod";
 import { loadGraphSchema, readingFields } from "../data/index.ts";
 import { counted, quoted } from "../data/wording.ts";
 import { InputError } from "../errors.ts";
-import { loadModel } from "../experiment/model.ts";
-import { predictSchema } from "../experiment/model-input.ts";
-import { checkOutputFile } from "../experiment/output.ts";
-import type { Predictions } from "../experiment/predictions.ts";
-import { predictionsCsv } from "../experiment/predictions-csv.ts";
+import { checkOutputFile } from "../experiment/files/output.ts";
+import { loadModel } from "../experiment/model/model.ts";
+import { predictSchema } from "../experiment/model/model-input.ts";
+import type { Predictions } from "../experiment/model/predictions.ts";
+import { predictionsCsv } from "../experiment/model/predictions-csv.ts";
 import { profiled } from "../experiment/profile.ts";
 import { defineCommand } from "./command.ts";
 

@@ -1,7 +1,7 @@
 // fprompt pretrain
 import { z } from "zod";
-import { checkOutputFile } from "../experiment/output.ts";
-import { pretrain, pretrainSchema } from "../experiment/pretrain.ts";
+import { pretrain, pretrainSchema } from "../experiment/backbones/pretrain.ts";
+import { checkOutputFile } from "../experiment/files/output.ts";
 import { defineCommand } from "./command.ts";
 import { dataFlags, loadData } from "./data.ts";
 

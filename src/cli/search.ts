@@ -1,8 +1,8 @@
 // fprompt search
 import { join } from "node:path";
-import { SEARCH_FILES, searchFiles, searchReport, searchSummary } from "../experiment/compare-output.ts";
-import { checkOutputFolder } from "../experiment/output.ts";
-import { search, searchSchema } from "../experiment/search.ts";
+import { SEARCH_FILES, searchFiles, searchReport, searchSummary } from "../experiment/compare/output.ts";
+import { search, searchSchema } from "../experiment/compare/search.ts";
+import { checkOutputFolder } from "../experiment/files/output.ts";
 import { formatMethods, formatTrials } from "../report/index.ts";
 import { defineCommand, outputFlags } from "./command.ts";
 import { dataFlags, loadData } from "./data.ts";

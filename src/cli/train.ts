@@ -1,6 +1,6 @@
 // fprompt train
-import { hashFiles } from "../experiment/hash.ts";
-import { checkOutputFolder } from "../experiment/output.ts";
+import { hashFiles } from "../experiment/files/hash.ts";
+import { checkOutputFolder } from "../experiment/files/output.ts";
 import { withPretrained } from "../experiment/recipe.ts";
 import { train, trainSchema } from "../experiment/train.ts";
 import { methodRuns, summaryOf, TRAIN_FILES, trainFiles } from "../experiment/train-output.ts";

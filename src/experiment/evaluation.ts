@@ -9,7 +9,7 @@ import { pickRows } from "../training/node-order.ts";
 import type { Scorer } from "../training/scorer.ts";
 import { type Diagnostics, diagnose, diagnoseEmbedding, diagnoseEstimate } from "./diagnostics.ts";
 import { type Disclosure, groupCodes } from "./disclosure.ts";
-import { type Predictions, predictionsOf } from "./predictions.ts";
+import { type Predictions, predictionsOf } from "./model/predictions.ts";
 
 /** What result.json holds of one run. */
 export interface RunResult {

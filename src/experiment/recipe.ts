@@ -6,8 +6,8 @@ import { parseOptions } from "../options.ts";
 import { type Pretraining, pretrainingSchema } from "../pretrain/index.ts";
 import type { Method } from "../training/index.ts";
 import { keyOf, type Settings, settingsSchema } from "../training/settings.ts";
-import { loadBackbone, notFromPyg, PretrainedBackbone } from "./pretrained.ts";
-import { pygFields } from "./pyg-backbone.ts";
+import { loadBackbone, notFromPyg, PretrainedBackbone } from "./backbones/pretrained.ts";
+import { pygFields } from "./backbones/pyg-backbone.ts";
 
 const PRESETS = {
   default: {},

@@ -20,12 +20,12 @@ import type { Watcher } from "../training/loop.ts";
 import { pickRows } from "../training/node-order.ts";
 import { type Blueprint, Scorer } from "../training/scorer.ts";
 import { createTask, type Task } from "../training/task.ts";
+import { transfer } from "./backbones/transfer.ts";
 import { type Disclosure, disclose } from "./disclosure.ts";
 import { evaluateRun, type Outcome } from "./evaluation.ts";
 import { deviceOf, type Execution } from "./execution.ts";
-import { Model } from "./model.ts";
+import { Model } from "./model/model.ts";
 import type { Recipe } from "./recipe.ts";
-import { transfer } from "./transfer.ts";
 import { uploadGraph } from "./upload.ts";
 
 export interface Trained extends Fit {

@@ -1,8 +1,8 @@
 // The files that a training run leaves in its folder.
 import { type MethodRuns, renderReport, type TrainingReport, toJson } from "../report/index.ts";
-import { auditScores } from "./audit-scores.ts";
-import { hashBytes } from "./hash.ts";
-import { predictionsCsv } from "./predictions-csv.ts";
+import { auditScores } from "./audit/scores.ts";
+import { hashBytes } from "./files/hash.ts";
+import { predictionsCsv } from "./model/predictions-csv.ts";
 import type { TrainResult, TrainSummary } from "./train.ts";
 
 export const TRAIN_FILES = ["model.safetensors", "predictions.csv", "result.json", "report.html"] as const;

@@ -1,9 +1,9 @@
 // Saves a result as one self-contained HTML page.
 import { type Report, renderReport } from "../report/index.ts";
-import type { AuditResult } from "./audit.ts";
-import type { ComparisonSummary } from "./compare.ts";
-import { checkOutputFile } from "./output.ts";
-import type { SearchSummary } from "./search.ts";
+import type { AuditResult } from "./audit/audit.ts";
+import type { ComparisonSummary } from "./compare/compare.ts";
+import type { SearchSummary } from "./compare/search.ts";
+import { checkOutputFile } from "./files/output.ts";
 import type { TrainResult } from "./train.ts";
 
 export function auditReport(audit: AuditResult): Report {
@@ -15,8 +15,8 @@ type Reportable = Report | AuditResult | TrainResult | ComparisonSummary | Searc
 async function reportOf(result: Reportable): Promise<Report> {
   if ("kind" in result) return result;
   if ("model" in result) return (await import("./train-output.ts")).trainingReport(result);
-  if ("methods" in result) return (await import("./compare-output.ts")).comparisonReport(result);
-  if ("yardsticks" in result) return (await import("./compare-output.ts")).searchReport(result);
+  if ("methods" in result) return (await import("./compare/output.ts")).comparisonReport(result);
+  if ("yardsticks" in result) return (await import("./compare/output.ts")).searchReport(result);
   return auditReport(result);
 }
 

@@ -3,7 +3,7 @@ import { fprompt } from "../fprompt/index.ts";
 import type { Method } from "../training/index.ts";
 import { adapter } from "./adapter.ts";
 import { constant } from "./constant.ts";
-import { fairglite } from "./fairglite.ts";
+import { fairglite } from "./fairglite/index.ts";
 import { fairGnn } from "./fairgnn.ts";
 import { fairVgnn } from "./fairvgnn.ts";
 import { finetune } from "./finetune.ts";

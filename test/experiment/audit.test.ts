@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { InputError } from "../../src/errors.ts";
-import { audit } from "../../src/experiment/audit.ts";
+import { audit } from "../../src/experiment/audit/audit.ts";
 import { writeReport } from "../../src/experiment/write-report.ts";
 import { toCsv } from "../../src/report/csv.ts";
 import { decisionsOf, UNEQUAL } from "../metrics/cases.ts";

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { checkOutputFile, checkOutputFolder } from "../../src/experiment/output.ts";
+import { checkOutputFile, checkOutputFolder } from "../../src/experiment/files/output.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
 function folderWith(files) {

@@ -1,7 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { InputError } from "../../src/errors.ts";
-import { decodeSafetensors, encodeSafetensors, readSafetensors } from "../../src/experiment/safetensors.ts";
+import {
+  decodeSafetensors,
+  encodeSafetensors,
+  readSafetensors,
+} from "../../src/experiment/files/safetensors.ts";
 
 const file = {
   tensors: new Map([

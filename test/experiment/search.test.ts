@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { drawSplit, rowsIn } from "../../src/data/index.ts";
-import { chooseTrial, DEFAULT_TRIALS, planSearch } from "../../src/experiment/tuning.ts";
+import { chooseTrial, DEFAULT_TRIALS, planSearch } from "../../src/experiment/compare/tuning.ts";
 import { search, syntheticLending, train } from "../../src/index.ts";
 import { METHODS } from "../../src/methods/index.ts";
 

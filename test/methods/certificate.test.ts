@@ -2,8 +2,8 @@
 import { expect, test } from "vitest";
 import { Random, scope } from "../../src/autograd/index.ts";
 import { Random as HostRandom, rowsIn, syntheticLending } from "../../src/data/index.ts";
-import { Model } from "../../src/experiment/model.ts";
-import { predictionsCsv } from "../../src/experiment/predictions-csv.ts";
+import { Model } from "../../src/experiment/model/model.ts";
+import { predictionsCsv } from "../../src/experiment/model/predictions-csv.ts";
 import { uploadGraph } from "../../src/experiment/upload.ts";
 import { train } from "../../src/index.ts";
 import { Backbone, Parameters } from "../../src/nn/index.ts";

@@ -4,7 +4,7 @@ import { describe, expect, test, vi } from "vitest";
 import { Scope, scope } from "../../src/autograd/index.ts";
 import { drawSplit, Random, rowsIn, syntheticLending } from "../../src/data/index.ts";
 import { deviceOf } from "../../src/experiment/execution.ts";
-import { measureReach } from "../../src/experiment/probe.ts";
+import { measureReach } from "../../src/experiment/model/probe.ts";
 import { resolveRecipe } from "../../src/experiment/recipe.ts";
 import { Run } from "../../src/experiment/run.ts";
 import { loadModel, train } from "../../src/index.ts";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { Random } from "../../src/data/random.ts";
-import { auditScores } from "../../src/experiment/audit-scores.ts";
+import { auditScores } from "../../src/experiment/audit/scores.ts";
 import { evaluate, METRIC_NAMES, pairedDifference, tradeOffFront } from "../../src/metrics/index.ts";
 import { gapInterval, rateWithInterval } from "../../src/metrics/intervals.ts";
 import { syntheticScores } from "../report/samples.ts";

@@ -3,7 +3,7 @@ import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { auditScores } from "../../src/experiment/audit-scores.ts";
+import { auditScores } from "../../src/experiment/audit/scores.ts";
 import { writeReport } from "../../src/experiment/write-report.ts";
 import { renderReport } from "../../src/report/index.ts";
 import { scratchFolder } from "../support/scratch.ts";

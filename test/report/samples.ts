@@ -1,5 +1,5 @@
 import { Random } from "../../src/data/random.ts";
-import { auditScores } from "../../src/experiment/audit-scores.ts";
+import { auditScores } from "../../src/experiment/audit/scores.ts";
 import { decide, evaluate } from "../../src/metrics/index.ts";
 
 /** Synthetic scores that lean towards later groups by `bias`. */

@@ -3,8 +3,8 @@ import { type Graph, loadGraphFor, loadGraphForSchema, relink, type Watch } from
 import { nearestLinks } from "../../data/nearest.ts";
 import { checkEdges, readRowsFor } from "../../data/saved-rules.ts";
 import { parseOptions } from "../../options.ts";
-import type { ModelState } from "../model-file.ts";
-import { inputOf, isGraph, type TableSource } from "../model-input.ts";
+import type { ModelState } from "../model/model-file.ts";
+import { inputOf, isGraph, type TableSource } from "../model/model-input.ts";
 
 export const readRows = (source: TableSource, state: ModelState, watch: Watch) =>
   readRowsFor(state, { ...parseOptions(loadGraphForSchema, source), ...watch });

@@ -5,9 +5,9 @@ import { groupsBy } from "../../data/saved-rules.ts";
 import { cellText, cleanCell } from "../../data/table/cells.ts";
 import { ColumnNames } from "../../data/table/names.ts";
 import { InputError } from "../../errors.ts";
-import type { ModelState } from "../model-file.ts";
-import { farValueNotes, inputOf } from "../model-input.ts";
-import { matchGroups } from "../saved-groups.ts";
+import type { ModelState } from "../model/model-file.ts";
+import { farValueNotes, inputOf } from "../model/model-input.ts";
+import { matchGroups } from "../model/saved-groups.ts";
 
 export interface Newcomer {
   readonly id?: string;

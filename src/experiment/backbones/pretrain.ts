@@ -1,0 +1,50 @@
+// `pretrain`: a backbone from a graph's features and links alone.
+import { z } from "zod";
+import { Scope } from "../../autograd/index.ts";
+import { fitEncoding, type Graph } from "../../data/index.ts";
+import { parseOptions } from "../../options.ts";
+import { pretrainBackbone, pretrainingSchema } from "../../pretrain/index.ts";
+import type { Watcher } from "../../training/loop.ts";
+import { architectureFields, inputFields } from "../../training/settings.ts";
+import { deviceOf, executionFields, seedField } from "../execution.ts";
+import { profiled, profileField } from "../profile.ts";
+import { resolveRecipe, sharedFields } from "../recipe.ts";
+import { uploadGraph } from "../upload.ts";
+import { PretrainedBackbone } from "./pretrained.ts";
+
+export const pretrainSchema = z.strictObject({
+  preset: sharedFields.preset,
+  ...pretrainingSchema.shape,
+  ...inputFields,
+  seed: seedField.describe("seed of the weights"),
+  ...executionFields,
+  profile: profileField,
+});
+
+export type PretrainOptions = z.input<typeof pretrainSchema>;
+
+/** With the same options, it gives the very backbone that `train` would make for itself. */
+export async function pretrain(source: Graph, given: PretrainOptions = {}): Promise<PretrainedBackbone> {
+  const options = parseOptions(pretrainSchema, given);
+  const { seed, signal, onProgress } = options;
+  const { settings, pretraining } = resolveRecipe(given);
+  const watcher: Watcher = {
+    signal,
+    onProgress: (progress) => onProgress?.({ ...progress, stage: "pre-training", seed }),
+  };
+  const encoding = fitEncoding(source, settings);
+  const owner = new Scope(deviceOf(options));
+  try {
+    const { graph } = owner.keep(() => uploadGraph(source, encoding));
+    return new PretrainedBackbone(`the backbone of ${source.name}`, {
+      settings: { ...z.object(architectureFields).parse(pretraining), scaling: settings.scaling },
+      weights: await profiled(options, () => pretrainBackbone(graph, pretraining, seed, watcher)),
+      featureCount: graph.features.width,
+      encoding,
+      notes: [],
+    });
+  } finally {
+    owner.dispose();
+    owner.device.trim();
+  }
+}

@@ -1,0 +1,43 @@
+// Keeps each finished result in a file named by the hash of all that it depends on.
+
+import { readFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { hashBytes } from "../files/hash.ts";
+import { checkOutputFolder } from "../files/output.ts";
+import { replaceFiles } from "../files/staging.ts";
+
+const { version } = createRequire(import.meta.url)("../../package.json");
+
+const fingerprint = (value: unknown) => hashBytes(Buffer.from(JSON.stringify(value)));
+
+export class Checkpoints<Result> {
+  readonly #folder: string;
+  readonly #context: string;
+
+  private constructor(folder: string, context: unknown) {
+    this.#folder = folder;
+    this.#context = fingerprint([version, context]);
+  }
+
+  /** `context` is what every result depends on. */
+  static async open<Result>(folder: string, context: unknown): Promise<Checkpoints<Result>> {
+    await checkOutputFolder(folder, []);
+    return new Checkpoints(folder, context);
+  }
+
+  /** A file that is missing or damaged only means that the work is done again. */
+  read(key: unknown): Promise<Result | undefined> {
+    return readFile(join(this.#folder, this.#nameOf(key)), "utf8")
+      .then(JSON.parse)
+      .catch(() => undefined);
+  }
+
+  write(key: unknown, result: Result): Promise<void> {
+    return replaceFiles(this.#folder, { [this.#nameOf(key)]: JSON.stringify(result) });
+  }
+
+  #nameOf(key: unknown): string {
+    return `${fingerprint([this.#context, key])}.json`;
+  }
+}
