@@ -7,7 +7,7 @@ import { hashBytes } from "../files/hash.ts";
 import { checkOutputFolder } from "../files/output.ts";
 import { replaceFiles } from "../files/staging.ts";
 
-const { version } = createRequire(import.meta.url)("../../package.json");
+const { version } = createRequire(import.meta.url)("../../../package.json");
 
 const fingerprint = (value: unknown) => hashBytes(Buffer.from(JSON.stringify(value)));
 
