@@ -1,6 +1,7 @@
 // Reads the label column into classes, and settles which is positive and which favourable.
 import { InputError } from "../errors.ts";
 import { cutAt, cutsOf, isAmong, isNumeric, MOST_CODES, placeOf } from "./cuts.ts";
+import { usualFavourable } from "./favourable.ts";
 import { type Categories, type Labels, UNKNOWN } from "./graph.ts";
 import { LIMITS } from "./limits.ts";
 import { areTruths, truthOf, valueKey } from "./table/cells.ts";
@@ -42,13 +43,12 @@ export function labelsOf(table: Table, options: LabelOptions): Labels {
   const classes = cuts.length > 0 ? cutAt(table, column, cuts, values) : values;
   // Two words have no natural order, so the favourable one is the positive one.
   const unordered = classes.names.length === 2 && cuts.length === 0 && !hasOrder(classes);
-  const positive =
-    options.positive ?? (unordered && options.favourable !== undefined ? [options.favourable] : undefined);
+  const favourable = options.favourable ?? usualFavourable(classes.names);
+  const positive = options.positive ?? (unordered && favourable !== undefined ? [favourable] : undefined);
   const chosen = positive?.map((value) =>
     codeOf(options.positive ? "--positive" : "--favourable", classes, value),
   );
-  const good =
-    options.favourable === undefined ? undefined : codeOf("--favourable", classes, options.favourable);
+  const good = favourable === undefined ? undefined : codeOf("--favourable", classes, favourable);
   if (chosen)
     return { ...binary(classes, chosen), favourable: Number(good === undefined || chosen.includes(good)) };
 

@@ -2,6 +2,7 @@
 import { InputError } from "../errors.ts";
 import { sum, tally } from "./arrays.ts";
 import { parseCuts } from "./cuts.ts";
+import { checkYesIsGood, usualFavourable, whichIsFavourable } from "./favourable.ts";
 import { describeFeatures, featureOf, missingCount } from "./features.ts";
 import { type Categories, type Graph, type Labels, SPLIT_NAMES, type Split } from "./graph.ts";
 import { groupsOf } from "./groups.ts";
@@ -64,8 +65,10 @@ export function withRoles(table: Table, options: TableOptions): UnlinkedGraph {
   };
   const ids = idsOf(table, schema.id);
   const labels = label === undefined ? undefined : labelsOf(table, { ...options, label });
-  if (labels) checkClasses(`${table.name}, column ${quoted(schema.label ?? "")}`, labels);
+  const labelPlace = `${table.name}, column ${quoted(schema.label ?? "")}`;
+  if (labels) checkClasses(labelPlace, labels);
   const groups = sensitive.length > 0 ? groupsOf(table, { ...options, sensitive }) : undefined;
+  if (labels && groups) checkFavourable(labelPlace, schema.label ?? "", labels, options);
   const split = schema.split === undefined ? undefined : splitOf(table, schema.split, labels);
   if (split && labels) checkSplit(`${table.name}, column ${quoted(schema.split ?? "")}`, split);
 
@@ -103,7 +106,7 @@ export function withRoles(table: Table, options: TableOptions): UnlinkedGraph {
   ];
   const warnings = [
     ...idWarnings(features),
-    ...(labels ? [...orderWarnings(labels, options), ...giveawayWarnings(features, labels, "label")] : []),
+    ...(labels ? giveawayWarnings(features, labels, "label") : []),
     ...(groups ? giveawayWarnings(features, groups, "group") : []),
   ];
   const { name, rowCount: nodeCount } = table;
@@ -159,10 +162,10 @@ function describeDecision({ names, favourable }: Labels): string {
   return `${positive}favourable ${quoted(names[favourable])}`;
 }
 
-function orderWarnings(labels: Labels, { positive, favourable, sensitive }: TableOptions): string[] {
-  if (!sensitive || positive || favourable !== undefined || hasOrder(labels)) return [];
-  const guess = quoted(labels.names[labels.favourable]);
-  return [
-    `${guess} is taken as the favourable outcome only because it sorts last. Choose with --favourable.`,
-  ];
+/** A guess here would measure equal opportunity among the wrong people. */
+function checkFavourable(place: string, column: string, labels: Labels, options: TableOptions): void {
+  if (options.favourable !== undefined) return;
+  if (!options.positive && !hasOrder(labels) && usualFavourable(labels.names) === undefined)
+    throw whichIsFavourable(place, labels);
+  checkYesIsGood(place, column, labels);
 }

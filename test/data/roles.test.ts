@@ -18,6 +18,11 @@ describe("labels", () => {
     [[0, 1], { positive: 0 }, ["1", "0"], [1, 0], 1],
     [[0, 1, 2], { positive: "1,2" }, ["0", "1|2"], [0, 1, 1], 1],
     [["approved", "denied"], { favourable: "Approved" }, ["denied", "approved"], [1, 0], 1],
+    [["approved", "denied"], {}, ["denied", "approved"], [1, 0], 1],
+    [["Fully Paid", "Charged Off"], {}, ["Charged Off", "Fully Paid"], [1, 0], 1],
+    [["hired", "not_hired"], {}, ["not_hired", "hired"], [1, 0], 1],
+    [["default", "repaid"], { positive: "default" }, ["repaid", "default"], [1, 0], 0],
+    [["approved", "denied"], { favourable: "denied" }, ["approved", "denied"], [0, 1], 1],
     [["late", "paid"], { positive: "late", favourable: "paid" }, ["paid", "late"], [1, 0], 0],
     [["F", "N", "T"], { positive: "N" }, ["F|T", "N"], [0, 1, 0], 1],
     [[10, 9, 2], {}, ["2", "9", "10"], [2, 1, 0], 2],
@@ -85,10 +90,38 @@ describe("warnings", () => {
       (row, at) => ({ title: row.gender === "M" ? "Mr" : ["Ms", "Mrs"][at % 2] }),
       /"title" by itself gives away the group/,
     ],
-    [(row) => ({ repaid: row.repaid ? "approved" : "denied" }), /"denied" is taken as the favourable/],
   ])("case %#", async (extra, message) =>
     expect(await warningsOf(extra)).toEqual([expect.stringMatching(message)]),
   );
+});
+
+describe("with groups, the favourable outcome", () => {
+  const load = (label, values, options = {}) =>
+    create({ [label]: cycle(values), group: cycle([..."aaabb"]) }, { label, sensitive: "group", ...options });
+
+  test.each([
+    ["y", ["stayed", "left"], /"left", "stayed". Which is good.*--favourable/],
+    ["y", ["low", "mid", "high"], /Which is good/],
+    ["defaulted", [0, 1], /is "1" good.*--favourable "0"/],
+    ["isFraud", ["no", "yes"], /is "yes" good.*--favourable "no"/],
+    ["two_year_recid", [0, 1], /is "1" good/],
+  ])("is asked for %s with %j", async (label, values, message) => {
+    await expectRefusal(load(label, values), message);
+    for (const favourable of values) {
+      const { labels } = await load(label, values, { favourable });
+      expect(labels.names[labels.favourable]).toBe(String(favourable));
+    }
+  });
+
+  test.each([
+    ["NoDefaultNextMonth", [0, 1], {}, "1"],
+    ["defaulted", [0, 1], { positive: 0 }, "0"],
+    ["y", ["approved", "denied"], {}, "approved"],
+    ["y", ["stayed", "left"], { positive: "stayed" }, "stayed"],
+  ])("is plain for %s with %j and %j", async (label, values, options, favourable) => {
+    const { labels } = await load(label, values, options);
+    expect(labels.names[labels.favourable]).toBe(favourable);
+  });
 });
 
 describe("splits", () => {

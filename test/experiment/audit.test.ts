@@ -215,3 +215,10 @@ test.each([
   expect(error).toBeInstanceOf(InputError);
   expect(error.message).toMatch(message);
 });
+
+test("a label that names a harm is not taken to be favourable", async () => {
+  const data = [0, 1, 1, 0].map((defaulted, row) => ({ defaulted, score: row / 4, group: row % 2 }));
+  const options = { data, label: "defaulted", score: "score", sensitive: "group" };
+  await expect(audit(options)).rejects.toThrow(/is "1" good.*--favourable "0"/);
+  expect(await audit({ ...options, favourable: 0 })).toMatchObject({ favourable: "0" });
+});

@@ -1,4 +1,5 @@
 // Settles what the classes of an audit are, and reads a column of decisions as those classes.
+import { checkYesIsGood, whichIsFavourable } from "../../data/favourable.ts";
 import { type Labels, UNKNOWN } from "../../data/graph.ts";
 import { classKey, hasOrder, labelsOf } from "../../data/labels.ts";
 import type { Column } from "../../data/table/column.ts";
@@ -30,10 +31,10 @@ export function classesIn(table: Table, column: string, settings: AuditSettings)
   const place = `${table.name}, column ${quoted(column)}`;
   if (labels.names.length === 0)
     throw new InputError(`${place} is empty. Fill it, or leave it out of the audit.`);
-  if (!hasOrder(labels) && settings.favourable === undefined && settings.positive === undefined) {
-    throw new InputError(
-      `${place} holds ${listed(labels.names)}. Which is good for the person? Say with --favourable.`,
-    );
+  if (settings.favourable === undefined) {
+    // Even usual words do not tell which of them someone else's score stands for.
+    if (!hasOrder(labels) && settings.positive === undefined) throw whichIsFavourable(place, labels);
+    checkYesIsGood(place, column, labels);
   }
   return labels.names.length === 1 ? withSecondClass(labels, settings.favourable) : labels;
 }
