@@ -3,14 +3,15 @@ import { z } from "zod";
 import {
   DATASET_NAMES,
   type Graph,
+  type Linking,
   loadDataset,
   loadDatasetSchema,
   loadGraph,
   loadGraphSchema,
   syntheticLending,
-  type Watch,
 } from "../data/index.ts";
 import { InputError } from "../errors.ts";
+import { type DeviceChoice, deviceOf } from "../experiment/execution.ts";
 import { kebabCase } from "./flags.ts";
 import type { Terminal } from "./terminal.ts";
 
@@ -20,16 +21,19 @@ export const dataFlags = z.strictObject({
     .optional()
     .describe("a named data set, in place of --nodes"),
   ...loadDatasetSchema.shape,
-  ...loadGraphSchema.partial({ nodes: true }).shape,
+  ...loadGraphSchema.partial({ nodes: true }).omit({ threads: true }).shape,
 });
 
 type DataFlags = z.input<typeof dataFlags>;
 
-function load({ dataset, dataDir, nodes, ...table }: DataFlags, watch: Watch): Promise<Graph> | Graph {
+function load(
+  { dataset, dataDir, nodes, ...table }: DataFlags,
+  { threads, ...watch }: Linking,
+): Promise<Graph> | Graph {
   if (dataset === undefined) {
     if (nodes === undefined)
       throw new InputError("Give your table with --nodes, or name a data set with --dataset.");
-    return loadGraph({ nodes, ...table, ...watch });
+    return loadGraph({ nodes, ...table, ...watch, threads });
   }
   const [stray] = nodes === undefined ? Object.keys(table) : ["nodes"];
   if (stray)
@@ -38,8 +42,15 @@ function load({ dataset, dataDir, nodes, ...table }: DataFlags, watch: Watch): P
 }
 
 /** Loads the graph, and tells the user what was read. */
-export async function loadData(flags: DataFlags, terminal: Terminal, signal: AbortSignal): Promise<Graph> {
-  const graph = await load(flags, { signal, onProgress: terminal.loadProgress });
+export async function loadData(
+  flags: DataFlags,
+  { device = "cpu", threads, spmm }: Partial<DeviceChoice>,
+  terminal: Terminal,
+  signal: AbortSignal,
+): Promise<Graph> {
+  // A missing GPU is reported now, and not after a long load.
+  deviceOf({ device, threads, spmm });
+  const graph = await load(flags, { signal, onProgress: terminal.loadProgress, threads });
   terminal.note([...graph.summary, ...graph.warnings.map((warning) => `warning: ${warning}`)].join("\n"));
   return graph;
 }

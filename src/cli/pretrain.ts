@@ -15,7 +15,7 @@ export const command = defineCommand({
   ],
   async run({ data, pretraining, output }, { terminal, signal }) {
     const file = await checkOutputFile(output.out, [data.nodes, data.edges]);
-    const graph = await loadData(data, terminal, signal);
+    const graph = await loadData(data, pretraining, terminal, signal);
     if (!graph.labels || !graph.groups) {
       terminal.note("note: Every column that --label, --sensitive or --drop does not name is a feature.");
     }

@@ -28,7 +28,7 @@ export const command = defineCommand({
   ],
   async run({ data, search: options, output: { out } }, { terminal, signal }) {
     const folder = out && (await checkOutputFolder(out, SEARCH_FILES, [data.nodes, data.edges]));
-    const graph = await loadData(data, terminal, signal);
+    const graph = await loadData(data, options, terminal, signal);
     const result = await search(graph, {
       ...options,
       checkpoints: out && join(out, "checkpoints"),

@@ -18,7 +18,7 @@ export const command = defineCommand({
     const inputs = [data.nodes, data.edges, training.pretrained].filter((path) => typeof path === "string");
     const folder = output.out && (await checkOutputFolder(output.out, TRAIN_FILES, inputs));
     const options = await withPretrained(training);
-    const graph = await loadData(data, terminal, signal);
+    const graph = await loadData(data, training, terminal, signal);
     const hashes = folder ? await hashFiles(inputs) : {};
     // The report shows the model beside its yardsticks.
     const yardsticks = training.yardsticks ?? Boolean(folder);

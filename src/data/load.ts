@@ -9,12 +9,12 @@ import {
   type CreateGraphOptions,
   createGraphSchema,
   type Edges,
+  type Linking,
   type LoadGraphForOptions,
   type LoadGraphOptions,
   loadGraphForSchema,
   loadGraphSchema,
   type TableOptions,
-  type Watch,
 } from "./options.ts";
 import { readOptionsFor, type UnlinkedGraph, withRoles } from "./roles.ts";
 import { checkEdges, readRowsFor, type SavedRules } from "./saved-rules.ts";
@@ -42,10 +42,10 @@ export async function loadGraphFor(saved: SavedRules, given: LoadGraphForOptions
 }
 
 /** The same rows, linked as a model's training graph was. */
-export async function relink(graph: Graph, linkRule: LinkRule, watch: Watch = {}): Promise<Graph> {
+export async function relink(graph: Graph, linkRule: LinkRule, linking: Linking = {}): Promise<Graph> {
   checkEdges(linkRule, graph.linkRule.kind === "given");
   const same = JSON.stringify(graph.linkRule) === JSON.stringify(linkRule);
-  return same ? graph : linked(graph, linkRule, undefined, watch);
+  return same ? graph : linked(graph, linkRule, undefined, linking);
 }
 
 async function fromTable(
@@ -69,7 +69,7 @@ async function linked(
   graph: UnlinkedGraph,
   linkRule: LinkRule,
   edges: string | Edges | undefined,
-  { signal, onProgress }: Watch,
+  { signal, onProgress, threads }: Linking,
 ): Promise<Graph> {
   signal?.throwIfAborted();
   const { name, ids, schema } = graph;
@@ -77,7 +77,7 @@ async function linked(
     edges !== undefined
       ? await readEdges(edges, { name, ids, idColumn: schema.id }, { signal, onProgress })
       : linkRule.kind === "nearest"
-        ? await nearestLinks(graph, linkRule, { signal, onProgress })
+        ? await nearestLinks(graph, linkRule, { signal, onProgress, threads })
         : { links: new EdgeList(graph.nodeCount).finish().links, summary: ["Rows are not linked."] };
   const lone = edges !== undefined && links.neighbours.length === 0;
   const warnings = lone

@@ -16,7 +16,7 @@ import { type Encoded, encode, encodedNames } from "./encode.ts";
 import type { FeatureTable, LinkRule } from "./encoding.ts";
 import { type Graph, type Links, UNKNOWN } from "./graph.ts";
 import { LIMITS } from "./limits.ts";
-import type { Watch } from "./options.ts";
+import type { Linking, Watch } from "./options.ts";
 import { hashText, mix } from "./random.ts";
 import { counted } from "./wording.ts";
 
@@ -80,7 +80,7 @@ function tieOrder(values: Float32Array, width: number, ids: readonly string[]): 
 export async function nearestLinks(
   graph: FeatureTable & Pick<Graph, "ids">,
   { k, encoding }: Extract<LinkRule, { kind: "nearest" }>,
-  watch: Watch,
+  { threads, ...watch }: Linking,
 ): Promise<{ links: Links; summary: string[]; encoded: Encoded; nearest: Int32Array }> {
   const { name, nodeCount, ids } = graph;
   const width = encodedNames(encoding).length;
@@ -92,7 +92,7 @@ export async function nearestLinks(
     );
   }
   const encoded = encode(graph, encoding);
-  const search = new NearestRows(encoded, ids);
+  const search = new NearestRows(encoded, ids, openDevice({ threads }));
   // One more than k, since a row usually finds itself.
   const found = await search.findAll(encoded.values, k + 1, watch, name).finally(() => search.dispose());
 

@@ -21,6 +21,13 @@ export const watchFields = {
   onProgress: z.custom<Watch["onProgress"]>((given) => typeof given === "function").optional(),
 };
 
+/** Nearest rows are always found on the CPU, so that the links are the same whatever device trains on them. */
+export interface Linking extends Watch {
+  readonly threads?: number;
+}
+
+export const threadsField = z.int().min(1).max(256).optional();
+
 const value = z.union([z.string(), z.number(), z.boolean()]);
 
 /** An array, or one text with commas between the items. */
@@ -69,6 +76,7 @@ export const loadGraphSchema = z.strictObject({
   edges: z.string().optional().describe("edge list: two ids per line, and perhaps a weight"),
   ...tableFields,
   ...watchFields,
+  threads: threadsField,
 });
 
 /** Row objects, or an array per column. */
@@ -91,6 +99,7 @@ export const createGraphSchema = z.strictObject({
   name: z.string().default("The table"),
   ...tableFields,
   ...watchFields,
+  threads: threadsField,
 });
 
 export const loadGraphForSchema = z.strictObject({
@@ -98,6 +107,7 @@ export const loadGraphForSchema = z.strictObject({
   edges: z.union([z.string(), edges]).optional(),
   ...readingFields,
   ...watchFields,
+  threads: threadsField,
 });
 
 export const loadDatasetSchema = z.strictObject({
@@ -112,4 +122,4 @@ export type LoadGraphOptions = z.input<typeof loadGraphSchema>;
 export type CreateGraphOptions = z.input<typeof createGraphSchema>;
 export type LoadGraphForOptions = z.input<typeof loadGraphForSchema>;
 export type LoadDatasetOptions = z.input<typeof loadDatasetSchema>;
-export type TableOptions = z.output<z.ZodObject<typeof tableFields>> & Watch;
+export type TableOptions = z.output<z.ZodObject<typeof tableFields>> & Linking;

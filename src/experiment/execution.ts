@@ -1,6 +1,7 @@
 // The options that say where and how work runs, as opposed to what is trained.
 import { z } from "zod";
 import { type Device, openDevice } from "../autograd/index.ts";
+import { threadsField } from "../data/index.ts";
 import type { EpochProgress } from "../training/loop.ts";
 
 export interface Progress extends EpochProgress {
@@ -11,7 +12,7 @@ export interface Progress extends EpochProgress {
 
 export const deviceFields = {
   device: z.enum(["cpu", "cuda"]).default("cpu").describe("where to compute"),
-  threads: z.int().min(1).max(256).optional().describe("CPU threads (default: all that the process may use)"),
+  threads: threadsField.describe("CPU threads (default: all that the process may use)"),
   spmm: z
     .enum(["auto", "cusparse", "rowwise"])
     .optional()

@@ -63,3 +63,11 @@ test("linking can be aborted, and then holds no memory", async () => {
 
 test("a table past the stated size is refused", () =>
   expectRefusal(createGraph({ nodes: wide(1_500_000, 9) }), /limit is 1,490,711 rows.*--edges/));
+
+test("linking runs on the threads that were asked for", async () => {
+  const live = [];
+  const onProgress = () =>
+    live.push([openDevice({ threads: 1 }), openDevice()].map((on) => on.memory().liveBytes > 0));
+  await createGraph({ nodes: wide(100, 2), threads: 1, onProgress });
+  expect(live.at(-1)).toEqual([true, false]);
+});

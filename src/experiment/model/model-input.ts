@@ -6,6 +6,7 @@ import {
   type Encoding,
   encode,
   type Graph,
+  type Linking,
   type LoadGraphForOptions,
 } from "../../data/index.ts";
 import { watchFields } from "../../data/options.ts";
@@ -18,7 +19,7 @@ import type { ModelState } from "./model-file.ts";
 import { groupsByRule, matchGroups } from "./saved-groups.ts";
 
 /** Files or rows, for the model to read by its own rules. */
-export type TableSource = Omit<LoadGraphForOptions, "signal" | "onProgress">;
+export type TableSource = Omit<LoadGraphForOptions, keyof Linking>;
 
 export const scoringSchema = z.strictObject({ ...deviceFields, ...watchFields });
 

@@ -33,11 +33,11 @@ export class Model {
   async predict(source: Graph | TableSource, given: PredictOptions = {}): Promise<ScoredTable> {
     const options = parseOptions(predictSchema, given);
     const { blueprint, weights, linkRule, classes } = this.state;
-    const watch = { signal: options.signal, onProgress: options.onProgress };
+    const linking = { signal: options.signal, onProgress: options.onProgress, threads: options.threads };
     const device = deviceOf(options);
     const linked = await (isGraph(source)
-      ? relink(source, linkRule, watch)
-      : loadGraphFor(this.state, { ...source, ...watch }));
+      ? relink(source, linkRule, linking)
+      : loadGraphFor(this.state, { ...source, ...linking }));
     options.signal?.throwIfAborted();
 
     const input = inputOf(linked, this.state);
@@ -70,7 +70,7 @@ export class Model {
   async context(source: Graph | TableSource, given: z.input<typeof scoringSchema> = {}): Promise<Context> {
     const { signal, onProgress, ...choice } = parseOptions(scoringSchema, given);
     const device = deviceOf(choice);
-    const known = await readKnownGraph(source, this.state, { signal, onProgress });
+    const known = await readKnownGraph(source, this.state, { signal, onProgress, threads: choice.threads });
     signal?.throwIfAborted();
     this.#contexts ??= new Scope(device);
     const owner = new Scope(device).moveTo(this.#contexts);
