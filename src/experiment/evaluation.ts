@@ -36,6 +36,14 @@ export interface Outcome {
 const shareOf = (flags: Uint8Array) =>
   flags.length > 0 ? flags.reduce((count, flag) => count + flag, 0) / flags.length : null;
 
+/** With no test row's group in sight, a threshold per group is the unmitigated model under another name. */
+function unseenGroupNotes(method: string, seen: Int32Array | undefined, testNodes: Int32Array): string[] {
+  if (!seen || testNodes.some((node) => seen[node] !== UNKNOWN)) return [];
+  return [
+    `${method} decides by each person's group, and no test row's is known to it. So that step did nothing for the test rows, and their gaps do not show it.`,
+  ];
+}
+
 export function evaluateRun(
   source: Graph,
   disclosure: Disclosure,
@@ -87,7 +95,13 @@ export function evaluateRun(
       ...(embedding && diagnoseEmbedding(embedding, scorer.logits(graph), task, trueGroups, testNodes)),
       ...(estimate && diagnoseEstimate(estimate, trueGroups, testNodes)),
     },
-    notes: fair ? [...disclosure.notes, ...(estimate ? estimateNotes(estimate.heldOut) : [])] : [],
+    notes: fair
+      ? [
+          ...unseenGroupNotes(blueprint.method.name, graph.groups, testNodes),
+          ...disclosure.notes,
+          ...(estimate ? estimateNotes(estimate.heldOut) : []),
+        ]
+      : [],
   };
   return { result, curve, split, predictions, testRows };
 }

@@ -84,3 +84,15 @@ test("empty cells hide groups just as knownGroups does", async () => {
   };
   expect(await scoresOf(shown, undefined)).toEqual(await scoresOf(graph.groups.codes, 100));
 });
+
+test("threshold says when hidden groups leave it the adapter's decisions", async () => {
+  const run = async (method, knownGroups) => (await train(graph, { ...SHORT, method, knownGroups })).runs[0];
+  const [hidden, adapter, shown] = [
+    await run("threshold", 200),
+    await run("adapter", 200),
+    await run("threshold"),
+  ];
+  expect(hidden.test).toEqual(adapter.test);
+  expect(hidden.notes).toContainEqual(expect.stringMatching(/^threshold decides by each person's group/));
+  expect(shown.notes).toEqual([]);
+});
