@@ -4,12 +4,14 @@ import type { LoadProgress } from "../data/index.ts";
 import type { Progress } from "../experiment/execution.ts";
 import { printable, printableLine, toJson } from "../report/text.ts";
 
-/** Where stderr is a log and not a terminal, progress is a line this often. */
+/** Where stderr is a log and not a terminal, quick work shows no progress, and the rest a line now and then. */
+const LOG_DELAY_MS = 1000;
 const LOG_INTERVAL_MS = 10_000;
 
 export class Terminal {
   readonly #json: boolean;
   #bar: SingleBar | undefined;
+  #nextLogAt: number | undefined;
 
   constructor(json: boolean) {
     this.#json = json;
@@ -35,6 +37,10 @@ export class Terminal {
   /** Shows or moves the one progress bar. */
   progress(label: string, done: number, total: number, detail = ""): void {
     const payload = { label: printableLine(label), detail: printableLine(detail) };
+    if (!process.stderr.isTTY) {
+      this.#log(`${payload.label} ${done}/${total} ${payload.detail}`);
+      return;
+    }
     if (!this.#bar) {
       this.#bar = new SingleBar({
         format: "{label} [{bar}] {value}/{total} {detail}",
@@ -42,8 +48,6 @@ export class Terminal {
         clearOnComplete: true,
         // Cut long lines, so that no terminal setting needs restoring after a kill.
         linewrap: true,
-        noTTYOutput: true,
-        notTTYSchedule: LOG_INTERVAL_MS,
       });
       this.#bar.start(total, done, payload);
     }
@@ -62,5 +66,14 @@ export class Terminal {
   endProgress(): void {
     this.#bar?.stop();
     this.#bar = undefined;
+    this.#nextLogAt = undefined;
+  }
+
+  #log(line: string): void {
+    const now = performance.now();
+    this.#nextLogAt ??= now + LOG_DELAY_MS;
+    if (now < this.#nextLogAt) return;
+    this.#nextLogAt = now + LOG_INTERVAL_MS;
+    process.stderr.write(`${line.trimEnd()}\n`);
   }
 }

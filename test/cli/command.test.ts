@@ -100,12 +100,15 @@ test("Ctrl-C aborts the signal", async () => {
   expect(outcome).toMatchObject({ stderr: "Interrupted.\n", exitCode: 130 });
 });
 
-test("under --json, notes and progress stay off stdout", async () => {
+test("under --json, notes and an occasional line of progress stay off stdout", async () => {
   const { stdout, stderr } = await invoke("t.csv --json", async (_, { terminal }) => {
     terminal.note("Reading");
-    terminal.progress("Tuning", 1, 2);
+    for (const time of [0, 500, 1500, 5000, 12_000]) {
+      vi.spyOn(performance, "now").mockReturnValue(time);
+      terminal.progress("Tuning", time, 20_000);
+    }
     terminal.result({ name: "\u009b31m" }, "text");
   });
   expect(stdout).toBe('{\n  "name": "\\u009b31m"\n}\n');
-  expect(stderr).toMatch(/^Reading\nTuning .* 1\/2/);
+  expect(stderr).toBe("Reading\nTuning 1500/20000\nTuning 12000/20000\n");
 });
