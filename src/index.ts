@@ -1,5 +1,16 @@
 // The public interface.
-export { createGraph, type Graph, loadDataset, loadGraph, syntheticLending } from "./data/index.ts";
+export {
+  type CreateGraphOptions,
+  createGraph,
+  type DatasetName,
+  type Graph,
+  type LoadDatasetOptions,
+  type LoadGraphOptions,
+  type LoadProgress,
+  loadDataset,
+  loadGraph,
+  syntheticLending,
+} from "./data/index.ts";
 export { InputError } from "./errors.ts";
 export { type AuditResult, audit } from "./experiment/audit/audit.ts";
 export type { AuditOptions } from "./experiment/audit/options.ts";
@@ -15,6 +26,7 @@ export type { Variant } from "./experiment/compare/entrants.ts";
 export { formatComparison } from "./experiment/compare/output.ts";
 export { type SearchOptions, type SearchResult, search } from "./experiment/compare/search.ts";
 export type { Context, Decision } from "./experiment/context/context.ts";
+export type { RunResult } from "./experiment/evaluation.ts";
 export type { Progress } from "./experiment/execution.ts";
 export { loadModel, type Model, type PredictOptions } from "./experiment/model/model.ts";
 export type { TableSource } from "./experiment/model/model-input.ts";

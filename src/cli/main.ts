@@ -12,8 +12,8 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<{ command: 
   compare: ["Compare methods on the same splits", () => import("./compare.ts")],
   search: ["Search for a method's settings, on validation nodes", () => import("./search.ts")],
   pokec: ["Build a regional benchmark from SNAP's raw Pokec files", () => import("./pokec.ts")],
-  audit: ["measure how scores or decisions treat groups", () => import("./audit.ts")],
-  doctor: ["show what is built, and how to mend what is missing", () => import("./doctor.ts")],
+  audit: ["Measure how scores or decisions treat groups", () => import("./audit.ts")],
+  doctor: ["Show what is built, and how to mend what is missing", () => import("./doctor.ts")],
 };
 
 const { version, description } = createRequire(import.meta.url)("../../package.json");
