@@ -185,3 +185,15 @@ test("loading, scoring and saving leave no native memory behind", async () => {
   }
   expect(openDevice().memory().liveBytes).toBe(before);
 });
+
+test("memory levels off over 100 saves", async () => {
+  const path = await saved(model);
+  const samples = [];
+  for (let save = 0; save < 100; save++) {
+    await model.save(path);
+    samples.push({ ...openDevice().memory(), resident: process.memoryUsage.rss() });
+  }
+  const [middle, last] = [samples[49], samples[99]];
+  expect([last.liveBytes, last.reservedBytes]).toEqual([middle.liveBytes, middle.reservedBytes]);
+  expect(last.resident - middle.resident).toBeLessThan(20 * 2 ** 20);
+});
