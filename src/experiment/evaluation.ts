@@ -40,7 +40,7 @@ const shareOf = (flags: Uint8Array) =>
 function unseenGroupNotes(method: string, seen: Int32Array | undefined, testNodes: Int32Array): string[] {
   if (!seen || testNodes.some((node) => seen[node] !== UNKNOWN)) return [];
   return [
-    `${method} decides by each person's group, and no test row's is known to it. So that step did nothing for the test rows, and their gaps do not show it.`,
+    `${method} decides by each person's group where it is known, and no test row's is. So the test figures are those of the model without that step.`,
   ];
 }
 
