@@ -1,4 +1,5 @@
 // The graph as it was loaded: plain arrays on the host, before any scaling or split.
+import { InputError } from "../errors.ts";
 
 import type { LinkRule } from "./encoding.ts";
 
@@ -80,4 +81,12 @@ export interface Graph {
   readonly summary: readonly string[];
   readonly warnings: readonly string[];
   dispose(): void;
+}
+
+/** For callers without types, who may pass a loader's options, or its promise. */
+export function checkGraph(given: unknown): void {
+  if (typeof given === "object" && given !== null && "linkRule" in given) return;
+  throw new InputError(
+    "The first argument is no graph. Await loadGraph, createGraph or loadDataset for one.",
+  );
 }

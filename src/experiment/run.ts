@@ -1,6 +1,7 @@
 // One seed's split of a graph. Methods trained in the same run share its input and its pre-training.
 import { type Device, Random, Scope } from "../autograd/index.ts";
 import {
+  checkGraph,
   type Encoding,
   fitEncoding,
   type Graph,
@@ -46,6 +47,7 @@ export class Run {
   readonly #backbones = new Map<string, Weights>();
 
   constructor(graph: Graph, options: RunOptions) {
+    checkGraph(graph);
     this.device = deviceOf(options);
     this.#graph = graph;
     this.#options = options;
@@ -80,6 +82,7 @@ export class Run {
     const { seed } = this.#options;
     if (method.fair) this.#requireGroups(method.name);
     this.#requireTwo(method);
+    this.#checkThreshold(threshold);
 
     const owner = this.#owner;
     const needsGroups = method.needsGroupsToPredict?.(options) ?? false;
@@ -197,6 +200,14 @@ export class Run {
         `${name} is defined for two ${kind}, and ${this.#graph.name} has ${count} ${remedy}.`,
       );
     }
+  }
+
+  #checkThreshold(threshold: number): void {
+    const { classCount } = this.#disclosure.supervision;
+    if (classCount === 2 || threshold === 0.5) return;
+    throw new InputError(
+      `--threshold decides between two classes, and ${this.#graph.name} has ${classCount}. Leave it out, or make two with --positive.`,
+    );
   }
 
   #requireGroups(method: string): void {

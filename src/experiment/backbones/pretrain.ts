@@ -1,7 +1,7 @@
 // `pretrain`: a backbone from a graph's features and links alone.
 import { z } from "zod";
 import { Scope } from "../../autograd/index.ts";
-import { fitEncoding, type Graph } from "../../data/index.ts";
+import { checkGraph, fitEncoding, type Graph } from "../../data/index.ts";
 import { parseOptions } from "../../options.ts";
 import { pretrainBackbone, pretrainingSchema } from "../../pretrain/index.ts";
 import type { Watcher } from "../../training/loop.ts";
@@ -25,6 +25,7 @@ export type PretrainOptions = z.input<typeof pretrainSchema>;
 
 /** With the same options, it gives the very backbone that `train` would make for itself. */
 export async function pretrain(source: Graph, given: PretrainOptions = {}): Promise<PretrainedBackbone> {
+  checkGraph(source);
   const options = parseOptions(pretrainSchema, given);
   const { seed, signal, onProgress } = options;
   const { settings, pretraining } = resolveRecipe(given);

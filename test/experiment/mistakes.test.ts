@@ -1,0 +1,16 @@
+// Calls that would otherwise fail obscurely, or be ignored.
+import { expect, test } from "vitest";
+import { compare, createGraph, pretrain, search, train } from "../../src/index.ts";
+import { range } from "../support/matrices.ts";
+
+const threeClasses = () =>
+  createGraph({ nodes: range(60).map((x) => ({ x, tier: x % 3 })), label: "tier", neighbours: 0 });
+
+test.each([train, pretrain, compare, search])("a graph that was not awaited is refused by %o", (call) =>
+  expect(call(threeClasses())).rejects.toThrow(/is no graph. Await loadGraph/),
+);
+
+test("a threshold among three classes is refused", async () => {
+  const options = { method: "mlp", epochs: 1, threads: 1, threshold: 0.7 };
+  await expect(train(await threeClasses(), options)).rejects.toThrow(/--threshold .* has 3.*--positive/);
+});
