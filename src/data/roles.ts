@@ -68,7 +68,7 @@ export function withRoles(table: Table, options: TableOptions): UnlinkedGraph {
   const labelPlace = `${table.name}, column ${quoted(schema.label ?? "")}`;
   if (labels) checkClasses(labelPlace, labels);
   const groups = sensitive.length > 0 ? groupsOf(table, { ...options, sensitive }) : undefined;
-  if (labels && groups) checkFavourable(labelPlace, schema.label ?? "", labels, options);
+  const doubts = labels && groups ? checkFavourable(labelPlace, schema.label ?? "", labels, options) : [];
   const split = schema.split === undefined ? undefined : splitOf(table, schema.split, labels);
   if (split && labels) checkSplit(`${table.name}, column ${quoted(schema.split ?? "")}`, split);
 
@@ -106,6 +106,7 @@ export function withRoles(table: Table, options: TableOptions): UnlinkedGraph {
   ];
   const warnings = [
     ...idWarnings(features),
+    ...doubts,
     ...(labels ? giveawayWarnings(features, labels, "label") : []),
     ...(groups ? giveawayWarnings(features, groups, "group") : []),
   ];
@@ -162,10 +163,17 @@ function describeDecision({ names, favourable }: Labels): string {
   return `${positive}favourable ${quoted(names[favourable])}`;
 }
 
-/** A guess here would measure equal opportunity among the wrong people. */
-function checkFavourable(place: string, column: string, labels: Labels, options: TableOptions): void {
-  if (options.favourable !== undefined) return;
-  if (!options.positive && !hasOrder(labels) && usualFavourable(labels.names) === undefined)
-    throw whichIsFavourable(place, labels);
+/**
+ * Of two classes, a wrong guess would turn equal opportunity upside down, so it is a question. Of more, there may
+ * be no favourable one, and the gap is still true of the class that it names.
+ */
+function checkFavourable(place: string, column: string, labels: Labels, options: TableOptions): string[] {
+  if (options.favourable !== undefined) return [];
   checkYesIsGood(place, column, labels);
+  if (options.positive || hasOrder(labels) || usualFavourable(labels.names) !== undefined) return [];
+  if (labels.names.length === 2) throw whichIsFavourable(place, labels);
+  const named = quoted(labels.names[labels.favourable]);
+  return [
+    `Equal opportunity is measured for the class ${named}, which sorts last. Choose another with --favourable.`,
+  ];
 }

@@ -101,7 +101,6 @@ describe("with groups, the favourable outcome", () => {
 
   test.each([
     ["y", ["stayed", "left"], /"left", "stayed". Which is good.*--favourable/],
-    ["y", ["low", "mid", "high"], /Which is good/],
     ["defaulted", [0, 1], /is "1" good.*--favourable "0"/],
     ["isFraud", ["no", "yes"], /is "yes" good.*--favourable "no"/],
     ["two_year_recid", [0, 1], /is "1" good/],
@@ -111,6 +110,11 @@ describe("with groups, the favourable outcome", () => {
       const { labels } = await load(label, values, { favourable });
       expect(labels.names[labels.favourable]).toBe(String(favourable));
     }
+  });
+
+  test("is named in a warning among three words", async () => {
+    const { warnings } = await load("y", ["low", "mid", "high"]);
+    expect(warnings).toContainEqual(expect.stringMatching(/class "mid".*--favourable/));
   });
 
   test.each([
