@@ -5,6 +5,7 @@
 import {
   type Epilogue,
   gather,
+  isFrozen,
   matmul,
   type Random,
   type Selection,
@@ -30,9 +31,12 @@ export abstract class Signal {
 
   /** AXW, with the sparse product at the narrower of the two widths. */
   propagate(adjacency: SparseMatrix, weight: Tensor, epilogue?: Epilogue): Tensor {
-    return this.width <= weight.width
-      ? matmul(this.aggregate(adjacency), weight, epilogue)
-      : spmm(adjacency, this.project(weight), epilogue);
+    if (this.width > weight.width) return spmm(adjacency, this.project(weight), epilogue);
+    const aggregate = this.aggregate(adjacency);
+    const product = matmul(aggregate, weight, epilogue);
+    // Only the weight's gradient would read it.
+    if (isFrozen(weight) && aggregate.isLocal) aggregate.dispose();
+    return product;
   }
 
   /** With each value zeroed at the given rate, and the others scaled to keep the mean. */

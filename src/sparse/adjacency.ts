@@ -21,22 +21,21 @@ export function adjacencyMatrix(
   const nodeCount = rowStart.length - 1;
   const starts = new Int32Array(nodeCount + 1);
   const columns = new Int32Array(neighbours.length + nodeCount);
-  const values = new Float32Array(columns.length);
+  const values = weights && new Float32Array(columns.length).fill(1);
   let count = 0;
   for (let node = 0; node < nodeCount; node++) {
-    columns[count] = node;
-    values[count++] = 1;
+    columns[count++] = node;
     for (let link = rowStart[node]; link < rowStart[node + 1]; link++) {
       const neighbour = neighbours[link];
       if (neighbour === node) continue;
       if (neighbour < 0 || neighbour >= nodeCount) throw new RangeError(`There is no node ${neighbour}.`);
-      columns[count] = neighbour;
-      values[count++] = weights ? weights[link] : 1;
+      if (values) values[count] = weights[link];
+      columns[count++] = neighbour;
     }
     starts[node + 1] = count;
   }
   const csr = { columnCount: nodeCount, rowStart: starts, columns: columns.subarray(0, count) };
-  return SparseMatrix.from(csr, values.subarray(0, count), !directed);
+  return SparseMatrix.from(csr, values?.subarray(0, count), !directed);
 }
 
 const NORMALISATIONS = ["none", "symmetric", "mean"] as const;
@@ -49,7 +48,7 @@ export function normalise(
 ): SparseMatrix {
   return adjacency.memo([normalisation, selfWeight], () => {
     const { pattern, device } = adjacency;
-    const values = adjacency.values.on(device);
+    const values = adjacency.valuesForNow().on(device);
     const degrees = Tensor.empty([pattern.rowCount], device).on(device);
     device.run("Degrees", ...pattern.arguments, selfWeight, values, degrees);
     const out = Tensor.empty([pattern.entryCount], device);
@@ -72,8 +71,9 @@ export interface EdgeMask {
 /** Gives dropped edges the weight 0. An undirected edge is kept or dropped as one, and the diagonal stays. */
 export function maskEdges(adjacency: SparseMatrix, mask: EdgeMask): SparseMatrix {
   const { key, nodeKeys, keep, groups, keepAcross = keep } = mask;
-  const { pattern, values, device } = adjacency;
+  const { pattern, device } = adjacency;
   return scope(() => {
+    const values = adjacency.valuesForNow();
     const out = Tensor.empty([pattern.entryCount], device);
     const buffers = [
       nodeKeys.on(device),

@@ -1,28 +1,38 @@
 // An immutable CSR matrix on the device. What is derived from it is made once, and freed with it.
-import { Scope, type Selection, scope, type Tensor, tensor } from "../autograd/index.ts";
+import { full, Scope, type Selection, scope, type Tensor, tensor } from "../autograd/index.ts";
 import { shapeError } from "../autograd/shape.ts";
 import { type Csr, pruneCsr } from "./csr.ts";
 import { DerivedPattern, Pattern } from "./pattern.ts";
 
 export class SparseMatrix extends Scope {
   readonly pattern: Pattern;
-  /** One per entry. They are constants: no gradient reaches them. */
-  readonly values: Tensor;
   /** A symmetric matrix is its own transpose, which halves the memory that a step reads. */
   readonly symmetric: boolean;
+  readonly #values: Tensor | undefined;
 
-  constructor(pattern: Pattern, values: Tensor, symmetric = false) {
-    if (values.size !== pattern.entryCount) {
+  /** Without values, every entry is 1. */
+  constructor(pattern: Pattern, values: Tensor | undefined, symmetric = false) {
+    if (values && values.size !== pattern.entryCount) {
       throw shapeError("SparseMatrix", `it needs ${pattern.entryCount} values`, values.shape);
     }
     super(pattern.device);
     this.pattern = pattern.retain();
-    this.values = this.run(() => values.detach([values.size]));
+    this.#values = this.run(() => values?.detach([values.size]));
     this.symmetric = symmetric;
   }
 
-  static from(csr: Csr, values: ArrayLike<number>, symmetric = false): SparseMatrix {
-    return scope(() => new SparseMatrix(new Pattern(csr), tensor(values), symmetric));
+  static from(csr: Csr, values: ArrayLike<number> | undefined, symmetric = false): SparseMatrix {
+    return scope(() => new SparseMatrix(new Pattern(csr), values && tensor(values), symmetric));
+  }
+
+  /** One per entry. They are constants: no gradient reaches them. */
+  get values(): Tensor {
+    return this.#values ?? this.memo(["ones"], () => this.valuesForNow());
+  }
+
+  /** The same, for work that is done once: a matrix of ones then need not keep them. */
+  valuesForNow(): Tensor {
+    return this.#values ?? full([this.pattern.entryCount], 1, this.device);
   }
 
   get rowCount(): number {
