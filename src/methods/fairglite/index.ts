@@ -24,7 +24,7 @@ const options = z.strictObject({
     .number()
     .min(0)
     .max(1)
-    .default(0.7)
+    .default(0.5)
     .describe("τ, the least confidence at which an estimated group is used"),
   xi: weight.default(1).describe("ξ, how much of its own embedding a node keeps in each layer"),
 });
@@ -34,7 +34,7 @@ export const fairglite = defineMethod({
   options,
   defaults: { ...SCRATCH_SETTINGS.defaults, width: 16, epochs: 300 },
   fair: true,
-  searchSpace: { a: [0, 0.1, 1], b: [1, 3, 10, 20], tau: [0.6, 0.7, 0.9] },
+  searchSpace: { a: [0, 0.1, 1], b: [1, 3, 10, 20], tau: [0.5, 0.7, 0.9] },
   create(setup) {
     const { parameters, options, settings, featureCount, classCount } = setup;
     const encoder = new MaskedEncoder(parameters.at("encoder"), featureCount, settings, options.xi);
