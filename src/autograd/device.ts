@@ -2,7 +2,7 @@
 import { InputError } from "../errors.ts";
 import { addon, type NativeDevice } from "./addon.ts";
 import type { Commands, Formula, Handle } from "./commands.ts";
-import { defaultThreads, memoryBudget } from "./machine.ts";
+import { defaultThreads, memoryBudget, spareMemory } from "./machine.ts";
 
 export interface DeviceOptions {
   device?: "cpu" | "cuda";
@@ -19,6 +19,9 @@ export interface DeviceOptions {
 
 /** Called after each command has finished. */
 export type CommandListener = (command: string, args: readonly number[], milliseconds: number) => void;
+
+/** Asking the system takes a while, so only blocks of this many values are checked against it. */
+const LARGE_COUNT = 2 ** 22;
 
 function positions(names: string[]): Record<string, number> {
   return Object.fromEntries(names.map((name, position) => [name, position]));
@@ -60,11 +63,15 @@ export class Device {
   }
 
   allocate(count: number, holdsIndices: boolean): Handle {
-    return this.#native.allocate(count, holdsIndices) || this.#outOfMemory(count);
+    return (
+      (this.#hasRoomFor(count) && this.#native.allocate(count, holdsIndices)) || this.#outOfMemory(count)
+    );
   }
 
   upload(values: Float32Array | Int32Array): Handle {
-    return this.#native.upload(values) || this.#outOfMemory(values.length);
+    return (
+      (this.#hasRoomFor(values.length) && this.#native.upload(values)) || this.#outOfMemory(values.length)
+    );
   }
 
   download<Values extends Float32Array | Int32Array>(handle: Handle, into: Values): Values {
@@ -92,6 +99,13 @@ export class Device {
 
   describe(): Record<string, string> {
     return { device: this.kind, ...this.#native.describe() };
+  }
+
+  /** On the CPU, tensors share memory with the graph's own arrays, of which the pool knows nothing. */
+  #hasRoomFor(count: number): boolean {
+    if (count < LARGE_COUNT || this.kind !== "cpu" || spareMemory() > 4 * count) return true;
+    this.trim();
+    return spareMemory() > 4 * count;
   }
 
   #outOfMemory(count?: number): never {

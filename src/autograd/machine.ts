@@ -11,7 +11,12 @@ export function defaultThreads(): number {
   return Math.min(availableParallelism(), allowed);
 }
 
-/** Linux grants any allocation and kills the process later, so tensors stop short of the machine's memory. */
+/** Linux grants any allocation and kills the process later, so work stops short of the machine's memory. */
 export function memoryBudget(): number {
-  return Math.floor(0.75 * Math.min(totalmem(), process.constrainedMemory() || Infinity));
+  return Math.floor(0.9 * Math.min(totalmem(), process.constrainedMemory() || Infinity));
+}
+
+/** What is left of the budget, beside all that the process holds. */
+export function spareMemory(): number {
+  return memoryBudget() - process.memoryUsage.rss();
 }

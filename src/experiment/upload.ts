@@ -1,7 +1,21 @@
 // Puts a loaded graph on the device, as a model's encoding reads it.
-import { type Encoding, encode, type Graph } from "../data/index.ts";
+import { spareMemory } from "../autograd/machine.ts";
+import { type Encoding, encode, encodedNames, type Graph } from "../data/index.ts";
+import { InputError } from "../errors.ts";
 import { DeviceGraph } from "../training/device-graph.ts";
 import { groupCodes } from "./disclosure.ts";
+
+/** On the way to the device, features and links are each copied about three times. */
+function checkRoomFor({ name, nodeCount, links }: Graph, featureCount: number): void {
+  const needed = 3 * 4 * (nodeCount * featureCount + links.neighbours.length);
+  const spare = spareMemory();
+  if (needed <= spare) return;
+  const megabytes = (bytes: number) => `${Math.ceil(Math.max(0, bytes) / 1e6).toLocaleString("en")} MB`;
+  throw new InputError(
+    `${name} is too large for memory: it needs at least ${megabytes(needed)} more, and ${megabytes(spare)} are free. ` +
+      "Drop columns or rows, or use a larger machine.",
+  );
+}
 
 /** With `groupNames`, each node's group goes along. The notes count what the encoding did not know. */
 export function uploadGraph(
@@ -10,6 +24,7 @@ export function uploadGraph(
   groupNames?: readonly string[],
 ): { graph: DeviceGraph; notes: string[] } {
   const { ids, links } = source;
+  checkRoomFor(source, encodedNames(encoding).length);
   const { values, names, notes } = encode(source, encoding);
   const groups = groupNames && groupCodes(source, groupNames);
   return {
