@@ -10,6 +10,7 @@ const filesUnder = (folder, pattern) =>
 
 /** Each may import only from those before it. */
 const LAYERS = [
+  "manifest.ts",
   "errors.ts",
   "options.ts",
   "autograd",

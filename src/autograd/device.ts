@@ -2,7 +2,7 @@
 import { InputError } from "../errors.ts";
 import { addon, type NativeDevice } from "./addon.ts";
 import type { Commands, Formula, Handle } from "./commands.ts";
-import { defaultThreads, memoryBudget, spareMemory } from "./machine.ts";
+import { defaultThreads, megabytes, memoryBudget, spareMemory } from "./machine.ts";
 
 export interface DeviceOptions {
   device?: "cpu" | "cuda";
@@ -109,7 +109,6 @@ export class Device {
   }
 
   #outOfMemory(count?: number): never {
-    const megabytes = (bytes: number) => `${Math.ceil(bytes / 2 ** 20).toLocaleString("en")} MB`;
     const more = count === undefined ? "more was" : `${megabytes(count * 4)} more were`;
     throw new InputError(
       `Out of ${this.kind} memory: ${more} needed beside ` +

@@ -20,3 +20,8 @@ export function memoryBudget(): number {
 export function spareMemory(): number {
   return memoryBudget() - process.memoryUsage.rss();
 }
+
+/** For a message about memory. */
+export function megabytes(bytes: number): string {
+  return `${Math.ceil(Math.max(0, bytes) / 1e6).toLocaleString("en")} MB`;
+}

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // The `fprompt` command: finds the subcommand, and loads that one alone.
-import { createRequire } from "node:module";
 import { Command as Parser } from "commander";
+import { manifest } from "../manifest.ts";
 import { printable } from "../report/text.ts";
 import type { Command } from "./command.ts";
 
@@ -16,7 +16,7 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<{ command: 
   doctor: ["Show what is built, and how to mend what is missing", () => import("./doctor.ts")],
 };
 
-const { version, description } = createRequire(import.meta.url)("../../package.json");
+const { version, description } = manifest;
 const program = new Parser("fprompt")
   .description(description)
   .version(version)

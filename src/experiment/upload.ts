@@ -1,5 +1,5 @@
 // Puts a loaded graph on the device, as a model's encoding reads it.
-import { spareMemory } from "../autograd/machine.ts";
+import { megabytes, spareMemory } from "../autograd/machine.ts";
 import { type Encoding, encode, encodedNames, type Graph } from "../data/index.ts";
 import { InputError } from "../errors.ts";
 import { DeviceGraph } from "../training/device-graph.ts";
@@ -10,7 +10,6 @@ function checkRoomFor({ name, nodeCount, links }: Graph, featureCount: number): 
   const needed = 3 * 4 * (nodeCount * featureCount + links.neighbours.length);
   const spare = spareMemory();
   if (needed <= spare) return;
-  const megabytes = (bytes: number) => `${Math.ceil(Math.max(0, bytes) / 1e6).toLocaleString("en")} MB`;
   throw new InputError(
     `${name} is too large for memory: it needs at least ${megabytes(needed)} more, and ${megabytes(spare)} are free. ` +
       "Drop columns or rows, or use a larger machine.",

@@ -17,9 +17,15 @@ export interface Adaptation {
   input?: (graph: DeviceGraph) => Signal;
 }
 
-export function adapted(setup: Setup, { frozen, input = (graph) => graph.features }: Adaptation): Network {
+export function adapted(setup: Setup, { frozen, input }: Adaptation): Network {
   const head = new Adapter(setup, backboneOf(setup, { frozen }));
-  const logits = (graph: DeviceGraph, rows?: Selection) => head.logits(input(graph), graph.adjacency, rows);
+  const logits = (graph: DeviceGraph, rows?: Selection) => {
+    const { features, adjacency } = graph;
+    if (input || !frozen) return head.logits(input?.(graph) ?? features, adjacency, rows);
+    // Nothing beneath the adapter is trained, so the embedding is computed once.
+    const embedding = setup.cache.memo([adjacency, rows], () => head.embed(features, adjacency, rows));
+    return head.logits(features, adjacency, rows, embedding);
+  };
   return {
     logits,
     trainer(task) {

@@ -1,5 +1,5 @@
 // Puts a report's sections together as one page, with no script and nothing to fetch.
-import { createRequire } from "node:module";
+import { manifest } from "../manifest.ts";
 import type { Audit } from "../metrics/index.ts";
 import {
   calibrationSection,
@@ -96,7 +96,7 @@ function recordSection({ data, settings, hashes = {} }: Provenance): Part {
 export async function renderPage(report: Report): Promise<string> {
   const { title, cards, findings, sections } = outlineOf(report);
   const { data, notes = [] } = report;
-  const { version } = createRequire(import.meta.url)("../../package.json");
+  const { version } = manifest;
   const warnings = data.warnings.length > 0 && [
     html`<h3>Warnings about the data</h3>`,
     list(data.warnings, "warnings"),

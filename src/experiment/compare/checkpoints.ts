@@ -1,13 +1,13 @@
 // Keeps each finished result in a file named by the hash of all that it depends on.
 
 import { readFile } from "node:fs/promises";
-import { createRequire } from "node:module";
 import { join } from "node:path";
+import { manifest } from "../../manifest.ts";
 import { hashBytes } from "../files/hash.ts";
 import { checkOutputFolder } from "../files/output.ts";
 import { replaceFiles } from "../files/staging.ts";
 
-const { version } = createRequire(import.meta.url)("../../../package.json");
+const { version } = manifest;
 
 const fingerprint = (value: unknown) => hashBytes(Buffer.from(JSON.stringify(value)));
 
