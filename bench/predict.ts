@@ -70,7 +70,7 @@ model.dispose();
 
 const path = join(scratchFolder(), "model.safetensors");
 await model.save(path);
-const megabytes = (bytes: number) => `${(bytes / 2 ** 20).toFixed(1)} MB`;
+const megabytes = (bytes: number) => `${(bytes / 1e6).toFixed(1)} MB`;
 for (let load = 1; load <= LOADS; load++) {
   const [milliseconds, loaded] = await timed(() => loadModel(path));
   loaded.dispose();

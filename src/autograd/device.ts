@@ -120,7 +120,8 @@ export class Device {
 const opened = new Map<string, Device>();
 
 /** The device with these options. It is opened once per thread, and shared from then on. */
-export function openDevice(options: DeviceOptions = {}): Device {
+export function openDevice({ device: kind = "cpu", ...settings }: DeviceOptions = {}): Device {
+  const options = { device: kind, ...settings };
   const key = JSON.stringify(options, Object.keys(options).sort());
   const device = opened.get(key) ?? new Device(options);
   opened.set(key, device);

@@ -1,8 +1,14 @@
 import { describe, expect, test } from "vitest";
 import { Device } from "../../src/autograd/device.ts";
-import { add, full, indices, reshape, Scope, scope, tensor } from "../../src/autograd/index.ts";
+import { add, full, indices, openDevice, reshape, Scope, scope, tensor } from "../../src/autograd/index.ts";
 import { adjacencyMatrix, normalise, SparseMatrix, spmm } from "../../src/sparse/index.ts";
 import { GRAPHS } from "../support/graphs.ts";
+
+test("the CPU is one device, whether it is named or not", () => {
+  expect(openDevice({ device: "cpu", threads: undefined })).toBe(openDevice());
+  expect(openDevice({ device: "cpu", threads: 1 })).toBe(openDevice({ threads: 1 }));
+  expect(openDevice({ threads: 1 })).not.toBe(openDevice({ threads: 2 }));
+});
 
 describe("scopes", () => {
   test("free all but what is returned", () => {

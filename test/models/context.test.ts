@@ -136,6 +136,7 @@ describe("a context", async () => {
     const score = () => own.score(row, { links: [nodes[1].id] });
     score();
     const afterOne = live();
+    expect(afterOne).toBeGreaterThan(before);
     for (let count = 0; count < 200; count++) score();
     expect(live()).toBe(afterOne);
     own.dispose();

@@ -85,7 +85,7 @@ test.each([
   ["ring", (count) => range(count).map((node) => [node, (node + 1) % count])],
   ["star", (count) => range(count - 1).map((leaf) => [0, leaf + 1])],
 ])("a %s of 100,000 nodes takes memory and commands linear in its edges", async (_, edgesOf) => {
-  const device = openDevice({ device: "cpu" });
+  const device = openDevice();
   const measure = async (count) => {
     let bytes = 0;
     const onProgress = () => {
