@@ -9,6 +9,7 @@ import { defineMethod, InputError, loadModel, pretrain, taskLoss } from "../../s
 import { METHODS } from "../../src/methods/index.ts";
 import { Linear } from "../../src/nn/index.ts";
 import { expectClose } from "../support/close.ts";
+import { expectLevel, heldMemory } from "../support/memory.ts";
 import { lender, MASKED, saved, trained } from "./support.ts";
 
 const table = lender();
@@ -188,12 +189,9 @@ test("loading, scoring and saving leave no native memory behind", async () => {
 
 test("memory levels off over 100 saves", async () => {
   const path = await saved(model);
-  const samples = [];
-  for (let save = 0; save < 100; save++) {
-    await model.save(path);
-    samples.push({ ...openDevice().memory(), resident: process.memoryUsage.rss() });
-  }
-  const [middle, last] = [samples[49], samples[99]];
-  expect([last.liveBytes, last.reservedBytes]).toEqual([middle.liveBytes, middle.reservedBytes]);
-  expect(last.resident - middle.resident).toBeLessThan(20 * 2 ** 20);
+  const afterFiftySaves = async () => {
+    for (let save = 0; save < 50; save++) await model.save(path);
+    return heldMemory();
+  };
+  expectLevel(await afterFiftySaves(), await afterFiftySaves());
 });

@@ -6,11 +6,12 @@ import { resolveRecipe } from "../../src/experiment/recipe.ts";
 import { Run } from "../../src/experiment/run.ts";
 import { syntheticLending, train } from "../../src/index.ts";
 import { startTraining } from "../../src/training/fit.ts";
+import { expectLevel, heldMemory } from "../support/memory.ts";
 
 const graph = syntheticLending({ nodes: 1200 });
 const QUICK = { pretrainEpochs: 20, epochs: 40 };
 const MASKED = { ...QUICK, methodOptions: { epsilon: 0.6 } };
-const device = openDevice({ device: "cpu" });
+const device = openDevice();
 const scoresOf = async (source, options) => (await train(source, options)).predictions.scores;
 
 function withTraining(options, body) {
@@ -152,8 +153,8 @@ describe("a run that ends early frees its memory", () => {
 
 test("memory levels off over 10,000 steps", async () => {
   const samples = [];
-  const onProgress = ({ stage }) => {
-    if (stage === "fprompt") samples.push({ ...device.memory(), resident: process.memoryUsage.rss() });
+  const onProgress = ({ stage, epoch }) => {
+    if (stage === "fprompt" && epoch % 5000 === 0) samples.push(heldMemory());
   };
   await train(syntheticLending({ nodes: 200 }), {
     ...MASKED,
@@ -162,9 +163,9 @@ test("memory levels off over 10,000 steps", async () => {
     patience: 100,
     onProgress,
   });
-  const [middle, last] = [samples[49], samples[99]];
-  expect([last.liveBytes, last.reservedBytes]).toEqual([middle.liveBytes, middle.reservedBytes]);
-  expect(last.resident - middle.resident).toBeLessThan(20 * 2 ** 20);
+  const [middle, last] = samples;
+  expect(middle.tensors.liveBytes).toBeGreaterThan(0);
+  expectLevel(middle, last);
 });
 
 test.each([
