@@ -41,7 +41,7 @@ function withFewGroups(graph: Graph, split: Split, knownGroups: number, seed: nu
   if (!groups)
     throw new InputError("There are no groups to hide. Name the sensitive column with --sensitive.");
   const candidates = [...split.keys()].filter((row) => split[row] !== TEST && groups.codes[row] !== UNKNOWN);
-  const count = knownGroups < 1 ? Math.round(knownGroups * candidates.length) : knownGroups;
+  const count = knownGroups <= 1 ? Math.round(knownGroups * candidates.length) : knownGroups;
   const shown = new Set(new Random(seed, "known groups").shuffle(candidates).slice(0, count));
   const isShown = (row: number) => shown.has(row);
   return {

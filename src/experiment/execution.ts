@@ -33,7 +33,7 @@ export const repeatFields = {
   knownGroups: z
     .number()
     .positive()
-    .refine((value) => value < 1 || Number.isInteger(value), "expected a whole number, or a fraction below 1")
+    .refine((value) => value < 1 || Number.isInteger(value), "expected a whole number, or a fraction up to 1")
     .optional()
     .describe("hide the groups of all but this number or fraction of the nodes outside the test split"),
 };

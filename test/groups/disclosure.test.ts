@@ -14,6 +14,7 @@ test.each([
   [80, () => 80],
   [0.6, (outside) => Math.round(0.6 * outside)],
   [5000, (outside) => outside],
+  [1, (outside) => outside],
 ])("knownGroups %d is counted over the nodes outside the test split", (knownGroups, countOf) => {
   const { supervision, visible } = disclose(graph, 0, knownGroups);
   const testRows = rowsIn(supervision.split, "test");
