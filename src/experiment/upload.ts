@@ -6,8 +6,8 @@ import { DeviceGraph } from "../training/device-graph.ts";
 import { groupCodes } from "./disclosure.ts";
 
 /** On the way to the device, features and links are each copied about three times. */
-function checkRoomFor({ name, nodeCount, links }: Graph, featureCount: number): void {
-  const needed = 3 * 4 * (nodeCount * featureCount + links.neighbours.length);
+export function checkRoomFor({ name, nodeCount, links }: Graph, encoding: Encoding): void {
+  const needed = 3 * 4 * (nodeCount * encodedNames(encoding).length + links.neighbours.length);
   const spare = spareMemory();
   if (needed <= spare) return;
   throw new InputError(
@@ -23,7 +23,7 @@ export function uploadGraph(
   groupNames?: readonly string[],
 ): { graph: DeviceGraph; notes: string[] } {
   const { ids, links } = source;
-  checkRoomFor(source, encodedNames(encoding).length);
+  checkRoomFor(source, encoding);
   const { values, names, notes } = encode(source, encoding);
   const groups = groupNames && groupCodes(source, groupNames);
   return {

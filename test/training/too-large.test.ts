@@ -18,6 +18,14 @@ test("a graph that cannot fit is refused before it is copied", async () => {
   await expect(train(graph)).rejects.toThrow(/too large for memory: it needs at least 17 MB/);
 });
 
+test("a graph that cannot fit is not scored", async () => {
+  const sized = (nodes) => syntheticLarge({ nodes, edges: 2.5 * nodes, features: 64 });
+  const { model } = await train(sized(400), { method: "gnn", epochs: 1 });
+  const graph = sized(20_000);
+  leaveSpare(10e6);
+  await expect(model.predict(graph)).rejects.toThrow(/too large for memory: it needs at least 17 MB/);
+});
+
 test("a tensor that would take the process past its limit is refused", () => {
   const device = openDevice();
   leaveSpare(30e6);

@@ -14,6 +14,7 @@ import { checkOutputFile } from "../files/output.ts";
 import { readSafetensors } from "../files/safetensors.ts";
 import { profiled } from "../profile.ts";
 import { customMethod } from "../recipe.ts";
+import { checkRoomFor } from "../upload.ts";
 import { decodeModel, encodeModel, type ModelState } from "./model-file.ts";
 import { inputOf, isGraph, predictSchema, scoringSchema, type TableSource } from "./model-input.ts";
 import { predictionsOf, type ScoredTable } from "./predictions.ts";
@@ -32,7 +33,7 @@ export class Model {
   /** Scores every row of a graph, or of a table that it reads by the rules of its training. */
   async predict(source: Graph | TableSource, given: PredictOptions = {}): Promise<ScoredTable> {
     const options = parseOptions(predictSchema, given);
-    const { blueprint, weights, linkRule, classes } = this.state;
+    const { blueprint, weights, linkRule, classes, encoding } = this.state;
     const linking = { signal: options.signal, onProgress: options.onProgress, threads: options.threads };
     const device = deviceOf(options);
     const linked = await (isGraph(source)
@@ -40,6 +41,7 @@ export class Model {
       : loadGraphFor(this.state, { ...source, ...linking }));
     options.signal?.throwIfAborted();
 
+    checkRoomFor(linked, encoding);
     const input = inputOf(linked, this.state);
     const score = () => {
       const graph = new DeviceGraph({ ...input, links: linked.links });
