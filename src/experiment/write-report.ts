@@ -1,4 +1,5 @@
 // Saves a result as one self-contained HTML page.
+import { InputError } from "../errors.ts";
 import { type Report, renderReport } from "../report/index.ts";
 import type { AuditResult } from "./audit/audit.ts";
 import type { ComparisonSummary } from "./compare/compare.ts";
@@ -13,6 +14,11 @@ export function auditReport(audit: AuditResult): Report {
 type Reportable = Report | AuditResult | TrainResult | ComparisonSummary | SearchSummary;
 
 async function reportOf(result: Reportable): Promise<Report> {
+  if (typeof result !== "object" || result === null || result instanceof Promise) {
+    throw new InputError(
+      "writeReport takes an awaited result of train, compare, search or audit, then a path.",
+    );
+  }
   if ("kind" in result) return result;
   if ("model" in result) return (await import("./train-output.ts")).trainingReport(result);
   if ("methods" in result) return (await import("./compare/output.ts")).comparisonReport(result);

@@ -1,6 +1,6 @@
 // Calls that would otherwise fail obscurely, or be ignored.
 import { expect, test } from "vitest";
-import { compare, createGraph, pretrain, search, train } from "../../src/index.ts";
+import { compare, createGraph, loadModel, pretrain, search, train, writeReport } from "../../src/index.ts";
 import { range } from "../support/matrices.ts";
 
 const threeClasses = () =>
@@ -13,4 +13,12 @@ test.each([train, pretrain, compare, search])("a graph that was not awaited is r
 test("a threshold among three classes is refused", async () => {
   const options = { method: "mlp", epochs: 1, threads: 1, threshold: 0.7 };
   await expect(train(await threeClasses(), options)).rejects.toThrow(/--threshold .* has 3.*--positive/);
+});
+
+test("a path that is left out, or stands in the wrong place, is named as the cause", async () => {
+  const result = await train(await threeClasses(), { method: "mlp", epochs: 1, threads: 1 });
+  await expect(result.model.save()).rejects.toThrow(/path of the file to write/);
+  await expect(loadModel()).rejects.toThrow(/path of the file to read/);
+  await expect(writeReport(result)).rejects.toThrow(/path of the file to write/);
+  await expect(writeReport("report.html", result)).rejects.toThrow(/result .* then a path/);
 });

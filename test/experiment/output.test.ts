@@ -66,6 +66,12 @@ describe("an output folder", () => {
       /result.json of the model saved there/,
     );
   });
+
+  test("is refused when it would part a comparison's tables from their results", async () => {
+    const folder = folderWith({ "result.json": "", "table.tex": "" });
+    await expect(checkOutputFolder(folder, ["result.json"])).rejects.toThrow(/of the comparison saved there/);
+    await expect(checkOutputFolder(folder, ["result.json", "table.tex"])).resolves.toBeDefined();
+  });
 });
 
 describe("an output file", () => {

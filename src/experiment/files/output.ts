@@ -3,6 +3,7 @@ import { constants, existsSync } from "node:fs";
 import { access, realpath, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { InputError } from "../../errors.ts";
+import { checkPath } from "./path.ts";
 import { type Content, replaceFiles } from "./staging.ts";
 
 /** The files that the work reads; entries for options that were not given are skipped. */
@@ -17,7 +18,8 @@ export interface OutputFile {
   write(content: Content): Promise<void>;
 }
 
-const MODEL_FILE = "model.safetensors";
+/** A file that shows what a folder holds. The results beside it describe it, and are replaced only with it. */
+const KEPT_WORK = { "model.safetensors": "model", "table.tex": "comparison" };
 
 const MISSING = ["ENOENT", "ENOTDIR"];
 
@@ -58,6 +60,15 @@ async function checkReplaceable(path: string, inputs: Inputs): Promise<void> {
   await requireWritable(path, path);
 }
 
+function checkNothingIsOrphaned(folder: string, names: readonly string[]): void {
+  const holds = (name: string) => existsSync(join(folder, name));
+  const replaced = names.filter(holds);
+  for (const [file, work] of Object.entries(KEPT_WORK)) {
+    if (replaced.length > 0 && holds(file) && !names.includes(file))
+      throw refusal(folder, `that would replace the ${replaced.join(" and ")} of the ${work} saved there`);
+  }
+}
+
 /** Checks, without creating anything, that `names` can later be written into `folder`. */
 export async function checkOutputFolder<const Name extends string>(
   folder: string,
@@ -66,19 +77,13 @@ export async function checkOutputFolder<const Name extends string>(
 ): Promise<OutputFolder<Name>> {
   await checkFolderCanExist(resolve(folder), folder);
   for (const name of names) await checkReplaceable(join(folder, name), inputs);
-  const holds = (name: string) => existsSync(join(folder, name));
-  if (holds(MODEL_FILE) && !names.some((name) => name === MODEL_FILE) && names.some(holds)) {
-    throw refusal(
-      folder,
-      `that would replace the ${names.filter(holds).join(" and ")} of the model saved there`,
-    );
-  }
+  checkNothingIsOrphaned(folder, names);
   return { write: (files) => replaceFiles(folder, files) };
 }
 
 /** Checks, without creating anything, that `path` can later be written. */
 export async function checkOutputFile(path: string, inputs: Inputs = []): Promise<OutputFile> {
-  if (path === "") throw new InputError("The output's path is empty. Name a file.");
+  checkPath(path, "to write");
   await checkReplaceable(path, inputs);
   const found = await statIfPresent(path);
   // A pipe or a device, such as /dev/stdout, is written to and never replaced.

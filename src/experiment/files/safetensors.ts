@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { readFile, stat } from "node:fs/promises";
 import { z } from "zod";
 import { InputError } from "../../errors.ts";
+import { checkPath } from "./path.ts";
 
 export interface StoredTensor {
   readonly shape: readonly number[];
@@ -136,6 +137,7 @@ export function decodeSafetensors(bytes: Uint8Array, source: string): TensorFile
 }
 
 export async function readSafetensors(path: string): Promise<TensorFile> {
+  checkPath(path, "to read");
   const found = await stat(path).catch(() => undefined);
   if (!found?.isFile()) throw new InputError(`${path}: there is no such file. Check the path.`);
   if (found.size > MAX_FILE_BYTES)
