@@ -46,3 +46,17 @@ export function cutAt(table: Table, column: Column, cuts: number[], known: Categ
     ),
   };
 }
+
+/** Where a range that is named as `cutAt` names them begins; NaN for any other name. */
+export function startOfRange(name: string): number {
+  if (/^under \S+$/.test(name)) return Number.NEGATIVE_INFINITY;
+  return Number(/^(\S+) (to under \S+|and over)$/.exec(name)?.[1]);
+}
+
+/** Puts ranges that were cut earlier, such as those in our own predictions, back in their order. */
+export function risingRanges(values: Categories): Categories {
+  if (values.names.map(startOfRange).some(Number.isNaN)) return values;
+  const names = values.names.toSorted((a, b) => startOfRange(a) - startOfRange(b));
+  const recode = values.names.map((name) => names.indexOf(name));
+  return { names, codes: values.codes.map((code) => recode[code] ?? UNKNOWN) };
+}

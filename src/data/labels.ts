@@ -1,6 +1,15 @@
 // Reads the label column into classes, and settles which is positive and which favourable.
 import { InputError } from "../errors.ts";
-import { cutAt, cutsOf, isAmong, isNumeric, MOST_CODES, placeOf } from "./cuts.ts";
+import {
+  cutAt,
+  cutsOf,
+  isAmong,
+  isNumeric,
+  MOST_CODES,
+  placeOf,
+  risingRanges,
+  startOfRange,
+} from "./cuts.ts";
 import { usualFavourable } from "./favourable.ts";
 import { type Categories, type Labels, UNKNOWN } from "./graph.ts";
 import { LIMITS } from "./limits.ts";
@@ -27,12 +36,20 @@ export function classKey(text: string): string {
 export function labelsOf(table: Table, options: LabelOptions): Labels {
   const column = columnOf(table, options.label);
   const place = placeOf(table, column);
-  const values = yesAfterNo(categoriesOf(table, column, options.unlabelled));
+  const values = risingRanges(yesAfterNo(categoriesOf(table, column, options.unlabelled)));
   const codeOf = (flag: string, { names }: Categories, value: string) => {
     for (const keyOf of [valueKey, classKey]) {
       const code = names.findIndex((name) => keyOf(name) === keyOf(value.trim()));
       if (code >= 0) return code;
     }
+    // Our own predictions spell merged classes as "high|medium".
+    const merged = names.findIndex((name) =>
+      name
+        .split("|")
+        .map((part) => valueKey(part))
+        .includes(valueKey(value.trim())),
+    );
+    if (merged >= 0) return merged;
     throw new InputError(
       `${place} has no value ${quoted(value)} for ${flag}. Choose among ${listed(names)}.`,
     );
@@ -68,7 +85,7 @@ export function labelsOf(table: Table, options: LabelOptions): Labels {
 
 /** Whether the names themselves say which class is the positive one. */
 export const hasOrder = ({ names }: Categories) =>
-  names.every((name) => Number.isFinite(Number(classKey(name))) || /^under |and over$/.test(name));
+  names.every((name) => Number.isFinite(Number(classKey(name))) || !Number.isNaN(startOfRange(name)));
 
 /** Merges `1`, `yes` and `True`, and puts no before yes. */
 function yesAfterNo(values: Categories): Categories {

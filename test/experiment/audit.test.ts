@@ -222,3 +222,19 @@ test("a label that names a harm is not taken to be favourable", async () => {
   await expect(audit(options)).rejects.toThrow(/is "1" good.*--favourable "0"/);
   expect(await audit({ ...options, favourable: 0 })).toMatchObject({ favourable: "0" });
 });
+
+describe("our own predictions, with the flags of training", () => {
+  const predicted = (yes, no) =>
+    people.map(({ id, chance, decision }) => ({ id, score: chance, prediction: decision ? yes : no }));
+  const joined = { nodes: people, id: "id", sensitive: "gender" };
+  const { statisticalParity, fourFifthsRatio } = EXPECTED;
+
+  test.each([
+    ["merged classes", predicted("2|3", "0|1"), { positive: ["2", "3"] }, "2|3"],
+    ["a label that was cut", predicted("650 and over", "under 650"), {}, "650 and over"],
+    ["a table with decimal commas", predicted("1", "0"), { decimal: "," }, "1"],
+  ])("need no more for %s", async (_, rows, options, positive) => {
+    const result = await audit({ data: save(rows), ...joined, ...options });
+    expect(result).toMatchObject({ positive, statisticalParity, fourFifthsRatio });
+  });
+});

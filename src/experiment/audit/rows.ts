@@ -62,9 +62,15 @@ export async function readAuditTables(settings: AuditSettings): Promise<AuditTab
     signal,
     onProgress,
   } = settings;
-  const read = (name: string, source: string | Rows, plan: ReadOptions) => {
-    const options: ReadOptions = { others: "skip", ...plan, decimal, signal, onProgress };
-    return typeof source === "string" ? readTable(source, options) : tableOf(name, source, options);
+  const read = async (name: string, source: string | Rows, plan: ReadOptions) => {
+    const options: ReadOptions = { others: "skip", ...plan, signal, onProgress };
+    const table =
+      typeof source === "string" ? await readTable(source, options) : tableOf(name, source, options);
+    // Scores and people often come from two programs, so the option yields to what a column proves.
+    return {
+      ...table,
+      columns: table.columns.map((column) => ({ ...column, mark: column.mark ?? decimal })),
+    };
   };
   const own = given(...score, prediction, split);
   const decisions = await read("The table", data, {
