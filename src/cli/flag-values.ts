@@ -29,18 +29,25 @@ function readScalar(text: string, shape: Shape): unknown {
   return text;
 }
 
+function readEntry(entry: string, record: Shape): [name: string, value: unknown] {
+  const equals = entry.indexOf("=");
+  const name = entry.slice(0, equals).trim();
+  const field = asShape(record.properties?.[name] ?? record.additionalProperties);
+  return [name, readValue(entry.slice(equals + 1), field)];
+}
+
 /** Lists are comma-separated and records are `name=value`; repeating the flag adds to either. */
 export function readValue(text: string, shape: Shape, earlier?: unknown): unknown {
   const record = ofType(shape, "object");
-  const equals = text.indexOf("=");
-  if (record && equals > 0) {
-    const name = text.slice(0, equals).trim();
-    const field = asShape(record.properties?.[name] ?? record.additionalProperties);
-    return { ...asShape(earlier), [name]: readValue(text.slice(equals + 1), field) };
+  if (record && text.indexOf("=") > 0) {
+    const entries = text.split(/,(?=[^,=]+=)/).map((entry) => readEntry(entry, record));
+    return { ...asShape(earlier), ...Object.fromEntries(entries) };
   }
   if (record && alternativesOf(shape).length === 1) throw new InvalidArgumentError("Write it as name=value.");
 
-  const list = ofType(shape, "array");
+  // A method's own options have no type until the method is known.
+  const mayBeList = alternativesOf(shape).length === 0 && text.includes(",");
+  const list = ofType(shape, "array") ?? (mayBeList ? shape : undefined);
   if (!list) return readScalar(text, shape);
   const items = text.split(",").map((item) => readScalar(item.trim(), asShape(list.items)));
   return [...(Array.isArray(earlier) ? earlier : []), ...items];

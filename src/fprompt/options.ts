@@ -10,7 +10,7 @@ export const fpromptOptions = z.strictObject({
   lambda2: weight.default(1).describe("λ₂, the weight of the two views' disagreement"),
   gapPenalty: weight.default(0.5).describe("μ, the weight of the parity and opportunity gaps"),
   epsilon: z
-    .union([mask, z.array(mask).min(1)])
+    .union([mask, z.array(mask).min(1)], "expected a number from 0 to 1, none, or a list of these")
     .default(["none", 0.6])
     .describe("ε, the chance that an edge across groups is kept; of a list, validation picks one"),
   estimate: z

@@ -17,6 +17,7 @@ const model = z.strictObject({
   mask: z.union([z.number(), z.literal("auto"), z.boolean()]).optional(),
   skip: z.boolean().default(true).describe("Skip input"),
   cut: z.record(z.string(), z.array(z.number())).optional(),
+  own: z.record(z.string(), z.unknown()).optional(),
   signal: z.instanceof(AbortSignal).optional(),
 });
 
@@ -111,4 +112,14 @@ test("under --json, notes and an occasional line of progress stay off stdout", a
   });
   expect(stdout).toBe('{\n  "name": "\\u009b31m"\n}\n');
   expect(stderr).toBe("Reading\nTuning 1500/20000\nTuning 12000/20000\n");
+});
+
+test("a record takes several entries at once, and a list where it has no type", async () => {
+  const { stdout } = await invoke(
+    "t.csv --own epsilon=none,0.6,tokens=2 --own flip=true --cut age=25,40,pay=9 --json",
+  );
+  expect(JSON.parse(stdout).model).toMatchObject({
+    own: { epsilon: ["none", 0.6], tokens: 2, flip: true },
+    cut: { age: [25, 40], pay: [9] },
+  });
 });
