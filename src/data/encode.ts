@@ -1,18 +1,17 @@
 // Applies an encoding to any graph that has its columns, or to one row.
 import { InputError } from "../errors.ts";
-import { type ColumnEncoding, type Encoding, type FeatureTable, type Scale, signedLog } from "./encoding.ts";
-import { type Feature, UNKNOWN } from "./graph.ts";
-import { checkLimit, LIMITS } from "./limits.ts";
 import {
-  cellText,
-  cleanCell,
-  isMissing,
-  isMissingNumber,
-  numberOf,
-  provenMark,
-  valueKey,
-} from "./table/cells.ts";
-import { isDate } from "./table/dates.ts";
+  type ColumnEncoding,
+  type Encoding,
+  type FeatureTable,
+  type NumberEncoding,
+  type Scale,
+  signedLog,
+} from "./encoding.ts";
+import { type Feature, type NumberFeature, UNKNOWN } from "./graph.ts";
+import { checkLimit, LIMITS } from "./limits.ts";
+import { cellNumber, checkPercent, marksOfRow } from "./row-numbers.ts";
+import { cellText, cleanCell, isMissing, numberOf, valueKey } from "./table/cells.ts";
 import { ColumnNames } from "./table/names.ts";
 import { counted, quoted } from "./wording.ts";
 
@@ -24,7 +23,6 @@ export interface Encoded {
   readonly notes: string[];
 }
 
-type NumberEncoding = Extract<ColumnEncoding, { kind: "number" }>;
 type CategoryEncoding = Extract<ColumnEncoding, { kind: "category" }>;
 
 /** Writes rows [first, last) of one column, starting at `values[at]` and moving `width` per row. */
@@ -89,7 +87,9 @@ export function rowEncoder(encoding: Encoding): (row: Readonly<Record<string, un
   const finders = encoding.columns.map((column) =>
     column.kind === "category" ? slotFinder(column) : undefined,
   );
+  const numbers = encoding.columns.filter((column) => column.kind === "number");
   return (row) => {
+    let marks: ReturnType<typeof marksOfRow> | undefined;
     let keys: string[] | undefined;
     let available: ColumnNames | undefined;
     const cellOf = (name: string) => {
@@ -99,12 +99,21 @@ export function rowEncoder(encoding: Encoding): (row: Readonly<Record<string, un
       return row[keys[available.require(name, `${NEEDED_BY_MODEL} Give null for a missing value.`)]];
     };
 
+    const markOf = (column: NumberEncoding) => {
+      marks ??= marksOfRow(numbers, cellOf);
+      return marks(column);
+    };
+
     const values = new Float32Array(names.length);
     const notes: string[] = [];
     let at = 0;
     encoding.columns.forEach((column, index) => {
       const cell = cellOf(column.name);
-      if (column.kind === "number") values[at] = scaled(cellNumber("The row", column, cell), column.scale);
+      if (column.kind === "number")
+        values[at] = scaled(
+          cellNumber("The row", column, cell, () => markOf(column)),
+          column.scale,
+        );
       else {
         const slot = finders[index]?.(cleanCell(cellText(cell))) ?? UNKNOWN;
         if (slot === UNSEEN) notes.push(unseenNote(column, 1));
@@ -146,31 +155,23 @@ function categoryWriter(slots: Int32Array, column: CategoryEncoding): Writer {
   };
 }
 
-/** Beside a model that was trained on plain numbers, `31%` could mean 31 or 0.31. */
-function checkPercent(place: string, { name, percent }: NumberEncoding): void {
-  if (percent) return;
-  throw new InputError(
-    `${place}: column ${quoted(name)} holds percent signs, and in training it had none. Write it as it was written then.`,
-  );
-}
-
-function cellNumber(place: string, column: NumberEncoding, cell: unknown): number {
-  if (typeof cell === "number" && Number.isFinite(Math.fround(cell))) return Math.fround(cell);
-  const text = cleanCell(cellText(cell));
-  const mark = provenMark(text) ?? (text.includes(",") && !isDate(text) ? undefined : ".");
-  const value = mark ? Math.fround(numberOf(text, mark)) : Number.NaN;
-  if (Number.isFinite(value) && text.includes("%")) checkPercent(place, column);
-  if (Number.isFinite(value) || isMissingNumber(text)) return value;
-  throw new InputError(
-    `${place}: column ${quoted(column.name)} holds ${quoted(text)}, but the model was trained on numbers there. ` +
-      "Give a plain number such as 1234.5, or leave it empty.",
-  );
+/** For a graph that was loaded without the model's help. */
+function checkReadAlike(place: string, { percent, notation }: NumberFeature, column: NumberEncoding): void {
+  if (percent) checkPercent(place, column);
+  if (notation?.guessed && column.notation?.decimal === "," && column.notation.grouped) {
+    throw new InputError(
+      `${place}: the points in column ${quoted(column.name)} were read as decimal points, and in training they ` +
+        "stood between thousands. Load it with the option decimal, or give the model the table itself.",
+    );
+  }
 }
 
 function asNumbers(place: string, feature: Feature, column: NumberEncoding): Float32Array {
-  if (feature.kind === "number" && feature.percent) checkPercent(place, column);
-  if (feature.kind === "number") return feature.values;
-  const numbers = feature.names.map((name) => cellNumber(place, column, name));
+  if (feature.kind === "number") {
+    checkReadAlike(place, feature, column);
+    return feature.values;
+  }
+  const numbers = feature.names.map((name) => cellNumber(place, column, name, () => "."));
   return Float32Array.from(feature.codes, (code) => numbers[code] ?? Number.NaN);
 }
 

@@ -5,6 +5,7 @@ import { sum, tally } from "./arrays.ts";
 import { type CategoryFeature, type Feature, type Graph, UNKNOWN } from "./graph.ts";
 import { LIMITS } from "./limits.ts";
 import { areTruths, truthOf } from "./table/cells.ts";
+import { notationSchema } from "./table/notation.ts";
 
 /** x becomes ((log ? signedLog(x) : x) − centre) × factor, and a missing x becomes `missing`. */
 const scaleSchema = z.strictObject({
@@ -20,6 +21,7 @@ const columnSchema = z.discriminatedUnion("kind", [
     name: z.string(),
     scale: scaleSchema,
     percent: z.literal(true).optional(),
+    notation: notationSchema.optional(),
   }),
   z.strictObject({
     kind: z.literal("category"),
@@ -52,6 +54,7 @@ export const linkRuleSchema = z.discriminatedUnion("kind", [
 export type Scale = z.infer<typeof scaleSchema>;
 export type Scaling = z.infer<typeof scalingSchema>;
 export type ColumnEncoding = z.infer<typeof columnSchema>;
+export type NumberEncoding = Extract<ColumnEncoding, { kind: "number" }>;
 export type Encoding = z.infer<typeof encodingSchema>;
 export type LinkRule = z.infer<typeof linkRuleSchema>;
 
@@ -95,8 +98,8 @@ export const isTickBox = ({ names, codes }: CategoryFeature) => names.length ===
 function fitColumn(feature: Feature, scaling: Scaling): ColumnEncoding | undefined {
   const { name } = feature;
   if (feature.kind === "number") {
-    const { values, percent } = feature;
-    return { kind: "number", name, scale: fitScale(values, scaling), ...(percent && { percent }) };
+    const { values, ...written } = feature;
+    return { ...written, scale: fitScale(values, scaling) };
   }
   if (namesPeople(feature)) return undefined;
   if (areTruths(feature.names) && !isTickBox(feature)) {
@@ -125,6 +128,13 @@ function tickBox(feature: CategoryFeature, ticks: number, scaling: Scaling): Col
     scale: { ...scale, missing: -scale.centre * scale.factor },
   };
   return { kind: "category", name: feature.name, indicators: [indicator] };
+}
+
+/** Whether `tickBox` made it: a blank is then the indicator's 0, and not its mean. */
+export function encodesTicks(column: ColumnEncoding): boolean {
+  if (column.kind !== "category" || column.indicators.length !== 1) return false;
+  const { centre, factor, missing } = column.indicators[0].scale;
+  return missing === -centre * factor;
 }
 
 function fitScale(values: Float32Array, scaling: Scaling): Scale {

@@ -5,6 +5,7 @@ import type { CategoryFeature, Feature, NumberFeature } from "./graph.ts";
 import { checkLimit, LIMITS } from "./limits.ts";
 import { couldBeNumber, isMissingNumber, truthOf } from "./table/cells.ts";
 import type { Column } from "./table/column.ts";
+import { notationOf } from "./table/notation.ts";
 import { categoriesOf, firstRowOf, numbersOf } from "./table/parse.ts";
 import { cellError, type Table } from "./table/table.ts";
 import { counted, listed, quoted } from "./wording.ts";
@@ -16,7 +17,14 @@ export function numberFeature(table: Table, column: Column, remedy?: string): Nu
   const numbers = numbersOf(table, column, remedy);
   const values = numbers instanceof Float32Array ? numbers : Float32Array.from(numbers);
   const percent = column.texts.some((text) => text.includes("%"));
-  return { kind: "number", name: column.name, values, ...(percent && { percent }) };
+  const notation = notationOf(table, column);
+  return {
+    kind: "number",
+    name: column.name,
+    values,
+    ...(percent && { percent }),
+    ...(notation && { notation }),
+  };
 }
 
 export function categoryFeature(table: Table, column: Column, notes: string[]): CategoryFeature {
@@ -87,13 +95,13 @@ export function missingCount(feature: Feature): number {
 }
 
 /** Lines for the summary: the kinds of the features, and their missing cells. */
-export function describeFeatures(features: readonly Feature[]): string[] {
+export function describeFeatures(features: readonly Feature[], blankIsValue = isTickBox): string[] {
   const categorical = features.filter(({ kind }) => kind === "category").map(({ name }) => name);
   const kinds = `${features.length - categorical.length} numeric, ${categorical.length} categorical`;
   const lines = [`Features: ${kinds}${categorical.length > 0 ? ` (${listed(categorical)})` : ""}.`];
 
   const missing = features.map((feature) =>
-    feature.kind === "category" && isTickBox(feature) ? 0 : missingCount(feature),
+    feature.kind === "category" && blankIsValue(feature) ? 0 : missingCount(feature),
   );
   const incomplete = features.filter((_, index) => missing[index] > 0).map(({ name }) => name);
   if (incomplete.length > 0) {

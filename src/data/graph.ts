@@ -2,6 +2,7 @@
 import { InputError } from "../errors.ts";
 
 import type { LinkRule } from "./encoding.ts";
+import type { Notation } from "./table/notation.ts";
 
 /** Marks a row whose label, group or category is not known. */
 export const UNKNOWN = -1;
@@ -26,6 +27,7 @@ export interface NumberFeature {
   readonly values: Float32Array;
   /** Some cell had a percent sign, and so was divided by 100. */
   readonly percent?: true;
+  readonly notation?: Notation;
 }
 
 export interface CategoryFeature extends Categories {

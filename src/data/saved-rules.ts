@@ -3,13 +3,15 @@ import { z } from "zod";
 import { InputError } from "../errors.ts";
 import { isAmong, parseCuts } from "./cuts.ts";
 import { NEEDED_BY_MODEL } from "./encode.ts";
-import type { ColumnEncoding, Encoding, LinkRule } from "./encoding.ts";
+import { type ColumnEncoding, type Encoding, encodesTicks, type LinkRule } from "./encoding.ts";
 import { categoryFeature, describeFeatures, numberFeature } from "./features.ts";
 import type { Categories, Schema } from "./graph.ts";
 import { groupsOf } from "./groups.ts";
 import { idsOf } from "./ids.ts";
 import type { LoadGraphForOptions } from "./options.ts";
 import type { UnlinkedGraph } from "./roles.ts";
+import { nameKey } from "./table/cells.ts";
+import { asInTraining } from "./table/notation.ts";
 import { readTable } from "./table/read.ts";
 import { columnOf, findColumn, type ReadOptions, type Table } from "./table/table.ts";
 import { tableOf } from "./table/values.ts";
@@ -63,15 +65,20 @@ export async function readRowsFor(saved: SavedRules, options: LoadGraphForOption
 
   const columns = neededColumns(saved);
   const named = (kind: string) => columns.filter((column) => column.kind === kind).map(({ name }) => name);
+  const notations = new Map(
+    columns.flatMap((column) => (column.kind === "number" ? [[nameKey(column.name), column.notation]] : [])),
+  );
   const plan: ReadOptions = {
     ...reading,
+    mayHaveCommas: [...notations.values()].some((notation) => notation?.decimal === ","),
     numeric: named("number"),
     text: [...named("category"), ...(id === undefined ? [] : [id])],
     optional: [...(encoding.id === undefined ? [] : [encoding.id]), ...(groupRule?.sensitive ?? [])],
     others: "skip",
     remedy: NEEDED_BY_MODEL,
   };
-  const table = typeof nodes === "string" ? await readTable(nodes, plan) : tableOf("The table", nodes, plan);
+  const read = typeof nodes === "string" ? await readTable(nodes, plan) : tableOf("The table", nodes, plan);
+  const table = asInTraining(read, ({ name }) => notations.get(nameKey(name)));
   const idName = id ?? encoding.id;
   const idColumn = idName === undefined ? undefined : findColumn(table, idName)?.name;
   const summary = [`Read ${counted(table.rowCount, "row")} from ${table.name}.`, ...table.notes];
@@ -86,6 +93,7 @@ export async function readRowsFor(saved: SavedRules, options: LoadGraphForOption
     const column = columnOf(table, name);
     return kind === "number" ? numberFeature(table, column) : categoryFeature(table, column, summary);
   });
+  const ticks = columns.filter(encodesTicks).map(({ name }) => name);
   return {
     name: table.name,
     nodeCount: table.rowCount,
@@ -94,7 +102,7 @@ export async function readRowsFor(saved: SavedRules, options: LoadGraphForOption
     features,
     sensitiveFeatures: [],
     groups: groupRule && groupsBy(table, groupRule),
-    summary: [...summary, ...describeFeatures(features)],
+    summary: [...summary, ...describeFeatures(features, ({ name }) => isAmong({ name }, ticks))],
     warnings: [],
   };
 }

@@ -67,6 +67,10 @@ export function provenMark(text: string): DecimalMark | undefined {
   return withPoint ? "." : ",";
 }
 
+/** Whether it is one number with a decimal point and another with a decimal comma, as `1,200` is. */
+export const hasTwoReadings = (text: string) =>
+  /[.,]/.test(text) && Math.abs(writtenNumber(text, ".") - writtenNumber(text, ",")) > 0;
+
 /** The number that a cell of a numeric column stands for, and NaN if it has none. */
 export function numberOf(text: string, mark: DecimalMark, order?: DateOrder): number {
   const written = writtenNumber(text, mark);

@@ -1,6 +1,7 @@
 // One column while it is read: plain numbers go straight to float32, and each other text is kept once.
 import { joined, resized } from "../arrays.ts";
 import { cellText, cleanCell, type DecimalMark, provenMark } from "./cells.ts";
+import type { DateOrder } from "./dates.ts";
 import { NO_MARK, NumberScanner, plainNumber } from "./digits.ts";
 
 export interface Column {
@@ -11,8 +12,11 @@ export interface Column {
   readonly codes?: Int32Array;
   /** Per row, the plain number or NaN. Absent when the column was read as text. */
   readonly numbers?: Float32Array;
-  /** The decimal mark, if an option or one of the cells settled it. */
+  /** The decimal mark, if an option, one of the cells or very many doubtful ones settled it. */
   readonly mark?: DecimalMark;
+  readonly markIsGuessed?: boolean;
+  /** The order of its dates, if that is known from elsewhere. */
+  readonly order?: DateOrder;
 }
 
 const scanner = new NumberScanner();
@@ -27,7 +31,7 @@ export class ColumnBuilder {
   readonly #name: string;
   readonly #texts = [""];
   readonly #codeOf = new Map([["", 0]]);
-  readonly #likelyMark: DecimalMark | undefined;
+  readonly #likelyMark: () => DecimalMark | undefined;
   #codes: Int32Array | undefined;
   /** Numbers grow by blocks: one growing array would leave twice the table behind as garbage. */
   readonly #fullBlocks: Float32Array[] = [];
@@ -35,15 +39,25 @@ export class ColumnBuilder {
   #blockStart = 0;
   #capacity = 0;
   #mark: DecimalMark | undefined;
+  #markIsGuessed = false;
   /** Until the mark is known, only whole numbers count as plain. */
   #markCode = NO_MARK;
 
   /** `likelyMark` is taken once very many cells such as `1.234` have left the mark in doubt. */
-  constructor(name: string, asText: boolean, mark?: DecimalMark, likelyMark?: DecimalMark) {
+  constructor(
+    name: string,
+    asText: boolean,
+    mark: DecimalMark | undefined,
+    likelyMark: () => DecimalMark | undefined,
+  ) {
     this.#name = name;
     this.#block = asText ? undefined : new Float32Array(0);
     this.#likelyMark = likelyMark;
     this.#settle(mark);
+  }
+
+  get mark(): DecimalMark | undefined {
+    return this.#mark;
   }
 
   /** Makes room for more rows, once all earlier ones are complete. */
@@ -82,6 +96,7 @@ export class ColumnBuilder {
       codes: this.#codes?.subarray(0, rowCount),
       numbers: last && joined([...this.#fullBlocks.splice(0), last]),
       mark: this.#mark,
+      markIsGuessed: this.#markIsGuessed,
     };
   }
 
@@ -99,7 +114,9 @@ export class ColumnBuilder {
     if (code === undefined) {
       if (!this.#mark && /[.,]\d/.test(text)) {
         const tired = this.#texts.length > 1000 && !text.includes(",");
-        this.#settle(provenMark(text) ?? (tired ? this.#likelyMark : undefined));
+        const proven = provenMark(text);
+        this.#settle(proven ?? (tired ? this.#likelyMark() : undefined));
+        this.#markIsGuessed = !proven && this.#mark !== undefined;
       }
       // It may be plain after all, now that it is clean and the mark may be known.
       if (this.#block && this.#addNumber(row, plainNumber(text, 0, text.length, this.#markCode))) return;

@@ -3,6 +3,7 @@ import { type Categories, UNKNOWN } from "../graph.ts";
 import { quoted } from "../wording.ts";
 import {
   type DecimalMark,
+  hasTwoReadings,
   isMissing,
   isMissingNumber,
   numberOf,
@@ -30,17 +31,23 @@ function knownMark(table: Table, column: Column): DecimalMark | undefined {
   return marks.size === 1 ? [...marks][0] : undefined;
 }
 
-/** The mark to read a column with. Throws where a cell such as `1,234` could mean two numbers. */
-export function markOf(table: Table, column: Column): DecimalMark {
-  const twoWays = (text: string) => Math.abs(writtenNumber(text, ".") - writtenNumber(text, ",")) > 0;
-  const code = column.mark ? -1 : column.texts.findIndex((text) => /[.,]/.test(text) && twoWays(text));
-  if (code < 0) return column.mark ?? ".";
-  const mark = knownMark(table, column);
-  if (mark) return mark;
+/** Whether a cell such as `1.234` is in doubt, and nothing in the table settles it. */
+export const hasGuessedMark = (table: Table, column: Column) =>
+  column.markIsGuessed || (!knownMark(table, column) && column.texts.some(hasTwoReadings));
 
-  const text = column.texts.find((text) => text.includes(",") && twoWays(text));
-  if (text === undefined && table.separator !== ";") return ".";
-  const cell = text ?? column.texts[code];
+/** Undefined where a cell could mean two numbers. With no sign of decimal commas, a point is a decimal point. */
+export function settledMark(table: Table, column: Column): DecimalMark | undefined {
+  if (column.mark || !column.texts.some(hasTwoReadings)) return column.mark ?? ".";
+  const hasComma = column.texts.some((text) => text.includes(",") && hasTwoReadings(text));
+  return knownMark(table, column) ?? (hasComma || table.separator === ";" ? undefined : ".");
+}
+
+/** The mark to read a column with. */
+export function markOf(table: Table, column: Column): DecimalMark {
+  const mark = settledMark(table, column);
+  if (mark) return mark;
+  const doubtful = column.texts.filter(hasTwoReadings);
+  const cell = doubtful.find((text) => text.includes(",")) ?? doubtful[0];
   const readings = `${writtenNumber(cell, ".")} or ${writtenNumber(cell, ",")}`;
   const row = firstRowOf(column, column.texts.indexOf(cell));
   throw cellError(
@@ -58,7 +65,7 @@ export function numbersOf(table: Table, column: Column, remedy = "Correct the ce
   if (!codes) return values;
 
   const mark = markOf(table, column);
-  const order = provenOrder(texts);
+  const order = column.order ?? provenOrder(texts);
   const parsed = texts.map((text, code) => {
     const value = numberOf(text, mark, order);
     if (Number.isFinite(Math.fround(value)) || isMissingNumber(text)) return value;

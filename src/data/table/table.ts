@@ -33,6 +33,8 @@ export interface ReadOptions extends Watch {
   /** What to do with the rest; "text" unless told. */
   readonly others?: "text" | "numeric" | "skip";
   readonly decimal?: DecimalMark;
+  /** Tables like this one have had decimal commas, so `1.234` stays in doubt however often it comes. */
+  readonly mayHaveCommas?: boolean;
   /** Ends the message about a column that is not there. */
   readonly remedy?: string;
 }
@@ -56,14 +58,19 @@ export function startColumns(
   }
   for (const name of options.optional ?? []) modes.set(names[lookup.find(name) ?? -1], "text");
 
+  const guessMark = () =>
+    !likelyMark || options.mayHaveCommas || builders.some((builder) => builder?.mark === ",")
+      ? undefined
+      : likelyMark;
   const seen = new Set<string>();
-  return names.map((name) => {
+  const builders: (ColumnBuilder | undefined)[] = names.map((name) => {
     const mode = modes.get(name) ?? options.others ?? "text";
     if (mode === "skip") return undefined;
     if (seen.has(name)) throw new InputError(`${place} has two columns named ${quoted(name)}. Rename one.`);
     seen.add(name);
-    return new ColumnBuilder(name, mode === "text", options.decimal, likelyMark);
+    return new ColumnBuilder(name, mode === "text", options.decimal, guessMark);
   });
+  return builders;
 }
 
 export function checkSize(place: string, rowCount: number, columnCount: number): void {

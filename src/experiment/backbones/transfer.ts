@@ -69,8 +69,10 @@ function merged({ column, rows }: Input, own: ColumnEncoding): Required<Input> |
       `Column ${quoted(name)} holds text, and a backbone from PyG reads numbers. Code it as it was coded for PyG.`,
     );
   }
-  if (column.kind !== own.kind || (isConstant(column) && !isConstant(own))) return undefined;
-  if (column.kind === "number" || own.kind === "number") return { name, column: { ...column, name }, rows };
+  if (isConstant(column) && !isConstant(own)) return undefined;
+  if (column.kind === "number" && own.kind === "number")
+    return { name, column: { ...column, name, notation: own.notation }, rows };
+  if (column.kind === "number" || own.kind === "number") return undefined;
   const known = [column.baseline ?? [], column.indicators.map(({ category }) => category)].flat();
   const keys = new Set(known.map((category) => valueKey(category)));
   const added = own.indicators.filter(({ category }) => !keys.has(valueKey(category)));

@@ -22,7 +22,8 @@ export async function hashFiles(sources: readonly unknown[]): Promise<Record<str
 /** SHA-256 of all that training reads, so that it is the same however the files were saved. */
 export function hashGraph({ ids, features, sensitiveFeatures, labels, groups, split, links }: Graph): string {
   const hash = createHash("sha256");
-  const withArraysHashed = (_: string, value: unknown) => {
+  const withArraysHashed = (key: string, value: unknown) => {
+    if (key === "notation" || key === "percent") return undefined;
     if (!ArrayBuffer.isView(value)) return value;
     hash.update(new Uint8Array(value.buffer, value.byteOffset, value.byteLength));
     return value.byteLength;

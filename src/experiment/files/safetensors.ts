@@ -139,6 +139,8 @@ export function decodeSafetensors(bytes: Uint8Array, source: string): TensorFile
 export async function readSafetensors(path: string): Promise<TensorFile> {
   checkPath(path, "to read");
   const found = await stat(path).catch(() => undefined);
+  if (found?.isDirectory())
+    throw new InputError(`${path} is a folder. Name the file in it, such as model.safetensors.`);
   if (!found?.isFile()) throw new InputError(`${path}: there is no such file. Check the path.`);
   if (found.size > MAX_FILE_BYTES)
     throw new InputError(`${path} is over 1 GiB, the limit for a model. Check the path.`);

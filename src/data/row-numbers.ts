@@ -1,0 +1,62 @@
+// Reads cells as the numbers that a model was trained on, where no table reader has done so.
+import { InputError } from "../errors.ts";
+import type { NumberEncoding } from "./encoding.ts";
+import {
+  cellText,
+  cleanCell,
+  type DecimalMark,
+  hasTwoReadings,
+  isMissingNumber,
+  numberOf,
+  provenMark,
+} from "./table/cells.ts";
+import { isDate } from "./table/dates.ts";
+import { asInTraining } from "./table/notation.ts";
+import { settledMark } from "./table/parse.ts";
+import { columnOf } from "./table/table.ts";
+import { tableOf } from "./table/values.ts";
+import { quoted } from "./wording.ts";
+
+/** Beside a model that was trained on plain numbers, `31%` could mean 31 or 0.31. */
+export function checkPercent(place: string, { name, percent }: NumberEncoding): void {
+  if (percent) return;
+  throw new InputError(
+    `${place}: column ${quoted(name)} holds percent signs, and in training it had none. Write it as it was written then.`,
+  );
+}
+
+function problemWith(text: string, { notation }: NumberEncoding): string {
+  if (hasTwoReadings(text)) return "whose decimal mark is in doubt. Give it as a number, not as text";
+  if (!isDate(text))
+    return "but the model was trained on numbers, or on yes and no, there. Write it so, or leave it empty";
+  const doubt = notation?.dates
+    ? `but the dates of training were ${notation.dates}`
+    : "which could have its day or its month first";
+  return `${doubt}. Write dates as 2024-01-31`;
+}
+
+/** `markInDoubt` is asked about a cell such as `1.234`. */
+export function cellNumber(
+  place: string,
+  column: NumberEncoding,
+  cell: unknown,
+  markInDoubt: () => DecimalMark | undefined,
+): number {
+  if (typeof cell === "number" && Number.isFinite(Math.fround(cell))) return Math.fround(cell);
+  const text = cleanCell(cellText(cell));
+  const mark = provenMark(text) ?? (hasTwoReadings(text) ? markInDoubt() : ".");
+  const value = mark ? Math.fround(numberOf(text, mark, column.notation?.dates)) : Number.NaN;
+  if (Number.isFinite(value) && text.includes("%")) checkPercent(place, column);
+  if (Number.isFinite(value) || isMissingNumber(text)) return value;
+  throw new InputError(
+    `${place}: column ${quoted(column.name)} holds ${quoted(text)}, ${problemWith(text, column)}.`,
+  );
+}
+
+/** The mark that each column would get if these cells were the one row of a table. */
+export function marksOfRow(columns: readonly NumberEncoding[], cellOf: (name: string) => unknown) {
+  const cells = Object.fromEntries(columns.map(({ name }) => [name, [cellOf(name)]]));
+  const notations = new Map(columns.map(({ name, notation }) => [name, notation]));
+  const table = asInTraining(tableOf("The row", cells), ({ name }) => notations.get(name));
+  return ({ name }: NumberEncoding) => settledMark(table, columnOf(table, name));
+}
