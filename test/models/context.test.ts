@@ -5,6 +5,7 @@ import { METHODS } from "../../src/methods/index.ts";
 import { BACKBONES, Linear } from "../../src/nn/index.ts";
 import { normalise, spmm } from "../../src/sparse/index.ts";
 import { expectClose } from "../support/close.ts";
+import { untilCollected } from "../support/memory.ts";
 import { lender, MASKED, trained, without } from "./support.ts";
 
 const { nodes, edges } = lender(412);
@@ -142,6 +143,20 @@ describe("a context", async () => {
     own.dispose();
     expect(live()).toBe(before);
     expect(score).toThrow(/disposed of/);
+  });
+
+  test("is freed once it is garbage, if nobody disposed of it", async () => {
+    const before = openDevice().memory().liveBytes;
+    await model.context(graph);
+    expect(openDevice().memory().liveBytes).toBeGreaterThan(before);
+    await untilCollected(before);
+  });
+
+  test("goes with its model, on whichever device", async () => {
+    const own = (await trained(known)).model;
+    for (const threads of [3, 4]) await own.context(known, { threads });
+    own.dispose();
+    for (const threads of [3, 4]) expect(openDevice({ threads }).memory().reservedBytes).toBe(0);
   });
 
   test("is refused to a method that reads the whole graph", async () => {

@@ -1,6 +1,6 @@
 // A trained model: weights and rules on the host, with nothing about any one person.
 import { z } from "zod";
-import { Scope, scope } from "../../autograd/index.ts";
+import { type Device, Scope, scope } from "../../autograd/index.ts";
 import { type Graph, loadGraphFor, relink } from "../../data/index.ts";
 import { InputError } from "../../errors.ts";
 import { parseOptions } from "../../options.ts";
@@ -23,8 +23,8 @@ export type PredictOptions = z.input<typeof predictSchema>;
 
 export class Model {
   readonly state: ModelState;
-  /** Owns the memory of its contexts. The model itself holds none on a device. */
-  #contexts: Scope | undefined;
+  /** What owns the memory of its contexts, on each device. The model itself holds none there. */
+  readonly #contexts = new Map<Device, Scope>();
 
   constructor(state: ModelState) {
     this.state = state;
@@ -74,8 +74,8 @@ export class Model {
     const device = deviceOf(choice);
     const known = await readKnownGraph(source, this.state, { signal, onProgress, threads: choice.threads });
     signal?.throwIfAborted();
-    this.#contexts ??= new Scope(device);
-    const owner = new Scope(device).moveTo(this.#contexts);
+    if (!this.#contexts.has(device)) this.#contexts.set(device, new Scope(device));
+    const owner = new Scope(device).moveTo(this.#contexts.get(device));
     try {
       return new Context(this.state, known, owner);
     } catch (error) {
@@ -95,9 +95,11 @@ export class Model {
 
   /** Disposes of its contexts. */
   dispose(): void {
-    this.#contexts?.dispose();
-    this.#contexts?.device.trim();
-    this.#contexts = undefined;
+    for (const [device, owner] of this.#contexts) {
+      owner.dispose();
+      device.trim();
+    }
+    this.#contexts.clear();
   }
 }
 
