@@ -1,5 +1,5 @@
 // The kinds of chart in a report, drawn to SVG by Vega-Lite.
-import { parse, View } from "vega";
+import { logger, parse, View, Warn } from "vega";
 import { compile, type TopLevelSpec } from "vega-lite";
 import { Markup } from "./html.ts";
 import { ACCENT, CHART_THEME, FAINT, INK, MUTED, WARM } from "./style.ts";
@@ -29,9 +29,16 @@ async function draw(values: readonly object[], layer: Layers, height: number) {
     { data: { values }, layer, width: WIDTH, height, autosize },
     { config: CHART_THEME },
   );
-  const view = new View(parse(spec), { renderer: "none" });
+  // Vega only logs what goes wrong, and would hand over a broken chart.
+  const problems: unknown[] = [];
+  const log = logger(Warn, undefined, (method, _, [problem]) =>
+    method === "error" ? problems.push(problem) : console.warn(problem),
+  );
+  const view = new View(parse(spec), { renderer: "none", logger: log, logLevel: Warn });
   try {
-    return new Markup(await view.toSVG());
+    const svg = await view.toSVG();
+    if (problems.length > 0) throw new AggregateError(problems, "A chart could not be drawn.");
+    return new Markup(svg);
   } finally {
     view.finalize();
   }
