@@ -1,5 +1,5 @@
 // Runs CMake for one variant of the addon.
-import { spawnSync } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import {
   copyFileSync,
   existsSync,
@@ -12,6 +12,7 @@ import {
 import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { lock } from "proper-lockfile";
 
 const root = join(import.meta.dirname, "..");
@@ -65,7 +66,7 @@ export async function compile(name, variables) {
   mkdirSync(build, { recursive: true });
   const unlock = await lock(build, {
     lockfilePath: join(build, "lock"),
-    stale: 600_000,
+    stale: 30_000,
     retries: { retries: 700, minTimeout: 1000, maxTimeout: 1000 },
   });
   try {
@@ -74,11 +75,15 @@ export async function compile(name, variables) {
     const cmakeJs = createRequire(import.meta.url).resolve("cmake-js/bin/cmake-js");
     const options = ["--out", folder, "--parallel", String(availableParallelism())];
     options.push(...Object.entries(variables).map(([variable, value]) => `--CD${variable}=${value}`));
-    const result = spawnSync(process.execPath, [cmakeJs, "build", ...options], {
+    // Waiting without blocking keeps the lock fresh, so that only a dead build's lock goes stale.
+    const failure = await promisify(execFile)(process.execPath, [cmakeJs, "build", ...options], {
       cwd: root,
-      encoding: "utf8",
-    });
-    if (result.status !== 0) return `${result.stdout}${result.stderr}`;
+      maxBuffer: Infinity,
+    }).then(
+      () => undefined,
+      ({ stdout, stderr }) => `${stdout}${stderr}`,
+    );
+    if (failure !== undefined) return failure;
 
     // A rename is atomic, so no process ever loads half an addon.
     const addon = join(build, `${name}.node`);
