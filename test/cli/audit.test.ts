@@ -1,8 +1,8 @@
-import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { UNEQUAL } from "../metrics/cases.ts";
+import { runNode } from "../support/processes.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
 const lines = UNEQUAL.flatMap(([count, group, ...rest]) =>
@@ -13,7 +13,7 @@ function runAudit(flags, file = "scored.csv") {
   const cwd = scratchFolder();
   writeFileSync(join(cwd, file), ["team,won,picked", ...lines].join("\n"));
   const command = [resolve("dist/cli/main.js"), "audit", file, ...flags.split(" ")];
-  return { cwd, ...spawnSync(process.execPath, command, { cwd, encoding: "utf8" }) };
+  return { cwd, ...runNode(command, { cwd }) };
 }
 
 const FLAGS = "--label won --sensitive team --prediction picked";

@@ -1,21 +1,23 @@
-import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { drawSplit, SPLIT_NAMES, syntheticLending } from "../../src/data/index.ts";
+import { runNode } from "../support/processes.ts";
 import { dataDir } from "../support/real-data.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
-const node = (...words) => spawnSync(process.execPath, words, { encoding: "utf8" });
+const node = (...words) => runNode(words);
 const QUICK = "--dataset synthetic --epochs 10 --pretrain-epochs 5 --threads 1";
-const fprompt = (line) => node("dist/cli/main.js", ...`${line} ${QUICK}`.split(" "));
-const reproduce = (line) => node("--import", "tsx", "bench/reproduce/main.ts", ...line.split(" "));
+const fprompt = (line, ...paths) =>
+  node("dist/cli/main.js", ...line.split(" "), ...paths, ...QUICK.split(" "));
+const reproduce = (line, path) =>
+  node("--import", "tsx", "bench/reproduce/main.ts", ...line.split(" "), path);
 
 test("compare writes every table, the report and the splits, and resumes from its folder", () => {
   const out = scratchFolder();
   const read = (name) => readFileSync(join(out, name), "utf8");
-  const line = `compare --methods gpf,lean=fprompt --method-options lean.tokens=2 --method-options lean.skip=false --runs 2 --out ${out}`;
-  const { stdout } = fprompt(`${line} --json`);
+  const line = "compare --methods gpf,lean=fprompt --method-options lean.tokens=2,lean.skip=false --runs 2";
+  const { stdout } = fprompt(`${line} --json --out`, out);
   expect(stdout).toBe(read("result.json"));
   const { methods } = JSON.parse(stdout);
   expect(Object.keys(methods)).toEqual(["gpf", "lean", "constant"]);
@@ -29,7 +31,7 @@ test("compare writes every table, the report and the splits, and resumes from it
   const split = Array.from(drawSplit(syntheticLending(), 1), (part) => SPLIT_NAMES[part]);
   expect(rows.map((row) => row.split(",")[2])).toEqual(split);
 
-  const again = fprompt(`${line} --format markdown`);
+  const again = fprompt(`${line} --format markdown --out`, out);
   expect(again.stderr).toContain("Resumed: 6 of the results");
   expect(again.stdout).toBe(read("table.md"));
 });
@@ -44,7 +46,8 @@ test("an option for a method that is not compared is refused in one line", () =>
 test("search prints its rule, and flags with which train gets the same result", () => {
   const out = scratchFolder();
   const { stdout } = fprompt(
-    `search --space epsilon=none,0.7 --space skip=true,false --max-gap 0.1 --out ${out}`,
+    "search --space epsilon=none,0.7 --space skip=true,false --max-gap 0.1 --out",
+    out,
   );
   expect(stdout).toMatch(/The rule is the best AUC with .* at most 10%/s);
   expect(readFileSync(join(out, "report.html"), "utf8")).toMatch(/Of 4 trials.*Utility against gap/s);
@@ -68,7 +71,7 @@ test("the example is under 60 lines, and its method halves the adapter's parity 
 
 test("reproduce names the data sets that it lacks, and fetches none", () => {
   const empty = scratchFolder();
-  const { status, stdout, stderr } = reproduce(`--data-dir ${empty}`);
+  const { status, stdout, stderr } = reproduce("--data-dir", empty);
   expect(status).toBe(0);
   expect(stdout.match(/^## Table \d/gm).map((title) => title.at(-1))).toEqual(["2", "3", "4", "5", "7", "8"]);
   expect(stderr).toMatch(/^Not in .*: credit, pokec-z, pokec-n, pokec-ba, pokec-tr/);
@@ -77,7 +80,8 @@ test("reproduce names the data sets that it lacks, and fetches none", () => {
 
 test.skipIf(!dataDir)("reproduce makes a table from the data at hand", () => {
   const { stdout } = reproduce(
-    `--tables figure-2 --datasets pokec-ba --runs 1 --threads 1 --checkpoints ${scratchFolder()}`,
+    "--tables figure-2 --datasets pokec-ba --runs 1 --threads 1 --checkpoints",
+    scratchFolder(),
   );
   expect(stdout).toMatch(/\| Fairness homophily \| 0\.9\d+ \| 0\.\d+ \|/);
 });

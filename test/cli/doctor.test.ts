@@ -1,11 +1,11 @@
-import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { instructionSets } from "../../src/autograd/index.ts";
+import { runNode } from "../support/processes.ts";
 
 /** With any GPU hidden, so that the outcome is the same on every machine. */
 function run(...flags) {
   const env = { ...process.env, CUDA_VISIBLE_DEVICES: "" };
-  return spawnSync(process.execPath, ["dist/cli/main.js", ...flags], { env, encoding: "utf8" });
+  return runNode(["dist/cli/main.js", ...flags], { env });
 }
 
 test("doctor names the instruction set, and is content without a GPU", () => {

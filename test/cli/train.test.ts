@@ -1,11 +1,12 @@
 // `fprompt train`, as a user runs it.
-import { spawn, spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, expect, onTestFinished, test } from "vitest";
 import { randomValues, range } from "../support/matrices.ts";
+import { runNode } from "../support/processes.ts";
 
 const MAIN = join(import.meta.dirname, "../../dist/cli/main.js");
 const cwd = mkdtempSync(join(tmpdir(), "fprompt-train-"));
@@ -44,7 +45,7 @@ const argumentsFor = (flags) => [
     value === true ? `--${name}` : [`--${name}`, String(value)],
   ),
 ];
-const fprompt = (flags) => spawnSync(process.execPath, argumentsFor(flags), { cwd, encoding: "utf8" });
+const fprompt = (flags) => runNode(argumentsFor(flags), { cwd });
 
 test("--json prints result.json alone, and predictions.csv follows the input", () => {
   const { status, stdout } = fprompt({ json: true, runs: 2, out: "out" });
@@ -85,6 +86,7 @@ test.each([
 
 test("Ctrl-C stops training and writes nothing", async () => {
   const child = spawn(process.execPath, argumentsFor({ "pretrain-epochs": 1e9, out: "never" }), { cwd });
+  onTestFinished(() => child.kill("SIGKILL"));
   for await (const text of child.stderr.iterator({ destroyOnReturn: false }))
     if (String(text).includes("pre-training")) break;
   child.kill("SIGINT");

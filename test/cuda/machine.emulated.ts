@@ -1,16 +1,16 @@
 // What the backend does on machines that lack something.
-import { spawnSync } from "node:child_process";
 import { afterEach, expect, test, vi } from "vitest";
 import { Device } from "../../src/autograd/device.ts";
 import { full, scope, sum } from "../../src/autograd/index.ts";
 import { InputError } from "../../src/errors.ts";
+import { runProgram } from "../support/processes.ts";
 
 afterEach(() => vi.unstubAllEnvs());
 
 /** Libraries are loaded once, so each machine needs a process of its own. */
 function runNode(machine, ...args) {
   const env = { ...process.env, ...machine };
-  return spawnSync(process.execPath, ["--import", "tsx", ...args], { env, encoding: "utf8" });
+  return runProgram(process.execPath, ["--import", "tsx", ...args], { env });
 }
 
 test.each([

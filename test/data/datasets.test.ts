@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, realpathSync, symlinkSync } from "node:fs";
 import { createServer } from "node:http";
 import { basename, join } from "node:path";
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
@@ -115,7 +115,7 @@ describe.skipIf(!dataDir)("real data", () => {
 
   test.each(["z", "n"])("the first rows of pokec-%s load", async (letter) => {
     const folder = scratchFolder();
-    cpSync(join(dataDir, "pokec_heads"), join(folder, `pokec_${letter}`), { recursive: true });
+    symlinkSync(realpathSync(join(dataDir, "pokec_heads")), join(folder, `pokec_${letter}`));
     const { labels, groups, features } = await loadDataset(`pokec-${letter}`, { dataDir: folder });
     expect([labels.names, groups.names]).toEqual([
       ["0", "1"],

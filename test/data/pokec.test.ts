@@ -1,5 +1,4 @@
 // The raw files here are made up.
-import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
@@ -7,6 +6,7 @@ import { expect, test } from "vitest";
 import { loadGraph } from "../../src/data/index.ts";
 import { buildPokec } from "../../src/data/pokec.ts";
 import { FIELDS } from "../../src/data/pokec-files.ts";
+import { runNode } from "../support/processes.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
 const profile = (user_id, region, I_am_working_in_field = "null", more = {}) => {
@@ -60,7 +60,7 @@ test("it keeps the two largest districts of the province, and the links among th
 test("the command writes files that the loader reads", async () => {
   const out = scratchFolder();
   const flags = Object.entries({ ...rawFiles(), out }).flatMap(([name, value]) => [`--${name}`, value]);
-  expect(spawnSync(process.execPath, ["dist/cli/main.js", "pokec", ...flags]).status).toBe(0);
+  expect(runNode(["dist/cli/main.js", "pokec", ...flags]).status).toBe(0);
   const roles = { id: "user_id", label: "I_am_working_in_field", unlabelled: -1, sensitive: "region" };
   const graph = await loadGraph({ nodes: join(out, "nodes.csv"), edges: join(out, "edges.csv"), ...roles });
   expect([...graph.labels.codes]).toEqual([0, 1, -1, 0, 1]);

@@ -3,11 +3,19 @@ import { Device } from "../../src/autograd/device.ts";
 import { add, full, indices, openDevice, reshape, Scope, scope, tensor } from "../../src/autograd/index.ts";
 import { adjacencyMatrix, normalise, SparseMatrix, spmm } from "../../src/sparse/index.ts";
 import { GRAPHS } from "../support/graphs.ts";
+import { untilCollected } from "../support/memory.ts";
 
 test("the CPU is one device, whether it is named or not", () => {
   expect(openDevice({ device: "cpu", threads: undefined })).toBe(openDevice());
   expect(openDevice({ device: "cpu", threads: 1 })).toBe(openDevice({ threads: 1 }));
   expect(openDevice({ threads: 1 })).not.toBe(openDevice({ threads: 2 }));
+});
+
+test("a tensor outside any scope is freed once it is garbage", async () => {
+  const device = new Device({});
+  full([1000], 0, device);
+  expect(device.memory().liveBytes).toBeGreaterThan(0);
+  await untilCollected(device);
 });
 
 describe("scopes", () => {

@@ -1,8 +1,8 @@
-import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { checkOutputFile, checkOutputFolder } from "../../src/experiment/files/output.ts";
+import { runNode } from "../support/processes.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
 function folderWith(files) {
@@ -101,15 +101,14 @@ test.each([[["a"]], [["a", "b", "c"]]])(
     const outcomes = new Set();
     for (let step = 0; ; step++) {
       const folder = folderWith(before);
-      const child = spawnSync(process.execPath, [
-        "test/experiment/dying-writer.mjs",
-        folder,
-        String(step),
-        ...names,
-      ]);
+      const child = runNode(["test/experiment/dying-writer.mjs", folder, String(step), ...names]);
       const found = visibleFiles(folder);
       expect([before, after]).toContainEqual(found);
-      if (child.signal !== "SIGKILL") break;
+      if (child.signal !== "SIGKILL") {
+        expect(child.status).toBe(0);
+        expectOnlyPlainFiles(folder, after);
+        break;
+      }
       outcomes.add(found.a);
 
       // The next writer clears up after the dead one.

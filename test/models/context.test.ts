@@ -146,10 +146,11 @@ describe("a context", async () => {
   });
 
   test("is freed once it is garbage, if nobody disposed of it", async () => {
-    const before = openDevice().memory().liveBytes;
-    await model.context(graph);
-    expect(openDevice().memory().liveBytes).toBeGreaterThan(before);
-    await untilCollected(before);
+    // No other test leaves garbage on this device.
+    const device = openDevice({ threads: 5 });
+    const liveBytes = await model.context(graph, { threads: 5 }).then(() => device.memory().liveBytes);
+    expect(liveBytes).toBeGreaterThan(0);
+    await untilCollected(device);
   });
 
   test("goes with its model, on whichever device", async () => {

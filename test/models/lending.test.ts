@@ -1,17 +1,17 @@
 // Runs the blocks of docs/lending.md, each in a process of its own, and checks that they tell one story.
-import { execFileSync, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { loadGraph, loadModel, train, writeReport } from "../../src/index.ts";
+import { runNode, runProgram } from "../support/processes.ts";
 
 const cwd = mkdtempSync(join(tmpdir(), "fprompt-"));
 afterAll(() => rmSync(cwd, { recursive: true }));
 
 const COMMAND = 'fprompt() { node node_modules/fprompt/dist/cli/main.js "$@"; }; npx() { "$@"; }';
-const shell = (script) => spawnSync("bash", ["-ec", `${COMMAND}\n${script}`], { cwd, encoding: "utf8" });
+const shell = (script) => runProgram("bash", ["-ec", `${COMMAND}\n${script}`], { cwd });
 const bytesOf = (name) => readFileSync(join(cwd, name));
 const textOf = (name) => bytesOf(name).toString();
 const rowsOf = (name) =>
@@ -30,8 +30,11 @@ beforeAll(() => {
     /^```(\w+)\n(.*?)^```/gms,
   )) {
     if (language === "sh") expect(shell(code)).toMatchObject({ status: 0 });
-    else
-      served = execFileSync(process.execPath, ["--input-type=module", "-e", code], { cwd, encoding: "utf8" });
+    else {
+      const service = runNode(["--input-type=module", "-e", code], { cwd });
+      expect(service).toMatchObject({ status: 0, stderr: "" });
+      served = service.stdout;
+    }
   }
 });
 

@@ -12,9 +12,8 @@ function inputValues({ inputs, domain = [-1, 1] }) {
 
 /** A few single values, the first and last included, and then all values at once. */
 function probesFor(size) {
-  const places = range(Math.min(size, PROBED_VALUES)).map((i) =>
-    Math.round((i * (size - 1)) / (PROBED_VALUES - 1)),
-  );
+  const count = Math.min(size, PROBED_VALUES);
+  const places = range(count).map((i) => Math.round((i * (size - 1)) / Math.max(1, count - 1)));
   const singles = places.map((place) => range(size).map((i) => Number(i === place)));
   return [...singles, randomValues(size, 99).map((value) => value / Math.sqrt(size))];
 }

@@ -8,13 +8,16 @@ import { CASES } from "./table.ts";
 describe.each(DEVICES)("on $name", ({ options }) => {
   const device = openDevice(options);
   const commandsRun = startProfile(device);
+  const toRun = new Set(CASES);
 
   test.each(CASES)("$name", (opCase) => {
+    toRun.delete(opCase);
     checkCase(opCase, device);
     expect(device.memory().liveBytes).toBe(0);
   });
 
   test("the table has run every command and formula", () => {
+    for (const opCase of toRun) checkCase(opCase, device);
     const { commands, formulas } = addon();
     const everything = [...commands.filter((command) => command !== "Map"), ...formulas];
     expect(

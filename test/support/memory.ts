@@ -27,7 +27,10 @@ export function expectLevel(earlier, later) {
 }
 
 /** Finalizers run some time after a collection. */
-export function untilCollectedTo(liveBytes) {
-  const check = () => expect(heldMemory().tensors.liveBytes).toBeLessThanOrEqual(liveBytes);
+export function untilCollected(device) {
+  const check = () => {
+    globalThis.gc();
+    expect(device.memory().liveBytes).toBe(0);
+  };
   return vi.waitFor(check, { timeout: 20_000 });
 }

@@ -76,9 +76,11 @@ test("a graph with no edges trains", async () => {
 test("no cache outlives its graph", async () => {
   const [first, second] = [1, 2].map((seed) => syntheticLending({ nodes: 400, seed }));
   const options = { ...QUICK, methodOptions: { epsilon: 0.6 } };
-  const [used, fresh] = [await train(first, options), await train(first, options)];
-  await used.model.predict(first);
-  expect((await used.model.predict(second)).scores).toEqual((await fresh.model.predict(second)).scores);
+  const { model, predictions } = await train(first, options);
+  const { scores } = await model.predict(second);
+  expect(scores).not.toEqual(predictions.scores);
+  expect((await model.predict(first)).scores).toEqual(predictions.scores);
+  expect((await model.predict(second)).scores).toEqual(scores);
 });
 
 test.each([

@@ -1,10 +1,16 @@
 // A container's limit is pretended here, so that the test needs no large graph.
 import { afterEach, expect, test, vi } from "vitest";
 import { full, openDevice, scope } from "../../src/autograd/index.ts";
+import { encode } from "../../src/data/encode.ts";
 import { syntheticLarge } from "../../src/data/index.ts";
 import { train } from "../../src/index.ts";
 
-afterEach(() => vi.restoreAllMocks());
+vi.mock("../../src/data/encode.ts", { spy: true });
+
+afterEach(() => {
+  vi.restoreAllMocks();
+  encode.mockClear();
+});
 
 function leaveSpare(bytes) {
   const held = process.memoryUsage.rss();
@@ -16,6 +22,7 @@ test("a graph that cannot fit is refused before it is copied", async () => {
   const graph = syntheticLarge({ nodes: 20_000, edges: 50_000, features: 64 });
   leaveSpare(10e6);
   await expect(train(graph)).rejects.toThrow(/too large for memory: it needs at least 17 MB/);
+  expect(encode).not.toHaveBeenCalled();
 });
 
 test("a graph that cannot fit is not scored", async () => {
@@ -23,7 +30,10 @@ test("a graph that cannot fit is not scored", async () => {
   const { model } = await train(sized(400), { method: "gnn", epochs: 1 });
   const graph = sized(20_000);
   leaveSpare(10e6);
+  expect(encode).toHaveBeenCalled();
+  encode.mockClear();
   await expect(model.predict(graph)).rejects.toThrow(/too large for memory: it needs at least 17 MB/);
+  expect(encode).not.toHaveBeenCalled();
 });
 
 test("a tensor that would take the process past its limit is refused", () => {

@@ -1,9 +1,10 @@
 // The addon in worker threads, and at exit. Both run the built package.
-import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import { expect, test } from "vitest";
 import { syntheticLending, train } from "../../src/index.ts";
+import { heldMemory } from "../support/memory.ts";
+import { runNode } from "../support/processes.ts";
 
 const PACKAGE = new URL("../../dist/index.js", import.meta.url).href;
 
@@ -35,6 +36,10 @@ test("a terminated worker frees its memory", async () => {
   };
   // Its tensors come to more than this; the worker's own heap comes to less.
   expect(await startAndTerminate()).toBeGreaterThan(90 * 2 ** 20);
+
+  const afterOne = heldMemory().besideHeap;
+  for (let round = 0; round < 5; round++) await startAndTerminate();
+  expect(heldMemory().besideHeap - afterOne).toBeLessThan(90 * 2 ** 20);
 });
 
 test("a process exits cleanly in the middle of training", () => {
@@ -42,8 +47,6 @@ test("a process exits cleanly in the middle of training", () => {
     import { syntheticLending, train } from "${PACKAGE}";
     await train(syntheticLending(), { onProgress: () => process.exit(0) });
     process.exit(1);`;
-  const { status, stderr } = spawnSync(process.execPath, ["--input-type=module", "-e", code], {
-    encoding: "utf8",
-  });
+  const { status, stderr } = runNode(["--input-type=module", "-e", code]);
   expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
 });
