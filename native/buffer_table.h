@@ -43,7 +43,8 @@ class BufferTable {
  private:
   struct Slot {
     Buffer buffer;
-    int64_t generation = 1;
+    // Handles start above 2^31. V8 throws away its optimised code when a small integer first outgrows that.
+    int64_t generation = 1 << 10;
   };
 
   Backend& backend_;

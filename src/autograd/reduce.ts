@@ -7,10 +7,8 @@ import { Tensor } from "./tensor.ts";
 /** Sums axes [from, to) down to length 1. */
 function sumAxes(x: Tensor, from: number, to: number, scale = 1): Tensor {
   const { shape, device } = x;
-  const out = Tensor.empty(
-    shape.map((length, axis) => (axis >= from && axis < to ? 1 : length)),
-    device,
-  );
+  // Once optimised, `map` makes another kind of array, and V8 then recompiles all that reads a shape.
+  const out = Tensor.empty(shape.slice().fill(1, from, to), device);
   const [outer, length, inner] = [sizeOf(shape, 0, from), sizeOf(shape, from, to), sizeOf(shape, to)];
   device.run("Sum", outer, length, inner, scale, x.on(device), out.on(device));
   return out;
