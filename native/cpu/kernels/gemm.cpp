@@ -1,5 +1,6 @@
 // Dense products, tuned for tall and narrow matrices. A tile of the output stays in registers.
 #include "cpu/kernels/epilogue.h"
+#include "cpu/kernels/gemm_pairs.h"
 #include "cpu/kernels/gemv.h"
 
 namespace fprompt::cpu {
@@ -140,8 +141,10 @@ void kernel<kIsa>(const Gemm& c, const Workers& workers) {
     return workers.forRanges(c.m, c.k + kLanes, [&](int64_t begin, int64_t end) { dotRows(c, begin, end); });
   }
 
-  // Packing aligns B's rows, which pays when many tiles read them.
-  const bool packs = c.transposeB || (!c.transposeA && c.m > 4 * kRowStep);
+  // Packing rearranges or aligns B's rows, which pays when many tiles read them.
+  const bool isTall = !c.transposeA && c.m > 4 * kRowStep;
+  if (isTall && suitsPairs(c)) return multiplyInPairs(c, workers);
+  const bool packs = c.transposeB || isTall;
   const Scratch packed(packs ? divideUp(c.n, packedWidth(c)) * packedWidth(c) * c.k : 0);
   const Panels b = packs ? pack(c, packed.data, workers) : Panels{c.b, c.n, kPanelWidth};
 

@@ -64,6 +64,29 @@ SHARED Vector splatOneOfFour(const float* four, int which) {
 #endif
 }
 
+// two[0] in the even lanes and two[1] in the odd ones, by a single load.
+SHARED Vector splatPair(const float* two) {
+  using PairVector = int64_t __attribute__((vector_size(sizeof(Vector))));
+  int64_t bits;
+  __builtin_memcpy(&bits, two, sizeof bits);
+  return Vector(bits + PairVector{});
+}
+
+// The sums of neighbouring lanes: those of `low` fill the first half, and those of `high` the second.
+SHARED Vector sumsOfPairs(Vector low, Vector high) {
+#ifdef __clang__
+  Vector sums{};
+  for (int lane = 0; lane < kLanes / 2; lane++) {
+    sums[lane] = low[2 * lane] + low[2 * lane + 1];
+    sums[lane + kLanes / 2] = high[2 * lane] + high[2 * lane + 1];
+  }
+  return sums;
+#else
+  return __builtin_shuffle(low, high, 2 * laneNumbers()) +
+         __builtin_shuffle(low, high, 2 * laneNumbers() + 1);
+#endif
+}
+
 // Lanes from `count` on become `filler`.
 SHARED Vector keepFirst(int64_t count, Vector vector, float filler = 0) {
   return laneNumbers() < int32_t(lesser(count, kLanes)) ? vector : splat(filler);

@@ -109,6 +109,11 @@ export const denseCases = [
   matmulCase([13, 24, 2500], { transposeA: true }),
   matmulCase([2500, 3, 13]),
   linearCase([5, 70, 1100]),
+  // Tall, deep, and half a vector wide or one and a half, on each instruction set.
+  ...[2, 6, 8, 11, 19, 24].flatMap((n) => [
+    linearCase([50, n, 64]),
+    matmulCase([99, n, 77], { transposeB: true }),
+  ]),
   matmulCase([0, 4, 3]),
   matmulCase([3, 4, 0]),
 ];
