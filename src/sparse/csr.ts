@@ -17,20 +17,26 @@ function accumulate(lengths: Int32Array): Int32Array {
   return lengths;
 }
 
-export function transposeCsr({ columnCount, rowStart, columns }: Csr): DerivedCsr {
-  const starts = new Int32Array(columnCount + 1);
-  for (let entry = 0; entry < columns.length; entry++) starts[columns[entry] + 1]++;
+/** With `bandRows`, each band of that many rows is transposed by itself, and the results are stacked. */
+export function transposeCsr({ columnCount, rowStart, columns }: Csr, bandRows = 2 ** 30): DerivedCsr {
+  const rowCount = rowStart.length - 1;
+  const starts = new Int32Array(Math.max(1, Math.ceil(rowCount / bandRows)) * columnCount + 1);
+  for (let first = 0, top = 1; first < rowCount; first += bandRows, top += columnCount) {
+    const end = rowStart[Math.min(first + bandRows, rowCount)];
+    for (let entry = rowStart[first]; entry < end; entry++) starts[top + columns[entry]]++;
+  }
   const next = accumulate(starts).slice();
   const rows = new Int32Array(columns.length);
   const origins = new Int32Array(columns.length);
-  for (let row = 0; row < rowStart.length - 1; row++) {
+  for (let row = 0; row < rowCount; row++) {
+    const top = Math.floor(row / bandRows) * columnCount;
     for (let entry = rowStart[row]; entry < rowStart[row + 1]; entry++) {
-      const place = next[columns[entry]]++;
+      const place = next[top + columns[entry]]++;
       rows[place] = row;
       origins[place] = entry;
     }
   }
-  return { columnCount: rowStart.length - 1, rowStart: starts, columns: rows, origins };
+  return { columnCount: rowCount, rowStart: starts, columns: rows, origins };
 }
 
 export function selectCsrRows({ columnCount, rowStart, columns }: Csr, rows: Int32Array): DerivedCsr {

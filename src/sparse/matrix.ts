@@ -47,6 +47,11 @@ export class SparseMatrix extends Scope {
     return this.symmetric ? this : this.memo(["transposed"], () => this.#along(this.pattern.transposed()));
   }
 
+  /** The transposes of its bands of rows, one below the other. */
+  transposedInBands(bandRows: number): SparseMatrix {
+    return this.memo(["transposed", bandRows], () => this.#along(this.pattern.transposed(bandRows)));
+  }
+
   /** The picked rows; all of them when there is no selection. The index work is done on the host, once. */
   selectRows(selection: Selection | undefined): SparseMatrix {
     return selection ? this.memo([selection], () => this.#along(this.pattern.selectRows(selection))) : this;

@@ -31,8 +31,11 @@ export class Pattern extends Scope {
     };
   }
 
-  transposed(): DerivedPattern {
-    return this.memo(["transposed"], () => new DerivedPattern(() => transposeCsr(this.toCsr())));
+  transposed(bandRows?: number): DerivedPattern {
+    return this.memo(
+      ["transposed", bandRows],
+      () => new DerivedPattern(() => transposeCsr(this.toCsr(), bandRows)),
+    );
   }
 
   selectRows(selection: Selection): DerivedPattern {

@@ -1,9 +1,15 @@
 // Products with a sparse matrix.
 import { epilogueArguments, recordProduct } from "../autograd/epilogue.ts";
-import { type Epilogue, record, Tensor } from "../autograd/index.ts";
+import { type Epilogue, record, sum, Tensor } from "../autograd/index.ts";
 import { sameShape, shapeError, sizeOf } from "../autograd/shape.ts";
 import { SparseMatrix } from "./matrix.ts";
 import type { Pattern } from "./pattern.ts";
+
+const BAND_ROWS = 1024;
+/** With fewer, x fits in the cache as it is. */
+const LEAST_BANDS = 16;
+/** To a column of a band. With fewer, adding up the bands costs more than they save. */
+const LEAST_BAND_ENTRIES = 32;
 
 /** matrix · x along x's first axis. Its other axes, such as several views of a node, share the one pass. */
 export function spmm(matrix: SparseMatrix, x: Tensor, epilogue: Epilogue = {}): Tensor {
@@ -25,7 +31,18 @@ export function spmm(matrix: SparseMatrix, x: Tensor, epilogue: Epilogue = {}): 
     ...epilogueArguments(epilogue, out, device),
     out.on(device),
   );
-  return recordProduct(out, epilogue, [x, (gradient) => spmm(matrix.transposed(), gradient)]);
+  return recordProduct(out, epilogue, [x, (gradient) => transposedProduct(matrix, gradient)]);
+}
+
+/** Each long row of a tall matrix's transpose would sweep all of x. In bands, they share what is in the cache. */
+function transposedProduct(matrix: SparseMatrix, x: Tensor): Tensor {
+  const { rowCount, columnCount, pattern } = matrix;
+  const bands = Math.ceil(rowCount / BAND_ROWS);
+  const isTall = bands >= LEAST_BANDS && columnCount <= BAND_ROWS;
+  if (!isTall || pattern.entryCount < LEAST_BAND_ENTRIES * bands * columnCount)
+    return spmm(matrix.transposed(), x);
+  const parts = spmm(matrix.transposedInBands(BAND_ROWS), x);
+  return sum(parts.detach([bands, parts.size / bands]), 0).detach(x.shape.with(0, columnCount));
 }
 
 /** left[i] · right[j] for each entry (i, j) of the pattern. */

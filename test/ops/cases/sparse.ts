@@ -1,5 +1,12 @@
 import { indices, Selection } from "../../../src/autograd/index.ts";
-import { adjacencyMatrix, edgeDot, maskEdges, normalise, spmm } from "../../../src/sparse/index.ts";
+import {
+  adjacencyMatrix,
+  edgeDot,
+  maskEdges,
+  normalise,
+  SparseMatrix,
+  spmm,
+} from "../../../src/sparse/index.ts";
 import { GRAPHS, sparseProduct } from "../../support/graphs.ts";
 import { dot, finish, range, toRows, WIDTHS } from "../../support/matrices.ts";
 import { randomBits, unitInterval } from "./random.ts";
@@ -110,9 +117,39 @@ function edgeCases({ nodeCount, lists, directed, entries }) {
   ];
 }
 
-export const sparseCases = GRAPHS.flatMap((graph) =>
+/** A table of features, tall enough for its gradient to be taken in bands. */
+function tallCase() {
+  const [rowCount, columnCount] = [16_500, 7];
+  const entries = range(rowCount).map((row) => ({
+    row,
+    column: (row * row + (row >> 9)) % columnCount,
+    weight: 1 + (row % 3),
+  }));
+  const csr = {
+    columnCount,
+    rowStart: Int32Array.from(range(rowCount + 1)),
+    columns: Int32Array.from(entries, ({ column }) => column),
+  };
+  return {
+    name: "spmm with a tall, narrow matrix",
+    inputs: [[columnCount, 2, 2]],
+    run: (x) =>
+      spmm(
+        SparseMatrix.from(
+          csr,
+          entries.map(({ weight }) => weight),
+        ),
+        x,
+      ),
+    reference: (x) => sparseProduct(entries, rowCount, x, 4),
+  };
+}
+
+const graphCases = GRAPHS.flatMap((graph) =>
   [...WIDTHS.flatMap((width) => productCases(graph, width)), ...edgeCases(graph)].map((opCase) => ({
     ...opCase,
     name: `${opCase.name}, ${graph.name}`,
   })),
 );
+
+export const sparseCases = [...graphCases, tallCase()];
