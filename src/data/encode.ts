@@ -10,7 +10,7 @@ import {
 } from "./encoding.ts";
 import { type Feature, type NumberFeature, UNKNOWN } from "./graph.ts";
 import { checkLimit, LIMITS } from "./limits.ts";
-import { cellNumber, checkPercent, marksOfRow } from "./row-numbers.ts";
+import { cellNumber, checkDated, checkPercent, marksOfRow } from "./row-numbers.ts";
 import { cellText, cleanCell, isMissing, numberOf, valueKey } from "./table/cells.ts";
 import { ColumnNames } from "./table/names.ts";
 import { counted, quoted } from "./wording.ts";
@@ -156,8 +156,13 @@ function categoryWriter(slots: Int32Array, column: CategoryEncoding): Writer {
 }
 
 /** For a graph that was loaded without the model's help. */
-function checkReadAlike(place: string, { percent, notation }: NumberFeature, column: NumberEncoding): void {
+function checkReadAlike(
+  place: string,
+  { values, percent, notation }: NumberFeature,
+  column: NumberEncoding,
+): void {
   if (percent) checkPercent(place, column);
+  if (values.some(Number.isFinite)) checkDated(place, column, notation?.dated ?? false);
   if (notation?.guessed && column.notation?.decimal === "," && column.notation.grouped) {
     throw new InputError(
       `${place}: the points in column ${quoted(column.name)} were read as decimal points, and in training they ` +

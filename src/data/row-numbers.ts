@@ -25,12 +25,21 @@ export function checkPercent(place: string, { name, percent }: NumberEncoding): 
   );
 }
 
+/** A spreadsheet counts days from 1900, a program counts milliseconds, and a model counts days from 1970. */
+export function checkDated(place: string, { name, notation }: NumberEncoding, dated: boolean): void {
+  if (dated === (notation?.dated ?? false)) return;
+  const [now, then] = dated ? ["dates", "numbers"] : ["numbers", "dates, such as 2024-01-31"];
+  throw new InputError(
+    `${place}: column ${quoted(name)} holds ${now}, and in training it held ${then}. Write it as it was written then.`,
+  );
+}
+
 function problemWith(text: string, { notation }: NumberEncoding): string {
   if (hasTwoReadings(text)) return "whose decimal mark is in doubt. Give it as a number, not as text";
   if (!isDate(text))
     return "but the model was trained on numbers, or on yes and no, there. Write it so, or leave it empty";
-  const doubt = notation?.dates
-    ? `but the dates of training were ${notation.dates}`
+  const doubt = notation?.order
+    ? `but the dates of training were ${notation.order}`
     : "which could have its day or its month first";
   return `${doubt}. Write dates as 2024-01-31`;
 }
@@ -42,11 +51,15 @@ export function cellNumber(
   cell: unknown,
   markInDoubt: () => DecimalMark | undefined,
 ): number {
-  if (typeof cell === "number" && Number.isFinite(Math.fround(cell))) return Math.fround(cell);
+  if (typeof cell === "number" && Number.isFinite(Math.fround(cell))) {
+    checkDated(place, column, false);
+    return Math.fround(cell);
+  }
   const text = cleanCell(cellText(cell));
   const mark = provenMark(text) ?? (hasTwoReadings(text) ? markInDoubt() : ".");
-  const value = mark ? Math.fround(numberOf(text, mark, column.notation?.dates)) : Number.NaN;
+  const value = mark ? Math.fround(numberOf(text, mark, column.notation?.order)) : Number.NaN;
   if (Number.isFinite(value) && text.includes("%")) checkPercent(place, column);
+  if (Number.isFinite(value)) checkDated(place, column, isDate(text));
   if (Number.isFinite(value) || isMissingNumber(text)) return value;
   throw new InputError(
     `${place}: column ${quoted(column.name)} holds ${quoted(text)}, ${problemWith(text, column)}.`,

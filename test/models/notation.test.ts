@@ -101,6 +101,21 @@ test("a model of plain numbers does not guess at a separator that it never saw",
   expect(() => context.score(row)).toThrow(/decimal mark is in doubt/);
 });
 
+test("numbers are refused where training had dates, and dates where it had numbers", async () => {
+  const { model } = await modelOf(known);
+  const context = await model.context({ nodes: known });
+  for (const [change, refusal] of [
+    [{ joined: 43_924 }, /"joined" holds numbers, and in training it held dates/],
+    [{ debt: "2020-04-03" }, /"debt" holds dates, and in training it held numbers/],
+  ]) {
+    await expect(model.predict({ nodes: fileOf([{ ...applicant, ...change }], ",") })).rejects.toThrow(
+      refusal,
+    );
+    expect(() => context.score({ ...applicant, ...change })).toThrow(refusal);
+  }
+  expect(await scoreOf(model, [{ ...applicant, joined: null }])).toBeGreaterThan(0);
+});
+
 describe("a long table whose points stand between thousands", () => {
   const long = people(1500);
 

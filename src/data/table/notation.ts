@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { type DecimalMark, hasTwoReadings } from "./cells.ts";
 import type { Column } from "./column.ts";
-import { provenOrder } from "./dates.ts";
+import { isDate, provenOrder } from "./dates.ts";
 import { hasGuessedMark, markOf } from "./parse.ts";
 import type { Table } from "./table.ts";
 
@@ -12,20 +12,21 @@ export const notationSchema = z.strictObject({
   grouped: z.literal(true).optional(),
   /** No cell showed that the point is the decimal mark. */
   guessed: z.literal(true).optional(),
-  dates: z.enum(["day-first", "month-first"]).optional(),
+  dated: z.literal(true).optional(),
+  order: z.enum(["day-first", "month-first"]).optional(),
 });
 
 export type Notation = z.infer<typeof notationSchema>;
 
-/** Undefined for a column that has no marks and no dates with slashes. */
+/** Undefined for a column that has no marks and no dates. */
 export function notationOf(table: Table, column: Column): Notation | undefined {
-  const mark = markOf(table, column);
-  const dates = column.order ?? provenOrder(column.texts);
-  const marked = column.mark !== undefined || column.texts.some(hasTwoReadings);
-  if (!marked) return dates && { dates };
-  const grouped = column.texts.some((text) => text.includes(mark === "." ? "," : "."));
+  const { texts } = column;
+  if (texts.some(isDate)) return { dated: true, order: column.order ?? provenOrder(texts) };
+  if (!column.mark && !texts.some(hasTwoReadings)) return undefined;
+  const decimal = markOf(table, column);
+  const grouped = texts.some((text) => text.includes(decimal === "." ? "," : "."));
   const guessed = hasGuessedMark(table, column);
-  return { decimal: mark, ...(grouped && { grouped }), ...(guessed && { guessed }), ...(dates && { dates }) };
+  return { decimal, ...(grouped && { grouped }), ...(guessed && { guessed }) };
 }
 
 /** `1.234` is 1.234 if training had decimal points there, and 1234 if it had points between thousands. */
@@ -41,7 +42,7 @@ export function asInTraining(table: Table, trained: (column: Column) => Notation
   const columns = table.columns.map((column, i) => ({
     ...column,
     mark: column.mark ?? (marksDiffer ? undefined : trainedMark(column, notations[i])),
-    order: notations[i].dates && (provenOrder(column.texts) ?? notations[i].dates),
+    order: notations[i].order && (provenOrder(column.texts) ?? notations[i].order),
   }));
   return { ...table, columns };
 }
