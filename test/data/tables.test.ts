@@ -90,7 +90,7 @@ describe("a table gives what its clean form gives", () => {
       { kind: "number", name: "income", values: Float32Array.of(1.5, Number.NaN, 3, 4) },
       { kind: "category", name: "city", names: ["Lyon", "Oslo"], codes: Int32Array.of(1, 0, -1, 1) },
       { kind: "category", name: "owner", names: ["false", "true"], codes: Int32Array.of(1, 0, 1, 1) },
-      { kind: "number", name: "joined", values: Float32Array.of(1, 2, 3, 4) },
+      { kind: "number", name: "joined", notation: { dated: true }, values: Float32Array.of(1, 2, 3, 4) },
     ]);
     expect(pairs(graph)).toEqual(["3 725731259612196865 0.5", "4 725731259612196864 2"]);
   });
