@@ -10,6 +10,7 @@ export const POINT = 0x2e;
 /** As a decimal mark, lets only whole numbers be read. */
 export const NO_MARK = -1;
 
+const SHORT_NUMBER = 8;
 const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 const powerOfTen = (power: number) => (power < 23 ? POWERS_OF_TEN[power] : 10 ** power);
 const endsNumber = (code: number, mark: number) =>
@@ -31,7 +32,9 @@ export class NumberScanner {
 
   #scanLong(text: string, start: number, end: number, mark: number): void {
     const sign = start < end ? text.charCodeAt(start) : 0;
-    const first = sign === MINUS || sign === PLUS ? start + 1 : start;
+    // Arithmetic, since no processor can foresee a sign.
+    const negative = +(sign === MINUS);
+    const first = start + negative + +(sign === PLUS);
     let at = first;
     let code = 0;
     let mantissa = 0;
@@ -43,10 +46,10 @@ export class NumberScanner {
     }
     const hasMark = code === mark;
     if (hasMark) {
-      // Zeros wait for a later digit: at the end they would only cost precision.
+      // Far out, zeros wait for a later digit: at the end they would only cost precision.
       for (let taken = at++; at < end; at++) {
         code = text.charCodeAt(at);
-        if (code === ZERO) continue;
+        if (at - first > SHORT_NUMBER && code === ZERO) continue;
         if ((code - ZERO) >>> 0 > 9) break;
         mantissa = mantissa * (at - taken === 1 ? 10 : powerOfTen(at - taken)) + (code - ZERO);
         exponent -= at - taken;
@@ -57,7 +60,7 @@ export class NumberScanner {
     if (at - first <= Number(hasMark)) mantissa = Number.NaN;
     if (code === LOWER_E || code === UPPER_E) exponent += this.#scanExponent(text, at + 1, end);
     const size = exponent < 0 ? mantissa / powerOfTen(-exponent) : mantissa * powerOfTen(exponent);
-    this.#value = sign === MINUS ? 0 - size : size;
+    this.#value = (1 - 2 * negative) * size + 0;
   }
 
   /** With no digit to read, it leaves `stop` before the e. */
