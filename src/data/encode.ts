@@ -176,7 +176,9 @@ function asNumbers(place: string, feature: Feature, column: NumberEncoding): Flo
     checkReadAlike(place, feature, column);
     return feature.values;
   }
-  const numbers = feature.names.map((name) => cellNumber(place, column, name, () => "."));
+  const numbers = feature.names.map((name) =>
+    cellNumber(place, column, name, () => (name.includes(",") ? undefined : ".")),
+  );
   return Float32Array.from(feature.codes, (code) => numbers[code] ?? Number.NaN);
 }
 

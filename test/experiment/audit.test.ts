@@ -238,3 +238,13 @@ describe("our own predictions, with the flags of training", () => {
     expect(result).toMatchObject({ positive, statisticalParity, fourFifthsRatio });
   });
 });
+
+test("the option decimal holds however many cells are in doubt", async () => {
+  const rows = Array.from({ length: 1500 }, (_, row) => ({
+    income: (20_001 + 10 * row).toLocaleString("de"),
+    decision: row % 2,
+  }));
+  const options = { data: save(rows), prediction: "decision", sensitive: "income", cut: "income=25000" };
+  const { groups } = await audit({ ...options, decimal: "," });
+  expect(groups.map(({ name }) => name)).toEqual(["under 25000", "25000 and over"]);
+});

@@ -147,3 +147,11 @@ test("the blanks of a column of ticks are not called missing", async () => {
   const { summary } = await model.predict({ nodes: [{ ...applicant, insured: "" }] });
   expect(summary.filter((line) => line.includes("missing"))).toEqual([]);
 });
+
+test("a doubtful number among a graph's categories is refused", async () => {
+  const { model } = await modelOf(known);
+  const graph = await createGraph({ nodes: known, ...READING });
+  const debt = { kind: "category", name: "debt", names: ["1,234"], codes: new Int32Array(known.length) };
+  const features = graph.features.map((feature) => (feature.name === "debt" ? debt : feature));
+  await expect(model.predict({ ...graph, features })).rejects.toThrow(/decimal mark is in doubt/);
+});

@@ -33,7 +33,7 @@ export interface ReadOptions extends Watch {
   /** What to do with the rest; "text" unless told. */
   readonly others?: "text" | "numeric" | "skip";
   readonly decimal?: DecimalMark;
-  /** Tables like this one have had decimal commas, so `1.234` stays in doubt however often it comes. */
+  /** Decimal commas are to be expected, so `1.234` stays in doubt however often it comes. */
   readonly mayHaveCommas?: boolean;
   /** Ends the message about a column that is not there. */
   readonly remedy?: string;

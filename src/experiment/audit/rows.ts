@@ -63,7 +63,13 @@ export async function readAuditTables(settings: AuditSettings): Promise<AuditTab
     onProgress,
   } = settings;
   const read = async (name: string, source: string | Rows, plan: ReadOptions) => {
-    const options: ReadOptions = { others: "skip", ...plan, signal, onProgress };
+    const options: ReadOptions = {
+      others: "skip",
+      ...plan,
+      mayHaveCommas: decimal === ",",
+      signal,
+      onProgress,
+    };
     const table =
       typeof source === "string" ? await readTable(source, options) : tableOf(name, source, options);
     // Scores and people often come from two programs, so the option yields to what a column proves.
