@@ -7,6 +7,7 @@ import {
   type NumberEncoding,
   type Scale,
   signedLog,
+  widthOf,
 } from "./encoding.ts";
 import { type Feature, type NumberFeature, UNKNOWN } from "./graph.ts";
 import { checkLimit, LIMITS } from "./limits.ts";
@@ -124,8 +125,6 @@ export function rowEncoder(encoding: Encoding): (row: Readonly<Record<string, un
     return { values, names, notes };
   };
 }
-
-const widthOf = (column: ColumnEncoding) => (column.kind === "number" ? 1 : column.indicators.length);
 
 const unseenNote = ({ name }: ColumnEncoding, rows: number) =>
   `Column ${quoted(name)}: ${counted(rows, "row")} with a category unseen or too rare in training, read as missing.`;

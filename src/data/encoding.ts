@@ -66,6 +66,9 @@ const HEAVY_TAIL = 6;
 /** A deviation counts as at least this share of the range, so that rare values stay of a moderate size. */
 export const LEAST_DEVIATION = 1 / 12;
 
+/** The number of features that a column becomes. */
+export const widthOf = (column: ColumnEncoding) => (column.kind === "number" ? 1 : column.indicators.length);
+
 export const signedLog = (value: number) => (value < 0 ? -Math.log(1 - value) : Math.log(1 + value));
 
 /** Learns each column's categories and scale from all rows. It keeps aggregates only. */

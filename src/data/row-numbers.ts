@@ -58,9 +58,12 @@ export function cellNumber(
   const text = cleanCell(cellText(cell));
   const mark = provenMark(text) ?? (hasTwoReadings(text) ? markInDoubt() : ".");
   const value = mark ? Math.fround(numberOf(text, mark, column.notation?.order)) : Number.NaN;
-  if (Number.isFinite(value) && text.includes("%")) checkPercent(place, column);
-  if (Number.isFinite(value)) checkDated(place, column, isDate(text));
-  if (Number.isFinite(value) || isMissingNumber(text)) return value;
+  if (Number.isFinite(value)) {
+    if (text.includes("%")) checkPercent(place, column);
+    checkDated(place, column, isDate(text));
+    return value;
+  }
+  if (isMissingNumber(text)) return value;
   throw new InputError(
     `${place}: column ${quoted(column.name)} holds ${quoted(text)}, ${problemWith(text, column)}.`,
   );

@@ -2,7 +2,7 @@
 //
 // These are diagnostics and no guarantee: the theorem is about one layer, and its proof fails under ReLU.
 import { matmul, Selection, scope, squaredNorm, sum, type Tensor, tensor } from "../autograd/index.ts";
-import { fairnessHomophily } from "../metrics/index.ts";
+import { fairnessHomophily, pairsOf } from "../metrics/index.ts";
 import type { Signal } from "../nn/index.ts";
 import type { SparseMatrix } from "../sparse/index.ts";
 
@@ -88,18 +88,16 @@ export function discrepancyOf(
       };
     });
 
-  const pairs = sides.flatMap((one, index) =>
-    sides.slice(index + 1).map((other) => {
-      const featureGap = Math.hypot(...one.centre.map((x, column) => x - other.centre[column]));
-      const delta = Math.max(one.reach(other.members), other.reach(one.members));
-      const mixing = Math.abs(one.alike + other.alike - 1);
-      return {
-        featureGap,
-        delta,
-        bound: gain * (mixing * featureGap + 2 * Math.sqrt(groups.length) * delta),
-      };
-    }),
-  );
+  const pairs = pairsOf(sides).map(([one, other]) => {
+    const featureGap = Math.hypot(...one.centre.map((x, column) => x - other.centre[column]));
+    const delta = Math.max(one.reach(other.members), other.reach(one.members));
+    const mixing = Math.abs(one.alike + other.alike - 1);
+    return {
+      featureGap,
+      delta,
+      bound: gain * (mixing * featureGap + 2 * Math.sqrt(groups.length) * delta),
+    };
+  });
   if (pairs.length === 0) return undefined;
   const largest = (name: keyof (typeof pairs)[number]) => Math.max(...pairs.map((pair) => pair[name]));
   return {

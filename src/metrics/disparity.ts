@@ -1,4 +1,6 @@
 // How far apart the groups' embeddings lie, and FairGLite's bound on the gap in their mean scores.
+import { pairsOf } from "./pairs.ts";
+import { mean } from "./utility.ts";
 
 /** No class's probability changes faster than this with the length of a change in the logits: the paper's L/2. */
 const STEEPEST = Math.SQRT2 / 4;
@@ -18,9 +20,8 @@ export interface Member {
   readonly logits: Vector;
 }
 
-const average = (values: readonly number[]) => values.reduce((sum, value) => sum + value, 0) / values.length;
 const centreOf = (vectors: readonly Vector[]) =>
-  vectors[0].map((_, i) => average(vectors.map((each) => each[i])));
+  vectors[0].map((_, i) => mean(vectors.map((each) => each[i])));
 const distance = (one: Vector, other: Vector) => Math.hypot(...one.map((value, i) => value - other[i]));
 
 /** Undefined unless two groups have members. */
@@ -37,10 +38,10 @@ export function disparityOf(
       return {
         embedding: centreOf(members.map(({ embedding }) => embedding)),
         centreScore: score(centre),
-        spread: average(members.map(({ logits }) => distance(logits, centre))),
+        spread: mean(members.map(({ logits }) => distance(logits, centre))),
       };
     });
-  const pairs = summaries.flatMap((one, i) => summaries.slice(i + 1).map((other) => [one, other]));
+  const pairs = pairsOf(summaries);
   if (pairs.length === 0) return undefined;
   return {
     embeddingDisparity: Math.max(...pairs.map(([one, other]) => distance(one.embedding, other.embedding))),

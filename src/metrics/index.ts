@@ -15,4 +15,5 @@ export {
   type MetricName,
   type Metrics,
 } from "./names.ts";
+export { pairsOf } from "./pairs.ts";
 export { type Spread, type Summary, summarise } from "./summarise.ts";

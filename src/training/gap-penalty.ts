@@ -10,6 +10,7 @@ import {
   type Tensor,
   tensor,
 } from "../autograd/index.ts";
+import { pairsOf } from "../metrics/index.ts";
 import type { Task } from "./task.ts";
 
 /** A soft decision is softmax(SHARPNESS × logits): near the real one, yet with a gradient. */
@@ -81,7 +82,7 @@ export function gapPenalty(task: Task): GapPenalty {
   const comparisons = gaps.flatMap(({ classWeight }, gap) => {
     const own = Array.from({ length: groupCount }, (_, group) => gap * groupCount + group);
     const present = own.filter((column) => columns[column]);
-    const pairs = present.flatMap((one, i) => present.slice(i + 1).map((other) => [one, other]));
+    const pairs = pairsOf(present);
     return pairs.map(([one, other]) => ({
       difference: columns.map((_, column) => +(column === one) - +(column === other)),
       importance: Array.from({ length: classCount }, (_, label) => classWeight(label) / pairs.length),

@@ -1,6 +1,6 @@
 // Fits a pre-trained backbone to another table. Columns are matched by name, and the first layer's rows follow them.
 import { Random, scope } from "../../autograd/index.ts";
-import { type ColumnEncoding, fitEncoding } from "../../data/encoding.ts";
+import { type ColumnEncoding, fitEncoding, widthOf } from "../../data/encoding.ts";
 import type { Encoding, Graph, Scaling } from "../../data/index.ts";
 import { nameKey, valueKey } from "../../data/table/cells.ts";
 import { ColumnNames } from "../../data/table/names.ts";
@@ -32,7 +32,6 @@ interface Input {
 
 const UNTRAINED = -1;
 
-const widthOf = (column: ColumnEncoding) => (column.kind === "number" ? 1 : column.indicators.length);
 const isConstant = (column: ColumnEncoding) => column.kind === "number" && column.scale.factor === 0;
 
 /** The weights with which training would start. */
