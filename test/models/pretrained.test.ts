@@ -89,7 +89,7 @@ describe("transfer", async () => {
     [{ pretrainedColumns: ["age"] }, /only for a PyG file/],
     [{ method: "constant" }, /starts from no backbone/],
     [{ pretrained: "absent.safetensors" }, /absent.safetensors: there is no such file/],
-    [{ pretrained: "test/fixtures/model-format-1.safetensors" }, /holds a "model", not a backbone/],
+    [{ pretrained: "test/fixtures/format-1/mlp.given.safetensors" }, /holds a "model", not a backbone/],
   ])("refuses %j", async (options, message) => {
     await expect(train(graph, { pretrained: backbone, ...options })).rejects.toThrow(message);
   });

@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Adam, multiply, openDevice } from "../../src/autograd/index.ts";
@@ -8,7 +7,6 @@ import { decodeModel } from "../../src/experiment/model/model-file.ts";
 import { defineMethod, InputError, loadModel, pretrain, taskLoss } from "../../src/index.ts";
 import { METHODS } from "../../src/methods/index.ts";
 import { Linear } from "../../src/nn/index.ts";
-import { expectClose } from "../support/close.ts";
 import { expectLevel, heldMemory } from "../support/memory.ts";
 import { lender, MASKED, saved, trained } from "./support.ts";
 
@@ -30,12 +28,6 @@ test.each(Object.keys(METHODS))("a saved %s scores its training graph as trainin
   expect(probabilities).toEqual(result.predictions.probabilities);
   expect(decisions).toEqual(result.predictions.decisions);
   expect(Buffer.compare(loaded.toBytes(), result.model.toBytes())).toBe(0);
-});
-
-test("the stored file of this format still gives its scores", async () => {
-  const { table: stored, scores } = JSON.parse(readFileSync("test/fixtures/model-format-1.json", "utf8"));
-  const loaded = await loadModel("test/fixtures/model-format-1.safetensors");
-  expectClose((await loaded.predict(stored)).scores, scores);
 });
 
 test("the file holds no id and no lone value, and does not grow with the rows", async () => {
