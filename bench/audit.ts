@@ -1,15 +1,15 @@
 // Times the metrics, the audit of a file, and the command's start, on synthetic scores. Prints medians in ms.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Random } from "#lib/data/random";
-import { audit } from "#lib/experiment/audit/audit";
+import { audit } from "#lib/audit/audit";
+import { Draws } from "#lib/draws";
 import { decide, evaluate } from "#lib/metrics/index";
 import { COMMAND, run, scratchFolder } from "./support/processes.ts";
 import { figure } from "./support/results.ts";
 import { medianMs } from "./support/timing.ts";
 
 function syntheticRows(count: number) {
-  const random = new Random(1);
+  const random = new Draws(1);
   const scores = Array.from({ length: count }, () => random.uniform());
   const labels = Int32Array.from(scores, (score) => Number(random.uniform() < score));
   return { scores, labels, groups: Int32Array.from(scores, () => random.below(2)) };

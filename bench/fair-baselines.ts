@@ -1,10 +1,10 @@
 // Prints each fair baseline beside its twins on a named data set: the table of docs/methods.md.
 import { parseArgs } from "node:util";
+import { loadDataset } from "#lib/data/datasets";
 import type { DatasetName } from "#lib/data/index";
-import { compare } from "#lib/experiment/compare/compare";
-import type { Variant } from "#lib/experiment/compare/entrants";
-import { formatComparison } from "#lib/experiment/compare/output";
-import { loadDataset } from "#lib/index";
+import { compare } from "#lib/study/compare";
+import { formatComparison } from "#lib/study/comparison-output";
+import type { Variant } from "#lib/study/entrants";
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,

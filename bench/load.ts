@@ -7,15 +7,8 @@ import { appendFileSync, createReadStream, mkdtempSync, readFileSync, rmSync, st
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import Papa from "papaparse";
-import {
-  encode,
-  fitEncoding,
-  loadDataset,
-  loadGraph,
-  NearestRows,
-  Random,
-  syntheticLarge,
-} from "#lib/data/index";
+import { encode, fitEncoding, loadDataset, loadGraph, NearestRows, syntheticLarge } from "#lib/data/index";
+import { Draws } from "#lib/draws";
 import { medianMs, timed } from "./support/timing.ts";
 
 const COLUMNS = 280;
@@ -48,7 +41,7 @@ function measure(job: string, input: string, runs: number) {
 
 /** A synthetic table. "sparse" is like Pokec's, mostly zeros and ones; "decimal" has cells like -1.2345. */
 function writeTable(path: string, rows: number, kind: string): void {
-  const random = new Random(1);
+  const random = new Draws(1);
   const cell = (column: number) =>
     kind === "decimal" || column < 5 ? random.normal().toFixed(4) : Number(random.uniform() < 0.15);
   const features = (make: (column: number) => unknown) =>

@@ -2,7 +2,10 @@
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { openDevice } from "#lib/autograd/index";
-import { createGraph, type Graph, loadModel, train } from "#lib/index";
+import type { Graph } from "#lib/data/graph";
+import { createGraph } from "#lib/data/load";
+import { loadModel } from "#lib/model/model";
+import { train } from "#lib/study/train";
 import { scratchFolder } from "./support/processes.ts";
 import { timed } from "./support/timing.ts";
 import { workloadNamed } from "./workloads.ts";

@@ -1,10 +1,10 @@
 // Prints the median time of an Infomax step and of an FPrompt step, by the code that `train` runs.
 import { parseArgs } from "node:util";
 import { Scope, startProfile, type Tensor } from "#lib/autograd/index";
-import { resolveRecipe } from "#lib/experiment/recipe";
-import { Run } from "#lib/experiment/run";
-import { trainSchema } from "#lib/experiment/train";
 import { startPretraining } from "#lib/pretrain/index";
+import { resolveRecipe } from "#lib/study/recipe";
+import { Run } from "#lib/study/run";
+import { trainSchema } from "#lib/study/train";
 import { startTraining } from "#lib/training/fit";
 import { workloadNamed } from "./workloads.ts";
 

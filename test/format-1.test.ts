@@ -1,7 +1,9 @@
 // Files stored by release 0.1.0 must open whole and score as they did then.
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { loadBackbone, loadGraph, loadModel } from "../src/index.ts";
+import { loadGraph } from "../src/data/load.ts";
+import { loadBackbone } from "../src/model/backbones/pretrained.ts";
+import { loadModel } from "../src/model/model.ts";
 import { expectClose } from "./support/close.ts";
 
 const stored = (name) => `test/fixtures/format-1/${name}`;

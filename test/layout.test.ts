@@ -1,44 +1,79 @@
 // The shape of the code itself.
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { dirname, join, sep } from "node:path";
 import { expect, test } from "vitest";
 
 const root = join(import.meta.dirname, "..");
 const filesUnder = (folder, pattern) =>
   readdirSync(join(root, folder), { recursive: true, encoding: "utf8" }).filter((file) => pattern.test(file));
 
-/** Each may import only from those before it. */
-const LAYERS = [
-  "manifest.ts",
-  "errors.ts",
-  "options.ts",
+/** Each may import only from those before it. A file that stands alone in src comes before them all. */
+const FOLDERS = [
   "autograd",
   "sparse",
   "nn",
   "metrics",
+  "io",
   "data",
+  "groups",
+  "policy",
   "training",
   "pretrain",
   "fprompt",
   "methods",
+  "model",
+  "audit",
   "report",
-  "experiment",
+  "study",
   "cli",
   "index.ts",
 ];
 
-test("imports point only towards the engine", () => {
-  const layerOf = (file) => LAYERS.indexOf(file.split(sep)[0]);
-  const files = filesUnder("src", /\.ts$/);
-  const wrong = files.flatMap((file) =>
-    [...readFileSync(join(root, "src", file), "utf8").matchAll(/(?:from |import\()"(\.[^"]+)"/g)]
-      .map(([, path]) => relative(".", join(dirname(file), path)))
-      .filter((imported) => layerOf(imported) > layerOf(file))
+const sources = new Map(
+  filesUnder("src", /\.ts$/).map((file) => [file, readFileSync(join(root, "src", file), "utf8")]),
+);
+const folderOf = (file) => file.split(sep)[0];
+const isShared = (file) => !file.includes(sep) && file !== "index.ts";
+const importsOf = (file) =>
+  [...sources.get(file).matchAll(/(?:from |import\()"(\.[^"]+)"/g)].map(([, path]) =>
+    join(dirname(file), path),
+  );
+const importsWhere = (isWrong) =>
+  [...sources.keys()].flatMap((file) =>
+    importsOf(file)
+      .filter((imported) => isWrong(file, imported))
       .map((imported) => `${file} imports ${imported}`),
   );
-  expect(files.filter((file) => layerOf(file) === -1)).toEqual([]);
-  expect(wrong).toEqual([]);
+
+test("imports point only towards the engine", () => {
+  const rank = (file) => FOLDERS.indexOf(folderOf(file));
+  expect([...sources.keys()].filter((file) => !isShared(file) && rank(file) === -1)).toEqual([]);
+  expect(importsWhere((file, imported) => rank(imported) > rank(file))).toEqual([]);
+});
+
+test("a folder is entered through its index alone", () => {
+  const goesAround = (file, imported) =>
+    !isShared(imported) &&
+    folderOf(imported) !== folderOf(file) &&
+    imported !== join(folderOf(imported), "index.ts");
+  expect(importsWhere(goesAround)).toEqual([]);
+});
+
+test("no imports run in a circle, those of types included", () => {
+  const leadsTo = (start, goal) => {
+    const reached = new Set([start]);
+    for (const file of reached) for (const next of importsOf(file)) reached.add(next);
+    return reached.has(goal);
+  };
+  expect(importsWhere((file, imported) => leadsTo(imported, file))).toEqual([]);
+});
+
+test("no folder holds more than a sixth of the source", () => {
+  const linesIn = (files) => files.reduce((total, file) => total + sources.get(file).split("\n").length, 0);
+  const all = [...sources.keys()];
+  const isLarge = (folder) => linesIn(all.filter((file) => folderOf(file) === folder)) > linesIn(all) / 6;
+  expect(FOLDERS.filter(isLarge)).toEqual([]);
 });
 
 test("only the addon's entry names a backend", () => {

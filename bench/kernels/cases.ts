@@ -1,8 +1,8 @@
 // The problems, all synthetic, in the sizes that training meets on Credit and Pokec-n.
 import { matmul, Random, stack, type Tensor } from "#lib/autograd/index";
 import { syntheticLarge } from "#lib/data/index";
-import { Run } from "#lib/experiment/run";
 import { adjacencyMatrix } from "#lib/sparse/index";
+import { Run } from "#lib/study/run";
 import { NodeOrder } from "#lib/training/node-order";
 import { matrixOf } from "../support/matrix.ts";
 import { CHECKED_STEPS, fpromptModel, infomaxModel, LOSS_TOLERANCE } from "../support/models.ts";

@@ -1,7 +1,7 @@
 // npm run bench: our kernels and whole steps, beside tfjs, plain JavaScript and the machine's ceilings.
 import { program } from "commander";
 import { openDevice, Scope } from "#lib/autograd/index";
-import { percent } from "#lib/report/table";
+import { percent } from "#lib/wording";
 import { filterOf, quickFlag, threadsFlag } from "../support/flags.ts";
 import { figure, progress, publish, type Section, times } from "../support/results.ts";
 import { medianMs } from "../support/timing.ts";

@@ -1,7 +1,8 @@
 // A graph's matrices in the form that peers are handed, worked out here so that none is timed on it.
+
+import { pickRows } from "#lib/arrays";
 import { selectCsrRows, transposeCsr } from "#lib/sparse/csr";
 import type { Csr } from "#lib/sparse/index";
-import { pickRows } from "#lib/training/node-order";
 import { type Operator, rowOfEachEntry } from "./problem.ts";
 
 /** GCN's Â, or the given rows of it. */

@@ -5,9 +5,10 @@ import { Command as Parser } from "commander";
 import { z } from "zod";
 import { defineCommand } from "#lib/cli/command";
 import { cacheFolder } from "#lib/data/datasets";
-import { counted } from "#lib/data/wording";
-import { deviceFields } from "#lib/experiment/execution";
-import { compare, pretrain } from "#lib/index";
+import { compare } from "#lib/study/compare";
+import { pretrain } from "#lib/study/pretrain";
+import { deviceFields } from "#lib/training/execution";
+import { counted } from "#lib/wording";
 import { isAtHand, loadSource, type Source } from "./sources.ts";
 import type { Bench, Tables } from "./table.ts";
 

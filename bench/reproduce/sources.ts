@@ -2,7 +2,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { DATASETS, type DatasetName } from "#lib/data/catalogue";
-import { type Graph, loadDataset, loadGraph } from "#lib/index";
+import { loadDataset } from "#lib/data/datasets";
+import type { Graph } from "#lib/data/graph";
+import { loadGraph } from "#lib/data/load";
 
 /** The first rows of Pokec-z's table, and the links among them. It is no benchmark. */
 const SAMPLE = "pokec-z sample";

@@ -1,8 +1,13 @@
 // What a file in tables/ exports, and how its results are laid out.
-import type { CompareOptions, Comparison, Graph, PretrainedBackbone, PretrainOptions } from "#lib/index";
+
+import type { Graph } from "#lib/data/graph";
 import { METRIC_TITLES } from "#lib/metrics/index";
+import type { PretrainedBackbone } from "#lib/model/backbones/pretrained";
 import { spreadCell } from "#lib/report/methods-table";
-import { NO_VALUE, toMarkdown } from "#lib/report/table";
+import { toMarkdown } from "#lib/report/table";
+import type { CompareOptions, Comparison } from "#lib/study/compare";
+import type { PretrainOptions } from "#lib/study/pretrain";
+import { NO_VALUE } from "#lib/wording";
 import type { Source } from "./sources.ts";
 
 /** The library's functions, with the runs, the threads and the checkpoints of the command line filled in. */

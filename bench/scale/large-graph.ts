@@ -1,6 +1,7 @@
 // Trains on one generated graph for a few epochs, in a process of its own so that its peak memory is its own.
 import { syntheticLarge } from "#lib/data/index";
-import { type Progress, train } from "#lib/index";
+import { train } from "#lib/study/train";
+import type { Progress } from "#lib/training/execution";
 import { timed } from "../support/timing.ts";
 
 export interface LargeRun {

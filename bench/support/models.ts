@@ -1,11 +1,11 @@
 // Our two steps, each with all that a peer needs to train the same model from the same start.
 import { Adam, Random } from "#lib/autograd/index";
-import { resolveRecipe } from "#lib/experiment/recipe";
-import type { Run } from "#lib/experiment/run";
 import { fpromptOptions } from "#lib/fprompt/options";
 import { type Architecture, Backbone, Parameters, type Weights } from "#lib/nn/index";
 import { startPretraining } from "#lib/pretrain/index";
 import { infomax } from "#lib/pretrain/infomax";
+import { resolveRecipe } from "#lib/study/recipe";
+import type { Run } from "#lib/study/run";
 import { startTraining } from "#lib/training/fit";
 import { Scorer } from "#lib/training/scorer";
 import { matrixOf } from "./matrix.ts";

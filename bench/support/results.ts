@@ -3,9 +3,10 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { cpus, totalmem } from "node:os";
 import { join, relative } from "node:path";
 import { openDevice } from "#lib/autograd/index";
-import { NO_VALUE, type Table, toMarkdown } from "#lib/report/table";
+import { type TextTable, toMarkdown } from "#lib/report/table";
+import { NO_VALUE } from "#lib/wording";
 
-export interface Section extends Table {
+export interface Section extends TextTable {
   readonly title: string;
 }
 

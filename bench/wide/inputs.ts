@@ -1,7 +1,8 @@
 // Synthetic inputs in sizes of no data set of ours, in memory and as files.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Graph, Random, syntheticLarge } from "#lib/data/index";
+import { type Graph, syntheticLarge } from "#lib/data/index";
+import { Draws } from "#lib/draws";
 import { scratchFolder } from "../support/processes.ts";
 import { count } from "../support/results.ts";
 
@@ -40,7 +41,7 @@ function edgeLines({ ids, links: { rowStart, neighbours } }: Graph): string[] {
 }
 
 function scoreLines({ ids }: Graph): string[] {
-  const random = new Random(1);
+  const random = new Draws(1);
   const scores = ids.map(() => random.uniform());
   const lines = scores.map(
     (score) => `${score.toFixed(6)},${+(random.uniform() < score)},${random.below(2)}`,

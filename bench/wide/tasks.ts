@@ -1,9 +1,14 @@
 // Whole tasks as users run them, through the API and through the command.
 import { join } from "node:path";
-import { audit, loadGraph, loadModel, pretrain, type TrainOptions, train, writeReport } from "#lib/index";
+import { audit } from "#lib/audit/audit";
+import { loadGraph } from "#lib/data/load";
 import { METHODS } from "#lib/methods/index";
+import { loadModel } from "#lib/model/model";
 import { BACKBONES } from "#lib/nn/index";
 import { STRATEGIES } from "#lib/pretrain/index";
+import { pretrain } from "#lib/study/pretrain";
+import { type TrainOptions, train } from "#lib/study/train";
+import { writeReport } from "#lib/study/write-report";
 import { COMMAND, run } from "../support/processes.ts";
 import { figure, progress, type Section, times } from "../support/results.ts";
 import { medianMs, timed } from "../support/timing.ts";

@@ -1,10 +1,10 @@
 // The time of a step at each width, for every method, backbone and pre-training strategy.
 import { Scope, type Tensor } from "#lib/autograd/index";
-import { type Recipe, type RecipeOptions, resolveRecipe } from "#lib/experiment/recipe";
-import { Run } from "#lib/experiment/run";
 import { METHODS } from "#lib/methods/index";
 import { BACKBONES } from "#lib/nn/index";
 import { STRATEGIES, startPretraining } from "#lib/pretrain/index";
+import { type Recipe, type RecipeOptions, resolveRecipe } from "#lib/study/recipe";
+import { Run } from "#lib/study/run";
 import { startTraining } from "#lib/training/fit";
 import { figure, progress, type Section, times } from "../support/results.ts";
 import { geometricMean, medianMs } from "../support/timing.ts";

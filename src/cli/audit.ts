@@ -1,9 +1,9 @@
 // `fprompt audit`
-import { audit } from "../experiment/audit/audit.ts";
-import { auditSchema } from "../experiment/audit/options.ts";
-import { checkOutputFolder } from "../experiment/files/output.ts";
-import { auditReport } from "../experiment/write-report.ts";
-import { formatAudit, renderReport, toJson } from "../report/index.ts";
+import { audit, auditSchema } from "../audit/index.ts";
+import { checkOutputFolder } from "../io/index.ts";
+import { toJson } from "../printable.ts";
+import { formatAudit, renderReport } from "../report/index.ts";
+import { auditReport } from "../study/index.ts";
 import { defineCommand, outputFlags } from "./command.ts";
 
 export const command = defineCommand({

@@ -2,18 +2,19 @@
 import { join } from "node:path";
 import { z } from "zod";
 import { InputError } from "../errors.ts";
-import { compare, compareSchema } from "../experiment/compare/compare.ts";
-import type { Variant } from "../experiment/compare/entrants.ts";
+import { checkOutputFolder } from "../io/index.ts";
+import { METHODS } from "../methods/index.ts";
+import { TABLE_FORMATS } from "../report/index.ts";
 import {
   COMPARISON_FILES,
+  compare,
+  compareSchema,
   comparisonFiles,
   comparisonSummary,
   formatComparison,
-} from "../experiment/compare/output.ts";
-import { checkOutputFolder } from "../experiment/files/output.ts";
-import { withOptions } from "../experiment/recipe.ts";
-import { METHODS } from "../methods/index.ts";
-import { TABLE_FORMATS } from "../report/index.ts";
+  type Variant,
+  withOptions,
+} from "../study/index.ts";
 import { defineCommand, outputFlags } from "./command.ts";
 import { dataFlags, loadData } from "./data.ts";
 

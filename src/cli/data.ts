@@ -11,7 +11,7 @@ import {
   syntheticLending,
 } from "../data/index.ts";
 import { InputError } from "../errors.ts";
-import { type DeviceChoice, deviceOf } from "../experiment/execution.ts";
+import { type DeviceChoice, deviceOf } from "../training/index.ts";
 import { kebabCase } from "./flags.ts";
 import type { Terminal } from "./terminal.ts";
 

@@ -2,7 +2,7 @@
 // The `fprompt` command: finds the subcommand, and loads that one alone.
 import { Command as Parser } from "commander";
 import { manifest } from "../manifest.ts";
-import { printable } from "../report/text.ts";
+import { printable } from "../printable.ts";
 import type { Command } from "./command.ts";
 
 const COMMANDS: Record<string, [summary: string, load: () => Promise<{ command: Command }>]> = {
@@ -13,7 +13,7 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<{ command: 
   search: ["Search for a method's settings, on validation nodes", () => import("./search.ts")],
   pokec: ["Build a regional benchmark from SNAP's raw Pokec files", () => import("./pokec.ts")],
   audit: ["Measure how scores or decisions treat groups", () => import("./audit.ts")],
-  doctor: ["Show what is built, and how to mend what is missing", () => import("./doctor.ts")],
+  doctor: ["Show what is built, and how to mend what is missing", () => import("./doctor/command.ts")],
 };
 
 const { version, description } = manifest;

@@ -1,14 +1,11 @@
 // fprompt predict
 import { z } from "zod";
 import { loadGraphSchema, readingFields } from "../data/index.ts";
-import { counted, quoted } from "../data/wording.ts";
 import { InputError } from "../errors.ts";
-import { checkOutputFile } from "../experiment/files/output.ts";
-import { loadModel } from "../experiment/model/model.ts";
-import { predictSchema } from "../experiment/model/model-input.ts";
-import type { Predictions } from "../experiment/model/predictions.ts";
-import { predictionsCsv } from "../experiment/model/predictions-csv.ts";
-import { profiled } from "../experiment/profile.ts";
+import { checkOutputFile } from "../io/index.ts";
+import { loadModel, type Predictions, predictionsCsv, predictSchema } from "../model/index.ts";
+import { profiled } from "../training/index.ts";
+import { counted, quoted } from "../wording.ts";
 import { defineCommand } from "./command.ts";
 
 const file = z.string().min(1);

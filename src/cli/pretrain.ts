@@ -1,7 +1,7 @@
 // fprompt pretrain
 import { z } from "zod";
-import { pretrain, pretrainSchema } from "../experiment/backbones/pretrain.ts";
-import { checkOutputFile } from "../experiment/files/output.ts";
+import { checkOutputFile } from "../io/index.ts";
+import { pretrain, pretrainSchema } from "../study/index.ts";
 import { defineCommand } from "./command.ts";
 import { dataFlags, loadData } from "./data.ts";
 

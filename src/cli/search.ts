@@ -1,9 +1,15 @@
 // fprompt search
 import { join } from "node:path";
-import { SEARCH_FILES, searchFiles, searchReport, searchSummary } from "../experiment/compare/output.ts";
-import { search, searchSchema } from "../experiment/compare/search.ts";
-import { checkOutputFolder } from "../experiment/files/output.ts";
+import { checkOutputFolder } from "../io/index.ts";
 import { formatMethods, formatTrials } from "../report/index.ts";
+import {
+  SEARCH_FILES,
+  search,
+  searchFiles,
+  searchReport,
+  searchSchema,
+  searchSummary,
+} from "../study/index.ts";
 import { defineCommand, outputFlags } from "./command.ts";
 import { dataFlags, loadData } from "./data.ts";
 import { kebabCase } from "./flags.ts";

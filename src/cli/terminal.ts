@@ -1,8 +1,8 @@
 // All that a command prints: its result on stdout, and notes and progress on stderr.
 import { SingleBar } from "cli-progress";
-import type { LoadProgress } from "../data/index.ts";
-import type { Progress } from "../experiment/execution.ts";
-import { printable, printableLine, toJson } from "../report/text.ts";
+import type { LoadProgress } from "../io/index.ts";
+import { printable, printableLine, toJson } from "../printable.ts";
+import type { Progress } from "../training/index.ts";
 
 /** Where stderr is a log and not a terminal, quick work shows no progress, and the rest a line now and then. */
 const LOG_DELAY_MS = 1000;

@@ -1,10 +1,15 @@
 // fprompt train
-import { hashFiles } from "../experiment/files/hash.ts";
-import { checkOutputFolder } from "../experiment/files/output.ts";
-import { withPretrained } from "../experiment/recipe.ts";
-import { train, trainSchema } from "../experiment/train.ts";
-import { methodRuns, summaryOf, TRAIN_FILES, trainFiles } from "../experiment/train-output.ts";
+import { checkOutputFolder, hashFiles } from "../io/index.ts";
 import { formatMethods } from "../report/index.ts";
+import {
+  methodRuns,
+  summaryOf,
+  TRAIN_FILES,
+  train,
+  trainFiles,
+  trainSchema,
+  withPretrained,
+} from "../study/index.ts";
 import { defineCommand, outputFlags } from "./command.ts";
 import { dataFlags, loadData } from "./data.ts";
 

@@ -1,11 +1,9 @@
 // Cuts a numeric label or sensitive column into ranges, and tells which columns need it.
+
+import { type Categories, UNKNOWN } from "../arrays.ts";
 import { InputError } from "../errors.ts";
-import { type Categories, UNKNOWN } from "./graph.ts";
-import { nameKey } from "./table/cells.ts";
-import type { Column } from "./table/column.ts";
-import { numbersOf } from "./table/parse.ts";
-import type { Table } from "./table/table.ts";
-import { quoted } from "./wording.ts";
+import { type Column, nameKey, numbersOf, type Table } from "../io/index.ts";
+import { quoted } from "../wording.ts";
 
 /** A numeric column with more values than this is a quantity, unless it is declared categorical. */
 export const MOST_CODES = 20;

@@ -3,13 +3,13 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { InputError } from "../errors.ts";
+import { download, type Watch } from "../io/index.ts";
 import { parseOptions } from "../options.ts";
+import { quoted } from "../wording.ts";
 import { DATASET_NAMES, DATASETS, type Dataset, type DatasetName, type PublishedFile } from "./catalogue.ts";
-import { download } from "./download.ts";
 import type { Graph } from "./graph.ts";
 import { loadGraph } from "./load.ts";
-import { type LoadDatasetOptions, loadDatasetSchema, type Watch } from "./options.ts";
-import { quoted } from "./wording.ts";
+import { type LoadDatasetOptions, loadDatasetSchema } from "./options.ts";
 
 /** The paper trains on at most this many rows per class. */
 const TRAINING_CAP = 3000;

@@ -1,20 +1,28 @@
 // Applies an encoding to any graph that has its columns, or to one row.
+
+import { UNKNOWN } from "../arrays.ts";
 import { InputError } from "../errors.ts";
+import {
+  ColumnNames,
+  cellText,
+  checkLimit,
+  cleanCell,
+  isMissing,
+  LIMITS,
+  numberOf,
+  valueKey,
+} from "../io/index.ts";
+import { counted, quoted } from "../wording.ts";
 import {
   type ColumnEncoding,
   type Encoding,
-  type FeatureTable,
   type NumberEncoding,
   type Scale,
   signedLog,
   widthOf,
 } from "./encoding.ts";
-import { type Feature, type NumberFeature, UNKNOWN } from "./graph.ts";
-import { checkLimit, LIMITS } from "./limits.ts";
+import type { Feature, FeatureTable, NumberFeature } from "./feature-table.ts";
 import { cellNumber, checkDated, checkPercent, marksOfRow } from "./row-numbers.ts";
-import { cellText, cleanCell, isMissing, numberOf, valueKey } from "./table/cells.ts";
-import { ColumnNames } from "./table/names.ts";
-import { counted, quoted } from "./wording.ts";
 
 export interface Encoded {
   /** Row-major: rows × names.length. */

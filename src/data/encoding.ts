@@ -1,11 +1,9 @@
 // How columns become a model's input: the saved description, and how it is fitted to a graph.
 import { z } from "zod";
+import { sum, tally, UNKNOWN } from "../arrays.ts";
 import { InputError } from "../errors.ts";
-import { sum, tally } from "./arrays.ts";
-import { type CategoryFeature, type Feature, type Graph, UNKNOWN } from "./graph.ts";
-import { LIMITS } from "./limits.ts";
-import { areTruths, truthOf } from "./table/cells.ts";
-import { notationSchema } from "./table/notation.ts";
+import { areTruths, LIMITS, notationSchema, truthOf } from "../io/index.ts";
+import type { CategoryFeature, Feature, FeatureTable } from "./feature-table.ts";
 
 /** x becomes ((log ? signedLog(x) : x) − centre) × factor, and a missing x becomes `missing`. */
 const scaleSchema = z.strictObject({
@@ -57,9 +55,6 @@ export type ColumnEncoding = z.infer<typeof columnSchema>;
 export type NumberEncoding = Extract<ColumnEncoding, { kind: "number" }>;
 export type Encoding = z.infer<typeof encodingSchema>;
 export type LinkRule = z.infer<typeof linkRuleSchema>;
-
-/** The part of a graph that encoding reads. Labels and groups are not in it. */
-export type FeatureTable = Pick<Graph, "name" | "nodeCount" | "schema" | "features" | "sensitiveFeatures">;
 
 /** Twice a normal distribution's kurtosis. */
 const HEAVY_TAIL = 6;

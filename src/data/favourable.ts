@@ -1,8 +1,8 @@
 // Tells from a label's words which outcome is good for the person, and asks where they leave it in doubt.
 import { InputError } from "../errors.ts";
+import { nameKey, truthOf } from "../io/index.ts";
+import { listed, quoted } from "../wording.ts";
 import type { Labels } from "./graph.ts";
-import { nameKey, truthOf } from "./table/cells.ts";
-import { listed, quoted } from "./wording.ts";
 
 const GOOD_WORD =
   /^(approved?|accept(ed)?|admit(ted)?|granted|hired?|pass(ed)?|good|repaid|(fully)?paid|eligible|success)$/;

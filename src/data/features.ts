@@ -1,14 +1,22 @@
 // Decides whether a column holds numbers or categories, and says what was done to it.
-import { sum, tally } from "./arrays.ts";
+import { sum, tally } from "../arrays.ts";
+import {
+  type Column,
+  categoriesOf,
+  cellError,
+  checkLimit,
+  couldBeNumber,
+  firstRowOf,
+  isMissingNumber,
+  LIMITS,
+  notationOf,
+  numbersOf,
+  type Table,
+  truthOf,
+} from "../io/index.ts";
+import { counted, listed, quoted } from "../wording.ts";
 import { isTickBox, namesPeople } from "./encoding.ts";
-import type { CategoryFeature, Feature, NumberFeature } from "./graph.ts";
-import { checkLimit, LIMITS } from "./limits.ts";
-import { couldBeNumber, isMissingNumber, truthOf } from "./table/cells.ts";
-import type { Column } from "./table/column.ts";
-import { notationOf } from "./table/notation.ts";
-import { categoriesOf, firstRowOf, numbersOf } from "./table/parse.ts";
-import { cellError, type Table } from "./table/table.ts";
-import { counted, listed, quoted } from "./wording.ts";
+import type { CategoryFeature, Feature, NumberFeature } from "./feature-table.ts";
 
 const SHORT_DATE = /^\d\d?([/.-])(\d\d?|[a-z]{3})\1\d\d\b/i;
 const STRAY_TEXT = "Correct the cell or leave it empty, or name the column in --categorical or --drop.";

@@ -1,12 +1,10 @@
 // Reads the sensitive columns into groups.
+
+import { type Categories, tally, UNKNOWN } from "../arrays.ts";
 import { InputError } from "../errors.ts";
-import { tally } from "./arrays.ts";
+import { categoriesOf, checkLimit, columnOf, LIMITS, type Table } from "../io/index.ts";
+import { counted, listed } from "../wording.ts";
 import { cutAt, cutsOf, isAmong, isNumeric, MOST_CODES, placeOf } from "./cuts.ts";
-import { type Categories, UNKNOWN } from "./graph.ts";
-import { checkLimit, LIMITS } from "./limits.ts";
-import { categoriesOf } from "./table/parse.ts";
-import { columnOf, type Table } from "./table/table.ts";
-import { counted, listed } from "./wording.ts";
 
 export interface GroupOptions {
   readonly sensitive: readonly string[];

@@ -1,31 +1,50 @@
-// Tables, edge lists, encoding, splits, named data sets and generators.
-
+// The graph, its columns' roles, the encoder, splits, named data sets and generators.
 export { DATASET_NAMES, type DatasetName } from "./catalogue.ts";
 export { loadDataset } from "./datasets.ts";
 export { type Encoded, encode, encodedNames, rowEncoder, sensitivePositions } from "./encode.ts";
 export {
+  type ColumnEncoding,
   type Encoding,
   encodingSchema,
   fitEncoding,
-  type LinkRule,
+  LEAST_DEVIATION,
   linkRuleSchema,
   type Scaling,
   scalingSchema,
+  widthOf,
 } from "./encoding.ts";
-export * from "./graph.ts";
+export { checkYesIsGood, whichIsFavourable } from "./favourable.ts";
+export type { Feature } from "./feature-table.ts";
+export { checkGraph, type Graph, type Labels, SPLIT_NAMES, type Split } from "./graph.ts";
 export { groupsOf } from "./groups.ts";
-export { IdIndex, idsOf } from "./ids.ts";
-export { classKey, labelsOf } from "./labels.ts";
-export { LIMITS } from "./limits.ts";
+export { hashGraph } from "./hash.ts";
+export { classKey, hasOrder, labelsOf } from "./labels.ts";
 export { createGraph, loadGraph, loadGraphFor, relink } from "./load.ts";
-export { NearestRows } from "./nearest.ts";
-export * from "./options.ts";
-export { hashText, Random } from "./random.ts";
-export { groupRuleOf, groupRuleSchema, type SavedRules } from "./saved-rules.ts";
+export { NearestRows, nearestLinks } from "./nearest.ts";
+export {
+  type CreateGraphOptions,
+  groupFields,
+  type Linking,
+  type LoadDatasetOptions,
+  type LoadGraphForOptions,
+  type LoadGraphOptions,
+  labelFields,
+  loadDatasetSchema,
+  loadGraphForSchema,
+  loadGraphSchema,
+  readingFields,
+  threadsField,
+} from "./options.ts";
+export { buildPokec, pokecSchema } from "./pokec.ts";
+export type { UnlinkedGraph } from "./roles.ts";
+export {
+  checkEdges,
+  type GroupRule,
+  groupRuleOf,
+  groupRuleSchema,
+  groupsBy,
+  readRowsFor,
+  type SavedRules,
+} from "./saved-rules.ts";
 export { drawSplit, rowsIn, splitOf } from "./split.ts";
 export { syntheticLarge, syntheticLending } from "./synthetic.ts";
-export type { Column } from "./table/column.ts";
-export { categoriesOf, numbersOf, textsOf } from "./table/parse.ts";
-export { readTable } from "./table/read.ts";
-export { cellError, columnOf, findColumn, type ReadOptions, type Table } from "./table/table.ts";
-export { tableOf } from "./table/values.ts";

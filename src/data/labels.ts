@@ -1,5 +1,9 @@
 // Reads the label column into classes, and settles which is positive and which favourable.
+
+import { type Categories, UNKNOWN } from "../arrays.ts";
 import { InputError } from "../errors.ts";
+import { areTruths, categoriesOf, columnOf, LIMITS, type Table, truthOf, valueKey } from "../io/index.ts";
+import { counted, listed, quoted } from "../wording.ts";
 import {
   cutAt,
   cutsOf,
@@ -11,12 +15,7 @@ import {
   startOfRange,
 } from "./cuts.ts";
 import { usualFavourable } from "./favourable.ts";
-import { type Categories, type Labels, UNKNOWN } from "./graph.ts";
-import { LIMITS } from "./limits.ts";
-import { areTruths, truthOf, valueKey } from "./table/cells.ts";
-import { categoriesOf } from "./table/parse.ts";
-import { columnOf, type Table } from "./table/table.ts";
-import { counted, listed, quoted } from "./wording.ts";
+import type { Labels } from "./graph.ts";
 
 export interface LabelOptions {
   readonly label: string;

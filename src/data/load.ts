@@ -1,14 +1,13 @@
 // Makes a graph from files or from memory: for training, or by a trained model's saved rules.
+
+import { EdgeList, type Edges, readEdges, readTable, type Table, tableOf } from "../io/index.ts";
 import { parseOptions } from "../options.ts";
-import { EdgeList } from "./edges/list.ts";
-import { readEdges } from "./edges/read.ts";
 import { fitEncoding, type LinkRule } from "./encoding.ts";
 import type { Graph } from "./graph.ts";
 import { nearestLinks } from "./nearest.ts";
 import {
   type CreateGraphOptions,
   createGraphSchema,
-  type Edges,
   type Linking,
   type LoadGraphForOptions,
   type LoadGraphOptions,
@@ -18,9 +17,6 @@ import {
 } from "./options.ts";
 import { readOptionsFor, type UnlinkedGraph, withRoles } from "./roles.ts";
 import { checkEdges, readRowsFor, type SavedRules } from "./saved-rules.ts";
-import { readTable } from "./table/read.ts";
-import type { Table } from "./table/table.ts";
-import { tableOf } from "./table/values.ts";
 import { checkRowNumbers } from "./warnings.ts";
 
 /** Reads a table of people and, if there is one, a list of links between them. */

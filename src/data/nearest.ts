@@ -1,5 +1,6 @@
 // Links each row to its nearest rows when there is no edge list, and finds a newcomer's among them.
 import { setImmediate } from "node:timers/promises";
+import { UNKNOWN } from "../arrays.ts";
 import {
   type Device,
   nearest,
@@ -10,15 +11,15 @@ import {
   type Tensor,
   tensor,
 } from "../autograd/index.ts";
+import { hashText, mix } from "../draws.ts";
 import { InputError } from "../errors.ts";
-import { EdgeList } from "./edges/list.ts";
+import { EdgeList, LIMITS, type Links, type Watch } from "../io/index.ts";
+import { counted } from "../wording.ts";
 import { type Encoded, encode, encodedNames } from "./encode.ts";
-import type { FeatureTable, LinkRule } from "./encoding.ts";
-import { type Graph, type Links, UNKNOWN } from "./graph.ts";
-import { LIMITS } from "./limits.ts";
-import type { Linking, Watch } from "./options.ts";
-import { hashText, mix } from "./random.ts";
-import { counted } from "./wording.ts";
+import type { LinkRule } from "./encoding.ts";
+import type { FeatureTable } from "./feature-table.ts";
+import type { Graph } from "./graph.ts";
+import type { Linking } from "./options.ts";
 
 /** Queries × rows × features between two looks at the event loop: some tens of milliseconds. */
 const BLOCK_WORK = 2e9;

@@ -1,25 +1,7 @@
 // The options of the loaders. Each described field is also a flag of the command.
+
 import { z } from "zod";
-
-export interface LoadProgress {
-  readonly stage: "download" | "read" | "link" | "score";
-  /** The file or table in hand. */
-  readonly name: string;
-  /** Bytes, or rows when linking or scoring. */
-  readonly done: number;
-  /** 0 when it is not known. */
-  readonly total: number;
-}
-
-export interface Watch {
-  readonly signal?: AbortSignal;
-  readonly onProgress?: (progress: LoadProgress) => void;
-}
-
-export const watchFields = {
-  signal: z.instanceof(AbortSignal).optional(),
-  onProgress: z.custom<Watch["onProgress"]>((given) => typeof given === "function").optional(),
-};
+import { type Edges, type Rows, type Watch, watchFields } from "../io/index.ts";
 
 /** Nearest rows are always found on the CPU, so that the links are the same whatever device trains on them. */
 export interface Linking extends Watch {
@@ -78,16 +60,6 @@ export const loadGraphSchema = z.strictObject({
   ...watchFields,
   threads: threadsField,
 });
-
-/** Row objects, or an array per column. */
-export type Rows = readonly object[] | Readonly<Record<string, ArrayLike<unknown>>>;
-
-export type Id = string | number | bigint;
-
-/** Pairs with an optional weight, objects, or an array per field. */
-export type Edges =
-  | readonly (readonly Id[] | { readonly source: Id; readonly target: Id; readonly weight?: number })[]
-  | { readonly source: ArrayLike<Id>; readonly target: ArrayLike<Id>; readonly weight?: ArrayLike<number> };
 
 const isObject = (given: unknown) => typeof given === "object" && given !== null;
 const rows = z.custom<Rows>(isObject, "expected row objects, or an array per column");

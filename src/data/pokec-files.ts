@@ -1,8 +1,7 @@
 // Streams SNAP's raw Pokec files. They have no header, and their quotes are plain text, so they are no CSV.
 import { InputError } from "../errors.ts";
-import type { Watch } from "./options.ts";
-import { openInput } from "./table/input.ts";
-import { quoted } from "./wording.ts";
+import { openInput, type Watch } from "../io/index.ts";
+import { quoted } from "../wording.ts";
 
 export const FIELDS = [
   "user_id",

@@ -2,10 +2,10 @@
 import { readFile } from "node:fs/promises";
 import { z } from "zod";
 import { InputError } from "../errors.ts";
+import { watchFields } from "../io/index.ts";
 import { parseOptions } from "../options.ts";
-import { watchFields } from "./options.ts";
+import { counted, listed, quoted } from "../wording.ts";
 import { FIELDS, type Field, readProfiles, readRelationships } from "./pokec-files.ts";
-import { counted, listed, quoted } from "./wording.ts";
 
 const LABEL = "I_am_working_in_field";
 const NUMBERS = ["user_id", "public", "completion_percentage", "gender", "AGE"] as const;

@@ -1,19 +1,18 @@
 // Gives each column of a table its role, and checks that the result can be trained on.
+
+import { type Categories, sum, tally } from "../arrays.ts";
 import { InputError } from "../errors.ts";
-import { sum, tally } from "./arrays.ts";
+import { columnOf, idsOf, nameKey, type ReadOptions, type Table, unnamedColumn } from "../io/index.ts";
+import { counted, listed, quoted } from "../wording.ts";
 import { parseCuts } from "./cuts.ts";
 import { checkYesIsGood, usualFavourable, whichIsFavourable } from "./favourable.ts";
 import { describeFeatures, featureOf, missingCount } from "./features.ts";
-import { type Categories, type Graph, type Labels, SPLIT_NAMES, type Split } from "./graph.ts";
+import { type Graph, type Labels, SPLIT_NAMES, type Split } from "./graph.ts";
 import { groupsOf } from "./groups.ts";
-import { idsOf } from "./ids.ts";
 import { hasOrder, labelsOf } from "./labels.ts";
 import type { TableOptions } from "./options.ts";
 import { splitOf } from "./split.ts";
-import { nameKey } from "./table/cells.ts";
-import { columnOf, type ReadOptions, type Table, unnamedColumn } from "./table/table.ts";
 import { giveawayWarnings, idWarnings } from "./warnings.ts";
-import { counted, listed, quoted } from "./wording.ts";
 
 export type UnlinkedGraph = Omit<Graph, "links" | "linkRule" | "dispose">;
 

@@ -1,21 +1,21 @@
 // Reads cells as the numbers that a model was trained on, where no table reader has done so.
 import { InputError } from "../errors.ts";
-import type { NumberEncoding } from "./encoding.ts";
 import {
+  asInTraining,
   cellText,
   cleanCell,
+  columnOf,
   type DecimalMark,
   hasTwoReadings,
+  isDate,
   isMissingNumber,
   numberOf,
   provenMark,
-} from "./table/cells.ts";
-import { isDate } from "./table/dates.ts";
-import { asInTraining } from "./table/notation.ts";
-import { settledMark } from "./table/parse.ts";
-import { columnOf } from "./table/table.ts";
-import { tableOf } from "./table/values.ts";
-import { quoted } from "./wording.ts";
+  settledMark,
+  tableOf,
+} from "../io/index.ts";
+import { quoted } from "../wording.ts";
+import type { NumberEncoding } from "./encoding.ts";
 
 /** Beside a model that was trained on plain numbers, `31%` could mean 31 or 0.31. */
 export function checkPercent(place: string, { name, percent }: NumberEncoding): void {

@@ -1,21 +1,27 @@
 // Reads a new table by what a trained model remembers of its own. Nothing is fitted again.
 import { z } from "zod";
+import type { Categories } from "../arrays.ts";
 import { InputError } from "../errors.ts";
+import {
+  asInTraining,
+  columnOf,
+  findColumn,
+  idsOf,
+  nameKey,
+  type ReadOptions,
+  readTable,
+  type Table,
+  tableOf,
+} from "../io/index.ts";
+import { counted, quoted } from "../wording.ts";
 import { isAmong, parseCuts } from "./cuts.ts";
 import { NEEDED_BY_MODEL } from "./encode.ts";
 import { type ColumnEncoding, type Encoding, encodesTicks, type LinkRule } from "./encoding.ts";
+import type { Schema } from "./feature-table.ts";
 import { categoryFeature, describeFeatures, numberFeature } from "./features.ts";
-import type { Categories, Schema } from "./graph.ts";
 import { groupsOf } from "./groups.ts";
-import { idsOf } from "./ids.ts";
 import type { LoadGraphForOptions } from "./options.ts";
 import type { UnlinkedGraph } from "./roles.ts";
-import { nameKey } from "./table/cells.ts";
-import { asInTraining } from "./table/notation.ts";
-import { readTable } from "./table/read.ts";
-import { columnOf, findColumn, type ReadOptions, type Table } from "./table/table.ts";
-import { tableOf } from "./table/values.ts";
-import { counted, quoted } from "./wording.ts";
 
 /** The sensitive columns, and where they are cut. */
 export const groupRuleSchema = z.object({ sensitive: z.array(z.string()), cut: z.array(z.string()) });

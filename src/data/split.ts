@@ -1,10 +1,11 @@
 // Deals the labelled rows into training, validation and test, or reads that from a column.
+
+import { UNKNOWN } from "../arrays.ts";
+import { Draws } from "../draws.ts";
 import { InputError } from "../errors.ts";
-import { type Graph, type Labels, SPLIT_NAMES, type Split, UNKNOWN } from "./graph.ts";
-import { Random } from "./random.ts";
-import { firstRowOf } from "./table/parse.ts";
-import { cellError, columnOf, type Table } from "./table/table.ts";
-import { quoted } from "./wording.ts";
+import { cellError, columnOf, firstRowOf, type Table } from "../io/index.ts";
+import { quoted } from "../wording.ts";
+import { type Graph, type Labels, SPLIT_NAMES, type Split } from "./graph.ts";
 
 type SplitName = (typeof SPLIT_NAMES)[number];
 
@@ -22,7 +23,7 @@ export function drawSplit(graph: Graph, seed: number): Split {
   if (graph.split) return graph.split;
   if (!labels) throw new InputError(`${graph.name} was loaded with no label. Name its column with --label.`);
 
-  const random = new Random(seed, "split");
+  const random = new Draws(seed, "split");
   const classes = labels.names.map((): number[] => []);
   labels.codes.forEach((label, row) => {
     if (label !== UNKNOWN) classes[label].push(row);

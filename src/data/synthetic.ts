@@ -1,11 +1,11 @@
 // Seeded synthetic graphs: a biased lending network to learn on, and a large graph to time.
 import { z } from "zod";
+import { Draws } from "../draws.ts";
+import { EdgeList, LIMITS } from "../io/index.ts";
 import { parseOptions } from "../options.ts";
-import { EdgeList } from "./edges/list.ts";
-import type { Feature, Graph } from "./graph.ts";
-import { LIMITS } from "./limits.ts";
-import { Random } from "./random.ts";
-import { counted } from "./wording.ts";
+import { counted } from "../wording.ts";
+import type { Feature } from "./feature-table.ts";
+import type { Graph } from "./graph.ts";
 
 const nodes = z.int().min(20).max(LIMITS.nodes);
 const seed = z.int().default(0);
@@ -28,7 +28,7 @@ const FRIENDS = 6;
  */
 export function syntheticLending(options: z.input<typeof syntheticLendingSchema> = {}): Graph {
   const { nodes, seed } = parseOptions(syntheticLendingSchema, options);
-  const random = new Random(seed, "lending");
+  const random = new Draws(seed, "lending");
   const groups = Int32Array.from({ length: nodes }, () => Number(random.uniform() < MINORITY_SHARE));
   const reliability = Float64Array.from(groups, () => random.normal());
 
@@ -68,7 +68,7 @@ export function syntheticLending(options: z.input<typeof syntheticLendingSchema>
 /** A graph of any size, in linear time. Degrees are skewed; the rare repeated edge is merged. */
 export function syntheticLarge(options: z.input<typeof syntheticLargeSchema>): Graph {
   const { nodes, seed, ...sizes } = parseOptions(syntheticLargeSchema, options);
-  const random = new Random(seed, "large");
+  const random = new Draws(seed, "large");
   const groups = new Int32Array(nodes).map((_, row) => row % 2);
   const labels = groups.map((group) => Number(random.uniform() < 0.6 - 0.2 * group));
   const features = Array.from({ length: sizes.features }, (_, index): Feature => {

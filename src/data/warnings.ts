@@ -1,10 +1,12 @@
 // Finds columns that look like ids, or that give away the label or the group.
+
+import { type Categories, sum, tally, UNKNOWN } from "../arrays.ts";
+import { Draws } from "../draws.ts";
 import { InputError } from "../errors.ts";
-import { sum, tally } from "./arrays.ts";
+import type { Links } from "../io/index.ts";
+import { quoted } from "../wording.ts";
 import { namesPeople } from "./encoding.ts";
-import { type Categories, type Feature, type Links, type NumberFeature, UNKNOWN } from "./graph.ts";
-import { Random } from "./random.ts";
-import { quoted } from "./wording.ts";
+import type { Feature, NumberFeature } from "./feature-table.ts";
 
 /** The balanced accuracy from which one split on a column is said to give its target away. */
 const GIVEAWAY = 0.95;
@@ -73,7 +75,7 @@ export function giveawayWarnings(features: readonly Feature[], target: Categorie
 /** For each class, a sample of its rows and a sample of the other classes' rows. */
 function contrastsOf(target: Categories): [inside: number[], outside: number[]][] {
   const counts = tally(target);
-  const rows = new Random(0, "warnings").shuffle(target.codes.map((_, row) => row));
+  const rows = new Draws(0, "warnings").shuffle(target.codes.map((_, row) => row));
   const sample = (wanted: (code: number) => boolean) => {
     const chosen: number[] = [];
     for (let at = 0; at < rows.length && chosen.length < SAMPLE_ROWS; at++) {

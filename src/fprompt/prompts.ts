@@ -9,8 +9,8 @@ import {
   unitLength,
   type Variable,
 } from "../autograd/index.ts";
+import { groupMeans } from "../groups/index.ts";
 import { type Parameters, Prompted, type Signal, uniform, zero } from "../nn/index.ts";
-import { groupMeans } from "../training/groups/gaussians.ts";
 
 /** One token per group, which pushes a node's features towards the groups that it resembles least. */
 export class FixedPrompts {

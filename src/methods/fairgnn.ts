@@ -1,6 +1,7 @@
 // FairGNN (Dai and Wang 2021): a GNN whose embedding hides the group from an adversary, and whose score
 // does not covary with it. A second GNN estimates the groups that are not known.
 import { z } from "zod";
+import { UNKNOWN } from "../arrays.ts";
 import {
   Adam,
   abs,
@@ -19,7 +20,6 @@ import {
   Variable,
   weightedSum,
 } from "../autograd/index.ts";
-import { UNKNOWN } from "../data/index.ts";
 import { Backbone, Linear, Parameters } from "../nn/index.ts";
 import { backboneOf, defineMethod, type Setup, type Task, taskLoss } from "../training/index.ts";
 import { knownMembers } from "./known-groups.ts";

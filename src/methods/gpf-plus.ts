@@ -1,8 +1,8 @@
 // GPF-plus (Fang et al. 2023): a frozen backbone reads x + softmax(xA + b)P, each node's own mixture of tokens.
 import { z } from "zod";
-import { LearnablePrompts } from "../fprompt/prompts.ts";
+import { LearnablePrompts } from "../fprompt/index.ts";
 import { defineMethod } from "../training/index.ts";
-import { adapted } from "./adapted.ts";
+import { tuningHead } from "./head-tuning.ts";
 
 export const gpfPlus = defineMethod({
   name: "gpf-plus",
@@ -17,6 +17,6 @@ export const gpfPlus = defineMethod({
       biased: true,
       keyBound: 1 / Math.sqrt(featureCount),
     });
-    return adapted(setup, { frozen: true, input: (graph) => prompts.apply(graph.features) });
+    return tuningHead(setup, { frozen: true, input: (graph) => prompts.apply(graph.features) });
   },
 });

@@ -2,7 +2,7 @@
 import { full } from "../autograd/index.ts";
 import { ConstantSignal, DenseSignal, Prompted, zero } from "../nn/index.ts";
 import { type DeviceGraph, defineMethod } from "../training/index.ts";
-import { adapted } from "./adapted.ts";
+import { tuningHead } from "./head-tuning.ts";
 
 export const gpf = defineMethod({
   name: "gpf",
@@ -14,7 +14,7 @@ export const gpf = defineMethod({
         [graph],
         () => new ConstantSignal(() => new DenseSignal(full([graph.nodeCount, 1], 1))),
       );
-    return adapted(setup, {
+    return tuningHead(setup, {
       frozen: true,
       input: (graph) => new Prompted(graph.features, ones(graph), prompt),
     });

@@ -1,9 +1,9 @@
 // What the methods for two groups read from the nodes whose group is known.
+
+import { pickRows, UNKNOWN } from "../arrays.ts";
 import { gather, mean, Selection, scope, type Tensor, tensor } from "../autograd/index.ts";
-import { UNKNOWN } from "../data/index.ts";
-import { groupMembers } from "../fprompt/group-members.ts";
+import { groupMembers } from "../groups/index.ts";
 import type { Task } from "../training/index.ts";
-import { pickRows } from "../training/node-order.ts";
 
 /** Those nodes, and their groups as a column of 0 and 1. */
 export function knownMembers({ knownGroups }: Task): { rows: Selection; groups: Tensor } {

@@ -1,7 +1,7 @@
 // A threshold per group (Hardt et al. 2016), on the scores of the `adapter` model.
 import { z } from "zod";
+import { UNKNOWN } from "../arrays.ts";
 import { add, gather, indices, lookUp, matmul, tensor } from "../autograd/index.ts";
-import { UNKNOWN } from "../data/index.ts";
 import { MIN_GROUP_SIZE } from "../metrics/index.ts";
 import { decisionShift, defineMethod, type Task } from "../training/index.ts";
 import { adapter } from "./adapter.ts";

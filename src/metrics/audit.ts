@@ -1,15 +1,10 @@
 // The full account of a set of decisions: every metric with its interval, and every group's rates.
+
+import type { Draws } from "../draws.ts";
 import { type Calibration, calibrationByGroup } from "./calibration.ts";
 import { type Evaluation, evaluate } from "./evaluate.ts";
 import { comparedRates, MIN_GROUP_SIZE } from "./gaps.ts";
-import {
-  type Draws,
-  gapInterval,
-  type Interval,
-  type Rate,
-  rateWithInterval,
-  ratioInterval,
-} from "./intervals.ts";
+import { gapInterval, type Interval, type Rate, rateWithInterval, ratioInterval } from "./intervals.ts";
 import { GAP_NAMES, type MetricName, type Metrics, undefinedBecause } from "./names.ts";
 import { rateOf, type Share, type Tallies, type Tally, tallyDecisions } from "./tally.ts";
 import { acrossThresholds, type ThresholdPoint } from "./thresholds.ts";

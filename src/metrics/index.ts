@@ -1,9 +1,8 @@
 // Utility and fairness metrics, on plain arrays.
-
 export { type Audit, type AuditedName, type AuditInput, auditDecisions, type GroupAudit } from "./audit.ts";
 export { type PairedDifference, pairedDifference, tradeOffFront } from "./compare.ts";
 export { type Disparity, disparityOf, type Member } from "./disparity.ts";
-export { decide, type Evaluation, evaluate } from "./evaluate.ts";
+export { decide, evaluate } from "./evaluate.ts";
 export { MIN_GROUP_SIZE } from "./gaps.ts";
 export { edgeHomophily, fairnessHomophily } from "./homophily.ts";
 export type { Interval, Rate } from "./intervals.ts";

@@ -1,4 +1,6 @@
 // 95% intervals for a rate, and for the gap and the ratio between groups' rates.
+
+import type { Draws } from "../draws.ts";
 import { rateOf, type Share } from "./tally.ts";
 
 export const CONFIDENCE = 0.95;
@@ -12,12 +14,6 @@ export interface Interval {
 
 export interface Rate extends Share, Interval {
   readonly value: number;
-}
-
-/** Seeded draws: uniform on [0, 1), and standard normal. */
-export interface Draws {
-  uniform(): number;
-  normal(): number;
 }
 
 export const quantileOf = (sorted: Float64Array, share: number) =>

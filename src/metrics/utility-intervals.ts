@@ -1,5 +1,7 @@
 // 95% intervals for balanced accuracy, F1 and AUC.
-import { CONFIDENCE, type Draws, type Interval, NORMAL_QUANTILE, quantileOf } from "./intervals.ts";
+
+import type { Draws } from "../draws.ts";
+import { CONFIDENCE, type Interval, NORMAL_QUANTILE, quantileOf } from "./intervals.ts";
 import { type Decisions, Tally } from "./tally.ts";
 import { mean, presentClasses } from "./utility.ts";
 

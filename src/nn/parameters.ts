@@ -1,6 +1,14 @@
 // A model's variables, by name. A module declares each once; it starts from a saved value if there is one.
-import { type Random, type Shape, scope, type Tensor, tensor, Variable, zeros } from "../autograd/index.ts";
-import { sameShape } from "../autograd/shape.ts";
+import {
+  type Random,
+  type Shape,
+  sameShape,
+  scope,
+  type Tensor,
+  tensor,
+  Variable,
+  zeros,
+} from "../autograd/index.ts";
 import { InputError } from "../errors.ts";
 
 /** Variables on the host. */

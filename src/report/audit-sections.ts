@@ -1,5 +1,8 @@
 // The sections of a report that show an audit.
+
+import { FOUR_FIFTHS } from "../audit/index.ts";
 import { type Audit, type AuditedName, GAP_NAMES, METRIC_TITLES, MIN_GROUP_SIZE } from "../metrics/index.ts";
+import { percent } from "../wording.ts";
 import {
   AUDITED_TITLES,
   calibrationTable,
@@ -9,10 +12,8 @@ import {
   type RateName,
 } from "./audit-tables.ts";
 import { calibrationChart, intervalChart, lineChart } from "./charts.ts";
-import { FOUR_FIFTHS } from "./findings.ts";
 import { figure, html, type Part, section, sideBySide, table } from "./html.ts";
 import { PALETTE } from "./style.ts";
-import { percent } from "./table.ts";
 
 type Verdict = [text: string, isConcern: boolean];
 

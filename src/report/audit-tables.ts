@@ -1,4 +1,6 @@
 // An audit as tables: overall, by group, and calibration.
+
+import { findingsOf } from "../audit/index.ts";
 import {
   type Audit,
   type AuditedName,
@@ -7,9 +9,9 @@ import {
   METRIC_TITLES,
   type Rate,
 } from "../metrics/index.ts";
-import { findingsOf } from "./findings.ts";
+import { NO_VALUE, percent } from "../wording.ts";
 import { reasonNotes } from "./methods-table.ts";
-import { NO_VALUE, paragraph, percent, type Table, toTerminal } from "./table.ts";
+import { paragraph, type TextTable, toTerminal } from "./table.ts";
 
 export const AUDITED_TITLES: Record<AuditedName, string> = {
   ...METRIC_TITLES,
@@ -30,7 +32,7 @@ const range = (interval?: Interval) =>
   interval ? `${percent(interval.low)}–${percent(interval.high)}` : NO_VALUE;
 const withRange = (rate: Rate | null) => (rate ? `${percent(rate.value)} (${range(rate)})` : NO_VALUE);
 
-export function overallTable(audit: Audit): Table {
+export function overallTable(audit: Audit): TextTable {
   const names = Object.keys(AUDITED_TITLES) as AuditedName[];
   return {
     header: ["Metric", "Percent", "95% interval"],
@@ -39,7 +41,7 @@ export function overallTable(audit: Audit): Table {
   };
 }
 
-export function groupsTable({ groups }: Audit): Table {
+export function groupsTable({ groups }: Audit): TextTable {
   const names = (Object.keys(RATE_TITLES) as RateName[]).filter(
     (name) => name === "favourableRate" || groups.some((group) => group[name]),
   );
@@ -54,7 +56,7 @@ export function groupsTable({ groups }: Audit): Table {
   };
 }
 
-export function calibrationTable({ groups }: Audit): Table {
+export function calibrationTable({ groups }: Audit): TextTable {
   return {
     header: ["Group", "Predicted", "Observed", "Calibration error"],
     rows: groups.flatMap(({ name, calibration }) =>

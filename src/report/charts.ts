@@ -1,10 +1,11 @@
 // The kinds of chart in a report, drawn to SVG by Vega-Lite.
 import { logger, parse, View, Warn } from "vega";
 import { compile, type TopLevelSpec } from "vega-lite";
+import { printableLine } from "../printable.ts";
+import { percent } from "../wording.ts";
 import { Markup } from "./html.ts";
 import { ACCENT, CHART_THEME, FAINT, INK, MUTED, WARM } from "./style.ts";
-import { percent, wrap } from "./table.ts";
-import { printableLine } from "./text.ts";
+import { wrap } from "./table.ts";
 
 type Layers = Extract<TopLevelSpec, { layer: unknown }>["layer"];
 

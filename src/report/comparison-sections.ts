@@ -1,5 +1,5 @@
 // The sections of a report that weigh methods, or the trials of a search, against each other.
-import { counted } from "../data/wording.ts";
+
 import {
   METRIC_TITLES,
   type MetricName,
@@ -7,10 +7,10 @@ import {
   summarise,
   tradeOffFront,
 } from "../metrics/index.ts";
+import { counted, percent } from "../wording.ts";
 import { intervalChart, type TradeOff, tradeOffChart } from "./charts.ts";
 import { COMPARED, describeTrial, GAPS, trialsTable } from "./comparison-tables.ts";
 import { figure, type Part, section, sideBySide, table } from "./html.ts";
-import { percent } from "./table.ts";
 import type { ComparisonReport, SearchReport } from "./types.ts";
 
 const CHANCE_AUC = 0.5;

@@ -1,7 +1,8 @@
 // The tables of paired differences and of a search's trials.
 import { METRIC_TITLES, type PairedDifference, pairedDifference } from "../metrics/index.ts";
+import { NO_VALUE, percent } from "../wording.ts";
 import { settingEntries } from "./settings.ts";
-import { NO_VALUE, percent, type Table, toTerminal } from "./table.ts";
+import { type TextTable, toTerminal } from "./table.ts";
 import type { MethodRuns, SearchReport, Trial } from "./types.ts";
 
 export const GAPS = ["statisticalParity", "equalOpportunity"] as const;
@@ -34,7 +35,7 @@ export const describeTrial = ({ settings }: Trial) =>
     .map(([name, value]) => `${name} = ${value}`)
     .join(", ") || "the defaults";
 
-export function trialsTable(trials: readonly Trial[], note: string): Table {
+export function trialsTable(trials: readonly Trial[], note: string): TextTable {
   const rows = trials.map((trial) => [
     describeTrial(trial),
     ...COMPARED.map((name) => percent(trial.validation[name])),

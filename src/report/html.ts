@@ -1,6 +1,7 @@
 // HTML in which every value is text unless it was built as markup here.
-import type { Table } from "./table.ts";
-import { printableLine } from "./text.ts";
+
+import { printableLine } from "../printable.ts";
+import type { TextTable } from "./table.ts";
 
 export class Markup {
   readonly source: string;
@@ -43,7 +44,7 @@ function cell(text: string): Markup {
   return html`<td>${value}${spread && html` <small>${spread}</small>`}</td>`;
 }
 
-export function table({ header, rows, notes }: Table, markedRow?: number): Markup {
+export function table({ header, rows, notes }: TextTable, markedRow?: number): Markup {
   const body = rows.map(
     ([name, ...cells], index) =>
       html`<tr class="${index === markedRow && "marked"}"><th scope="row">${name}</th>${cells.map(cell)}</tr>`,

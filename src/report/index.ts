@@ -1,16 +1,13 @@
 // Tables and reports, from plain results.
 import type { Report } from "./types.ts";
 
-export { formatAudit } from "./audit-tables.ts";
-export { formatDifferences, formatTrials } from "./comparison-tables.ts";
-export { toCsv } from "./csv.ts";
-export { findingsOf } from "./findings.ts";
-export { formatMethods, TABLE_FORMATS, type TableFormat } from "./methods-table.ts";
-export { toJson } from "./text.ts";
-export type * from "./types.ts";
-
 /** The text of report.html. The chart library is large, so it loads here and no sooner. */
 export async function renderReport(report: Report): Promise<string> {
   const { renderPage } = await import("./page.ts");
   return renderPage(report);
 }
+export { formatAudit } from "./audit-tables.ts";
+export { formatDifferences, formatTrials } from "./comparison-tables.ts";
+export { formatMethods, TABLE_FORMATS, type TableFormat } from "./methods-table.ts";
+export { TEXT_WIDTH, wrap } from "./table.ts";
+export type { ComparisonReport, MethodRuns, Report, SearchReport, TrainingReport, Trial } from "./types.ts";

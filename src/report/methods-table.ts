@@ -1,8 +1,10 @@
 // The table of methods against metrics, in each format.
+
+import { toCsv } from "../io/index.ts";
 import { METRIC_NAMES, METRIC_TITLES, type Spread, summarise } from "../metrics/index.ts";
-import { toCsv } from "./csv.ts";
-import { percent, type Table, toLatex, toMarkdown, toTerminal } from "./table.ts";
-import { toJson } from "./text.ts";
+import { toJson } from "../printable.ts";
+import { percent } from "../wording.ts";
+import { type TextTable, toLatex, toMarkdown, toTerminal } from "./table.ts";
 import type { MethodRuns } from "./types.ts";
 
 export const TABLE_FORMATS = ["terminal", "markdown", "latex", "csv", "json"] as const;
@@ -25,7 +27,7 @@ const summarised = (methods: readonly MethodRuns[]) =>
 export const spreadCell = ({ mean, std }: Spread, runCount: number) =>
   mean === null || runCount === 1 ? percent(mean) : `${percent(mean)} ± ${percent(std)}`;
 
-export function methodsTable(methods: readonly MethodRuns[]): Table {
+export function methodsTable(methods: readonly MethodRuns[]): TextTable {
   const results = summarised(methods);
   const runCounts = [...new Set(results.map(({ runCount }) => runCount))];
   const reasons = results.flatMap(({ summary }) =>

@@ -1,4 +1,6 @@
 // Puts a report's sections together as one page, with no script and nothing to fetch.
+
+import { findingsOf } from "../audit/index.ts";
 import { manifest } from "../manifest.ts";
 import type { Audit } from "../metrics/index.ts";
 import {
@@ -17,7 +19,6 @@ import {
   trialsSection,
   trialsTradeOffSection,
 } from "./comparison-sections.ts";
-import { findingsOf } from "./findings.ts";
 import { definitions, html, list, Markup, type Part, section } from "./html.ts";
 import { settingEntries } from "./settings.ts";
 import { STYLESHEET } from "./style.ts";

@@ -1,20 +1,13 @@
 // A table of text, and its layout for a terminal, Markdown and LaTeX.
 import widthOf from "string-width";
-import { printableLine } from "./text.ts";
+import { printableLine } from "../printable.ts";
 
 /** The first column names the row; the rest are figures. */
-export interface Table {
+export interface TextTable {
   readonly header: readonly string[];
   readonly rows: readonly (readonly string[])[];
   readonly notes: readonly string[];
 }
-
-/** Stands in for a figure that is undefined. */
-export const NO_VALUE = "–";
-
-/** A fraction as a percentage, without the sign. */
-export const percent = (fraction: number | null) =>
-  fraction === null ? NO_VALUE : (100 * fraction).toFixed(1);
 
 export function wrap(text: string, width: number): string[] {
   const lines: string[] = [];
@@ -31,7 +24,7 @@ export const TEXT_WIDTH = 100;
 export const paragraph = (text: string) => wrap(printableLine(text), TEXT_WIDTH).join("\n");
 
 /** Headings wrap, so that a column is no wider than its figures or its longest word. */
-export function toTerminal({ header, rows, notes }: Table): string {
+export function toTerminal({ header, rows, notes }: TextTable): string {
   const body = rows.map((row) => row.map(printableLine));
   const widths = header.map((title, column) =>
     Math.max(...[...title.split(" "), ...body.map((row) => row[column])].map(widthOf)),
@@ -51,7 +44,7 @@ export function toTerminal({ header, rows, notes }: Table): string {
   return [...lines, ...notes.map(paragraph)].join("\n");
 }
 
-export function toMarkdown({ header, rows, notes }: Table): string {
+export function toMarkdown({ header, rows, notes }: TextTable): string {
   const escaped = (text: string) => printableLine(text).replace(/[\\`*_[\]<>|&~$]/g, "\\$&");
   const line = (cells: readonly string[]) => `| ${cells.map(escaped).join(" | ")} |`;
   const rule = header.map((_, column) => (column === 0 ? "---" : "---:"));
@@ -72,7 +65,7 @@ const LATEX_SYMBOLS: Record<string, string> = {
 };
 
 /** Needs the booktabs package. Notes become comments. */
-export function toLatex({ header, rows, notes }: Table): string {
+export function toLatex({ header, rows, notes }: TextTable): string {
   const escaped = (text: string) =>
     printableLine(text).replace(/[\\~^<>|[*±–&%$#_{}]/g, (symbol) => LATEX_SYMBOLS[symbol] ?? `\\${symbol}`);
   const line = (cells: readonly string[]) => `${cells.map(escaped).join(" & ")} \\\\`;

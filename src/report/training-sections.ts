@@ -1,9 +1,9 @@
 // The sections of a report that show how a model was trained, and what it gained.
 import { METRIC_TITLES, type MetricName, summarise } from "../metrics/index.ts";
+import { NO_VALUE, percent } from "../wording.ts";
 import { intervalChart, lineChart } from "./charts.ts";
 import { figure, type Part, section, sideBySide, table } from "./html.ts";
 import { methodsTable } from "./methods-table.ts";
-import { NO_VALUE, percent } from "./table.ts";
 import type { MethodRuns, TrainingReport } from "./types.ts";
 
 /** The first method against the second, in a sentence. */

@@ -1,6 +1,5 @@
 // Graph attention: scores, softmax and aggregation in one pass, with nothing stored per edge.
-import { recordJointly, Tensor } from "../autograd/index.ts";
-import { sameShape, shapeError, sizeOf } from "../autograd/shape.ts";
+import { recordJointly, sameShape, shapeError, sizeOf, Tensor } from "../autograd/index.ts";
 import type { SparseMatrix } from "./matrix.ts";
 
 /** Entry (i, j) scores leakyRelu(target[i] + source[j], slope). */

@@ -1,6 +1,5 @@
 // An immutable CSR matrix on the device. What is derived from it is made once, and freed with it.
-import { full, Scope, type Selection, scope, type Tensor, tensor } from "../autograd/index.ts";
-import { shapeError } from "../autograd/shape.ts";
+import { full, Scope, type Selection, scope, shapeError, type Tensor, tensor } from "../autograd/index.ts";
 import { type Csr, pruneCsr } from "./csr.ts";
 import { DerivedPattern, Pattern } from "./pattern.ts";
 

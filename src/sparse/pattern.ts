@@ -1,6 +1,13 @@
 // Where a sparse matrix's entries are, on the device. Matrices with different values share one pattern.
-import type { PatternArguments } from "../autograd/commands.ts";
-import { type Indices, indices, lookUp, Scope, type Selection, type Tensor } from "../autograd/index.ts";
+import {
+  type Indices,
+  indices,
+  lookUp,
+  type PatternArguments,
+  Scope,
+  type Selection,
+  type Tensor,
+} from "../autograd/index.ts";
 import { type Csr, type DerivedCsr, selectCsrRows, transposeCsr } from "./csr.ts";
 
 export class Pattern extends Scope {

@@ -1,7 +1,15 @@
 // Products with a sparse matrix.
-import { epilogueArguments, recordProduct } from "../autograd/epilogue.ts";
-import { type Epilogue, record, sum, Tensor } from "../autograd/index.ts";
-import { sameShape, shapeError, sizeOf } from "../autograd/shape.ts";
+import {
+  type Epilogue,
+  epilogueArguments,
+  record,
+  recordProduct,
+  sameShape,
+  shapeError,
+  sizeOf,
+  sum,
+  Tensor,
+} from "../autograd/index.ts";
 import { SparseMatrix } from "./matrix.ts";
 import type { Pattern } from "./pattern.ts";
 

@@ -1,5 +1,5 @@
 // The one interface behind which every method stands, ours and yours.
-import type { z } from "zod";
+import { z } from "zod";
 import type { Random, Scope, Selection, Tensor } from "../autograd/index.ts";
 import type { Parameters, Signal } from "../nn/index.ts";
 import type { SparseMatrix } from "../sparse/index.ts";
@@ -87,3 +87,8 @@ export interface Method<Options = unknown> {
 export function defineMethod<Options>(method: Method<Options>): Method<Options> {
   return method;
 }
+
+export const customMethod = z.custom<Method>(
+  (given) => typeof given === "object" && given !== null && "create" in given,
+  "expected a method's name, or what defineMethod returns",
+);

@@ -1,5 +1,7 @@
 // An order of the nodes in which neighbours sit close together, so that sparse products stay in cache.
-import type { Links } from "../data/index.ts";
+
+import { pickRows, type RowValues } from "../arrays.ts";
+import type { Links } from "../io/index.ts";
 
 /** Position i of the order holds row `rows[i]` of the table, and row r sits at `positions[r]`. */
 export class NodeOrder {
@@ -31,12 +33,12 @@ export class NodeOrder {
   }
 
   /** From the table's order to this one, for `width` values per node. */
-  arrange<Values extends NodeValues>(values: Values, width = 1): Values {
+  arrange<Values extends RowValues>(values: Values, width = 1): Values {
     return pickRows(values, this.rows, width);
   }
 
   /** Back to the table's order. */
-  restore<Values extends NodeValues>(values: Values, width = 1): Values {
+  restore<Values extends RowValues>(values: Values, width = 1): Values {
     return pickRows(values, this.positions, width);
   }
 
@@ -58,15 +60,4 @@ export class NodeOrder {
     }
     return { rowStart: starts, neighbours: arranged, weights: arrangedWeights };
   }
-}
-
-type NodeValues = Float32Array | Int32Array | Uint8Array;
-
-/** The given rows of a row-major table. */
-export function pickRows<Values extends NodeValues>(values: Values, rows: Int32Array, width = 1): Values {
-  const picked = new (values.constructor as new (length: number) => Values)(rows.length * width);
-  for (let i = 0, place = 0; i < rows.length; i++) {
-    for (let cell = rows[i] * width, end = cell + width; cell < end; ) picked[place++] = values[cell++];
-  }
-  return picked;
 }

@@ -1,9 +1,10 @@
 // All that a method may learn from. Test nodes are in the graph, but their labels and groups are not here.
+
+import { pickRows, UNKNOWN } from "../arrays.ts";
 import { type Indices, indices, type Random, Selection } from "../autograd/index.ts";
-import { rowsIn, type Split, UNKNOWN } from "../data/index.ts";
+import { rowsIn } from "../data/index.ts";
+import type { Membership, Supervision } from "../groups/index.ts";
 import type { DeviceGraph } from "./device-graph.ts";
-import type { Membership } from "./groups/membership.ts";
-import { pickRows } from "./node-order.ts";
 import type { Settings } from "./settings.ts";
 
 export interface LabelledRows {
@@ -38,14 +39,6 @@ export interface Task {
   readonly threshold: number;
   /** For the draws of training. */
   readonly random: Random;
-}
-
-/** In the table's order. */
-export interface Supervision extends Pick<Task, "classCount" | "groupCount" | "favourable" | "knownGroups"> {
-  readonly split: Split;
-  readonly labels: Int32Array;
-  /** The rows outside the test split whose group is not given. */
-  readonly hidden: Int32Array;
 }
 
 function classShares(labels: Int32Array, classCount: number): number[] {

@@ -1,6 +1,7 @@
 // The group estimator and FairGLite on CUDA.
 import { expect, test } from "vitest";
-import { syntheticLending, train } from "../../src/index.ts";
+import { syntheticLending } from "../../src/data/synthetic.ts";
+import { train } from "../../src/study/train.ts";
 import { expectClose } from "../support/close.ts";
 
 test("with few known groups, FairGLite scores as on the CPU", async () => {

@@ -1,10 +1,11 @@
 // Every method, backbone and pre-training strategy runs on CUDA, and its steps stay there.
 import { expect, test, vi } from "vitest";
 import { Device } from "../../src/autograd/device.ts";
-import { syntheticLending, train } from "../../src/index.ts";
+import { syntheticLending } from "../../src/data/synthetic.ts";
 import { METHODS } from "../../src/methods/index.ts";
 import { BACKBONES } from "../../src/nn/backbone.ts";
 import { STRATEGIES } from "../../src/pretrain/index.ts";
+import { train } from "../../src/study/train.ts";
 import { expectClose } from "../support/close.ts";
 import "./steady-adam.ts";
 

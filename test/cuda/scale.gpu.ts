@@ -1,7 +1,7 @@
 // Sizes that the table of ops is too small for: several passes, many pieces, a large hub.
 import { describe, expect, test } from "vitest";
 import { full, matmul, openDevice, scope, sum, tensor } from "../../src/autograd/index.ts";
-import { compareWithCpu } from "../../src/experiment/doctor/device-check.ts";
+import { compareWithCpu } from "../../src/cli/doctor/device-check.ts";
 import { SparseMatrix, spmm } from "../../src/sparse/index.ts";
 import { expectClose } from "../support/close.ts";
 import { CUDA_DEVICES } from "../support/devices.ts";

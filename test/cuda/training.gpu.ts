@@ -1,7 +1,8 @@
 // Infomax, then FPrompt, from start to finish on CUDA.
 import { describe, expect, test } from "vitest";
 import { openDevice } from "../../src/autograd/index.ts";
-import { syntheticLending, train } from "../../src/index.ts";
+import { syntheticLending } from "../../src/data/synthetic.ts";
+import { train } from "../../src/study/train.ts";
 import { expectClose } from "../support/close.ts";
 import { CUDA_DEVICES } from "../support/devices.ts";
 

@@ -2,7 +2,6 @@ import { readdirSync, readFileSync, realpathSync, symlinkSync } from "node:fs";
 import { createServer } from "node:http";
 import { basename, join } from "node:path";
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
-import { download, gitHash } from "../../src/data/download.ts";
 import {
   drawSplit,
   encodedNames,
@@ -11,6 +10,7 @@ import {
   loadGraph,
   rowsIn,
 } from "../../src/data/index.ts";
+import { download, gitHash } from "../../src/io/download.ts";
 import { dataDir } from "../support/real-data.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { expectRefusal } from "./support.ts";

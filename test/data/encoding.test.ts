@@ -5,10 +5,10 @@ import {
   encodingSchema,
   fitEncoding,
   loadGraphFor,
-  Random,
   relink,
   rowEncoder,
 } from "../../src/data/index.ts";
+import { Draws } from "../../src/draws.ts";
 import { cellsOf, csv, expectRefusal, file, pairs, people, ROLES } from "./support.ts";
 
 const unlinked = (nodes, options) => createGraph({ nodes, neighbours: 0, ...options });
@@ -26,7 +26,7 @@ describe("scaling", () => {
   });
 
   test("robust standardises, after a log where the tail is heavy", async () => {
-    const random = new Random(1);
+    const random = new Draws(1);
     const normal = Array.from({ length: 2000 }, () => random.normal());
     const worst = (values) => Math.max(...values.map((value, row) => Math.abs(value - normal[row])));
     expect(worst(await encoded({ x: normal.map((z) => 50 + 7 * z) }))).toBeLessThan(0.15);

@@ -1,13 +1,7 @@
 import { expect, test } from "vitest";
 import { openDevice } from "../../src/autograd/index.ts";
-import {
-  createGraph,
-  encode,
-  fitEncoding,
-  NearestRows,
-  Random,
-  syntheticLarge,
-} from "../../src/data/index.ts";
+import { createGraph, encode, fitEncoding, NearestRows, syntheticLarge } from "../../src/data/index.ts";
+import { Draws } from "../../src/draws.ts";
 import { expectRefusal, pairs } from "./support.ts";
 
 test("each row is linked to its nearest by features, never by label, group or id", async () => {
@@ -27,7 +21,7 @@ test("fewer rows than neighbours are all linked", async () => {
 });
 
 test("ties do not depend on the order of the rows", async () => {
-  const random = new Random(1);
+  const random = new Draws(1);
   const rows = Array.from({ length: 300 }, (_, id) => ({ id, a: random.below(6), b: random.below(6) }));
   const linked = async (nodes) => pairs(await createGraph({ nodes, id: "id", neighbours: 12 }));
   expect(await linked(random.shuffle([...rows]))).toEqual(await linked(rows));

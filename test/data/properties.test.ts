@@ -1,10 +1,12 @@
 import fc from "fast-check";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
-import { loadGraph, numbersOf, readTable, textsOf } from "../../src/data/index.ts";
-import { cleanCell } from "../../src/data/table/cells.ts";
-import { plainNumber } from "../../src/data/table/digits.ts";
+import { loadGraph } from "../../src/data/index.ts";
 import { InputError } from "../../src/errors.ts";
+import { cleanCell } from "../../src/io/table/cells.ts";
+import { plainNumber } from "../../src/io/table/digits.ts";
+import { numbersOf, textsOf } from "../../src/io/table/parse.ts";
+import { readTable } from "../../src/io/table/read.ts";
 import { cellsOf, csv, file, pairs, people, ROLES } from "./support.ts";
 
 const check = (property, numRuns = 100) => fc.assert(property, { seed: 1, numRuns });

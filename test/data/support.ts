@@ -2,14 +2,15 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { encode, fitEncoding, loadGraph, Random } from "../../src/data/index.ts";
+import { encode, fitEncoding, loadGraph } from "../../src/data/index.ts";
+import { Draws } from "../../src/draws.ts";
 import { InputError } from "../../src/errors.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
 export const ROLES = { id: "user_id", label: "repaid", sensitive: "gender" };
 
 export function people(count = 40, seed = 1) {
-  const random = new Random(seed);
+  const random = new Draws(seed);
   return Array.from({ length: count }, (_, row) => ({
     user_id: `u${row}`,
     age: 18 + random.below(50),

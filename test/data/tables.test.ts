@@ -3,16 +3,12 @@ import { gzipSync } from "node:zlib";
 import { zipSync } from "fflate";
 import Papa from "papaparse";
 import { describe, expect, test } from "vitest";
-import {
-  columnOf,
-  createGraph,
-  IdIndex,
-  idsOf,
-  LIMITS,
-  loadGraph,
-  numbersOf,
-  readTable,
-} from "../../src/data/index.ts";
+import { createGraph, loadGraph } from "../../src/data/index.ts";
+import { IdIndex, idsOf } from "../../src/io/ids.ts";
+import { LIMITS } from "../../src/io/limits.ts";
+import { numbersOf } from "../../src/io/table/parse.ts";
+import { readTable } from "../../src/io/table/read.ts";
+import { columnOf } from "../../src/io/table/table.ts";
 import { cellsOf, csv, essence, expectRefusal, file, load, pairs, people, ROLES } from "./support.ts";
 
 const CELLS = cellsOf(people());

@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
 import { scope, tensor } from "../../src/autograd/index.ts";
+import { syntheticLending } from "../../src/data/synthetic.ts";
 import { discrepancyOf, spectralNorm } from "../../src/fprompt/bound.ts";
-import { syntheticLending, train } from "../../src/index.ts";
 import { featureSignal } from "../../src/nn/index.ts";
 import { adjacencyMatrix } from "../../src/sparse/index.ts";
+import { train } from "../../src/study/train.ts";
 import { bothWays, neighbourLists } from "../support/graphs.ts";
 import { randomValues, range } from "../support/matrices.ts";
 

@@ -1,9 +1,13 @@
 // Which groups a run may see, and that no method sees the others.
 import { describe, expect, test } from "vitest";
-import { drawSplit, Random, rowsIn, UNKNOWN } from "../../src/data/index.ts";
-import { disclose } from "../../src/experiment/disclosure.ts";
-import { createGraph, syntheticLending, train } from "../../src/index.ts";
+import { UNKNOWN } from "../../src/arrays.ts";
+import { drawSplit, rowsIn } from "../../src/data/index.ts";
+import { createGraph } from "../../src/data/load.ts";
+import { syntheticLending } from "../../src/data/synthetic.ts";
+import { Draws } from "../../src/draws.ts";
+import { disclose } from "../../src/groups/disclosure.ts";
 import { METHODS } from "../../src/methods/index.ts";
+import { train } from "../../src/study/train.ts";
 import { range } from "../support/matrices.ts";
 import { regrouped, SHORT } from "./support.ts";
 
@@ -48,7 +52,7 @@ describe("a group is learnt from", () => {
 
 describe("scrambling the hidden groups changes no score", () => {
   const shown = disclose(graph, 0, 100).visible.groups.codes;
-  const random = new Random(1, "scramble");
+  const random = new Draws(1, "scramble");
   const scrambled = regrouped(graph, (group, row) => (shown[row] === UNKNOWN ? random.below(2) : group));
   const cases = [
     ...Object.keys(METHODS).map((method) => ({ method })),

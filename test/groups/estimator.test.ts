@@ -1,10 +1,13 @@
 // The estimate of hidden groups, and how the gaps are measured with it.
 import { describe, expect, test } from "vitest";
-import { Random, UNKNOWN } from "../../src/data/index.ts";
-import { loadDataset, syntheticLending, train } from "../../src/index.ts";
-import { Blend } from "../../src/training/groups/blend.ts";
-import { Membership } from "../../src/training/groups/membership.ts";
-import { estimateNotes } from "../../src/training/groups/reliability.ts";
+import { UNKNOWN } from "../../src/arrays.ts";
+import { loadDataset } from "../../src/data/datasets.ts";
+import { syntheticLending } from "../../src/data/synthetic.ts";
+import { Draws } from "../../src/draws.ts";
+import { Blend } from "../../src/groups/blend.ts";
+import { Membership } from "../../src/groups/membership.ts";
+import { estimateNotes } from "../../src/groups/reliability.ts";
+import { train } from "../../src/study/train.ts";
 import { validate } from "../../src/training/selection-rule.ts";
 import { expectClose } from "../support/close.ts";
 import { range } from "../support/matrices.ts";
@@ -17,7 +20,7 @@ const runOf = async (source, options) =>
   (await train(source, { ...SHORT, knownGroups: 200, ...options })).runs[0];
 
 test("the blend recovers the odds that made its examples, and ignores a source that misleads", () => {
-  const random = new Random(0);
+  const random = new Draws(0);
   const examples = range(3000).map(() => {
     const signal = random.normal();
     const group = +(random.uniform() < 1 / (1 + Math.exp(1 - 2 * signal)));

@@ -1,7 +1,7 @@
 // Graphs whose groups are partly hidden, and the task that a method gets on them.
-import { Random } from "../../src/data/index.ts";
-import { resolveRecipe } from "../../src/experiment/recipe.ts";
-import { Run } from "../../src/experiment/run.ts";
+import { Draws } from "../../src/draws.ts";
+import { resolveRecipe } from "../../src/study/recipe.ts";
+import { Run } from "../../src/study/run.ts";
 
 export const SHORT = { pretrainEpochs: 5, epochs: 20, threads: 1 };
 
@@ -17,7 +17,7 @@ export function regrouped(graph, codeOf, names = graph.groups.names) {
 
 /** Nothing in the features or the links foretells these groups. */
 export function withRandomGroups(graph) {
-  const random = new Random(1, "groups");
+  const random = new Draws(1, "groups");
   return regrouped(graph, () => random.below(2));
 }
 

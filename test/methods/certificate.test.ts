@@ -1,12 +1,13 @@
 // GraphPAR's certificate, against a fine sweep along the direction in float64.
 import { expect, test } from "vitest";
 import { Random, scope } from "../../src/autograd/index.ts";
-import { Random as HostRandom, rowsIn, syntheticLending } from "../../src/data/index.ts";
-import { Model } from "../../src/experiment/model/model.ts";
-import { predictionsCsv } from "../../src/experiment/model/predictions-csv.ts";
-import { uploadGraph } from "../../src/experiment/upload.ts";
-import { train } from "../../src/index.ts";
+import { rowsIn, syntheticLending } from "../../src/data/index.ts";
+import { Draws } from "../../src/draws.ts";
+import { Model } from "../../src/model/model.ts";
+import { predictionsCsv } from "../../src/model/predictions-csv.ts";
 import { Backbone, Parameters } from "../../src/nn/index.ts";
+import { train } from "../../src/study/train.ts";
+import { uploadGraph } from "../../src/training/upload.ts";
 
 const graph = syntheticLending({ nodes: 200 });
 const short = { method: "graphpar", pretrainEpochs: 10, epochs: 30, width: 16, threads: 1 } as const;
@@ -54,7 +55,7 @@ test("holds exactly where no move changes the decision, also where both ends agr
   const epsilon = 3;
   const { state: trained } = (await train(graph, { ...short, methodOptions: { epsilon } })).model;
   // Random weights bend the logit far more than trained ones, which are flat along the direction.
-  const random = new HostRandom(2, "bent");
+  const random = new Draws(2, "bent");
   const bent = ["adapter.0.weight", "adapter.0.bias", "adapter.1.weight", "direction"].map((name) => {
     const { shape, values } = trained.weights[name];
     return [name, { shape, values: values.map(() => 0.3 * random.normal()) }];

@@ -1,11 +1,11 @@
 // Every backbone with every strategy and every method that starts from one. The tables say which there are.
 import { describe, expect, test } from "vitest";
 import { syntheticLending } from "../../src/data/index.ts";
-import { resolveRecipe } from "../../src/experiment/recipe.ts";
-import { Run } from "../../src/experiment/run.ts";
 import { METHODS } from "../../src/methods/index.ts";
 import { BACKBONES } from "../../src/nn/index.ts";
 import { STRATEGIES } from "../../src/pretrain/index.ts";
+import { resolveRecipe } from "../../src/study/recipe.ts";
+import { Run } from "../../src/study/run.ts";
 
 const graph = syntheticLending({ nodes: 400 });
 const methods = Object.values(METHODS).filter((method) => method.pretrained);

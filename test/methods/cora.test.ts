@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { loadGraph, train } from "../../src/index.ts";
+import { loadGraph } from "../../src/data/load.ts";
+import { train } from "../../src/study/train.ts";
 import { dataDir } from "../support/real-data.ts";
 
 describe.skipIf(!dataDir)("on Cora's standard split, with no sensitive column", () => {

@@ -2,13 +2,15 @@
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { Scope, scope } from "../../src/autograd/index.ts";
-import { drawSplit, Random, rowsIn, syntheticLending } from "../../src/data/index.ts";
-import { deviceOf } from "../../src/experiment/execution.ts";
-import { measureReach } from "../../src/experiment/model/probe.ts";
-import { resolveRecipe } from "../../src/experiment/recipe.ts";
-import { Run } from "../../src/experiment/run.ts";
-import { loadModel, train } from "../../src/index.ts";
+import { drawSplit, rowsIn, syntheticLending } from "../../src/data/index.ts";
+import { Draws } from "../../src/draws.ts";
 import { METHODS } from "../../src/methods/index.ts";
+import { loadModel } from "../../src/model/model.ts";
+import { measureReach } from "../../src/model/probe.ts";
+import { resolveRecipe } from "../../src/study/recipe.ts";
+import { Run } from "../../src/study/run.ts";
+import { train } from "../../src/study/train.ts";
+import { deviceOf } from "../../src/training/execution.ts";
 import { startTraining } from "../../src/training/fit.ts";
 import { Scorer } from "../../src/training/scorer.ts";
 import { scratchFolder } from "../support/scratch.ts";
@@ -20,7 +22,7 @@ const oneThread = { device: "cpu", threads: 1 } as const;
 const short = { pretrainEpochs: 20, epochs: 60, ...oneThread };
 
 function scrambled(column, name: string) {
-  const random = new Random(1, name);
+  const random = new Draws(1, name);
   const codes = column.codes.slice();
   for (const row of testRows) codes[row] = random.below(column.names.length);
   return { ...column, codes };

@@ -1,7 +1,9 @@
 // What is particular to threshold, fairgnn, nifty and fairvgnn, and the limits that they share with graphpar.
 import { describe, expect, test } from "vitest";
-import { drawSplit, syntheticLending, UNKNOWN } from "../../src/data/index.ts";
-import { type Graph, train } from "../../src/index.ts";
+import { UNKNOWN } from "../../src/arrays.ts";
+import type { Graph } from "../../src/data/graph.ts";
+import { drawSplit, syntheticLending } from "../../src/data/index.ts";
+import { train } from "../../src/study/train.ts";
 
 const drawn = syntheticLending({ nodes: 6000 });
 const graph = { ...drawn, split: drawSplit(drawn, 0) };

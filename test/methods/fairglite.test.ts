@@ -1,14 +1,16 @@
 // FairGLite's parts against their formulas, and the whole against its ablation.
 import { describe, expect, test } from "vitest";
+import { UNKNOWN } from "../../src/arrays.ts";
 import { differentiate, multiply, Random, scope, sum, tensor } from "../../src/autograd/index.ts";
-import { Random as HostRandom, UNKNOWN } from "../../src/data/index.ts";
-import { syntheticLending, train } from "../../src/index.ts";
+import { syntheticLending } from "../../src/data/synthetic.ts";
+import { Draws } from "../../src/draws.ts";
 import { MaskedEncoder } from "../../src/methods/fairglite/encoder.ts";
 import { confidentMembers, meanSquaredMmd } from "../../src/methods/fairglite/fairness.ts";
 import { samplePairs } from "../../src/methods/fairglite/reconstruction.ts";
 import { disparityOf, evaluate } from "../../src/metrics/index.ts";
 import { DenseSignal, Parameters } from "../../src/nn/index.ts";
 import { adjacencyMatrix } from "../../src/sparse/index.ts";
+import { train } from "../../src/study/train.ts";
 import { withTask } from "../groups/support.ts";
 import { expectClose } from "../support/close.ts";
 import { bothWays, neighbourLists, randomPairs } from "../support/graphs.ts";
@@ -121,7 +123,7 @@ test.each([1, 0.3])(
   (share) => {
     const { rowStart, neighbours } = neighbourLists(60, bothWays(randomPairs(60, 500, 1)));
     const links = scope(() => adjacencyMatrix({ rowStart, neighbours }).pattern.toCsr());
-    const { pairs, linked } = samplePairs(links, share, new HostRandom(0));
+    const { pairs, linked } = samplePairs(links, share, new Draws(0));
     const truth = range(60).flatMap((node) =>
       [...pairs.columns.subarray(pairs.rowStart[node], pairs.rowStart[node + 1])].map((other) =>
         other === node ? "itself" : +neighbours.subarray(rowStart[node], rowStart[node + 1]).includes(other),

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { Random } from "../../src/data/random.ts";
-import { auditScores } from "../../src/experiment/audit/scores.ts";
+import { auditScores } from "../../src/audit/scores.ts";
+import { Draws } from "../../src/draws.ts";
 import { evaluate, METRIC_NAMES, pairedDifference, tradeOffFront } from "../../src/metrics/index.ts";
 import { gapInterval, rateWithInterval } from "../../src/metrics/intervals.ts";
 import { syntheticScores } from "../report/samples.ts";
@@ -18,7 +18,7 @@ describe("intervals", () => {
       { count: 56, of: 70 },
       { count: 48, of: 80 },
     ];
-    expect(gapInterval([shares], new Random(0))).toEqual({ low: near(0.0524), high: near(0.3339) });
+    expect(gapInterval([shares], new Draws(0))).toEqual({ low: near(0.0524), high: near(0.3339) });
   });
 
   test("widen as a group shrinks", () => {

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { add, gather, mean, openDevice } from "../../src/autograd/index.ts";
-import { defineMethod } from "../../src/index.ts";
 import { METHODS } from "../../src/methods/index.ts";
 import { BACKBONES, Linear } from "../../src/nn/index.ts";
 import { normalise, spmm } from "../../src/sparse/index.ts";
+import { defineMethod } from "../../src/training/method.ts";
 import { expectClose } from "../support/close.ts";
 import { untilCollected } from "../support/memory.ts";
 import { lender, MASKED, trained, without } from "./support.ts";

@@ -1,7 +1,8 @@
 // The threshold and the favourable outcome govern the penalty, selection, prediction and audit alike.
 import { describe, expect, test } from "vitest";
-import { trainingReport } from "../../src/experiment/train-output.ts";
-import { audit, loadModel } from "../../src/index.ts";
+import { audit } from "../../src/audit/audit.ts";
+import { loadModel } from "../../src/model/model.ts";
+import { trainingReport } from "../../src/study/train-output.ts";
 import { lender, saved, trained } from "./support.ts";
 
 const table = lender(800);

@@ -4,7 +4,10 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync 
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { loadGraph, loadModel, train, writeReport } from "../../src/index.ts";
+import { loadGraph } from "../../src/data/load.ts";
+import { loadModel } from "../../src/model/model.ts";
+import { train } from "../../src/study/train.ts";
+import { writeReport } from "../../src/study/write-report.ts";
 import { runNode, runProgram } from "../support/processes.ts";
 
 const cwd = mkdtempSync(join(tmpdir(), "fprompt-"));

@@ -2,10 +2,12 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { decodeSafetensors } from "../../src/experiment/files/safetensors.ts";
-import { Model } from "../../src/experiment/model/model.ts";
-import { decodeModel } from "../../src/experiment/model/model-file.ts";
-import { createGraph, loadGraph, pretrain, train } from "../../src/index.ts";
+import { createGraph, loadGraph } from "../../src/data/load.ts";
+import { decodeSafetensors } from "../../src/io/safetensors.ts";
+import { Model } from "../../src/model/model.ts";
+import { decodeModel } from "../../src/model/model-file.ts";
+import { pretrain } from "../../src/study/pretrain.ts";
+import { train } from "../../src/study/train.ts";
 import { range } from "../support/matrices.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { QUICK, ROLES } from "./support.ts";

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { createGraph, loadModel } from "../../src/index.ts";
+import { createGraph } from "../../src/data/load.ts";
+import { loadModel } from "../../src/model/model.ts";
 import { expectClose } from "../support/close.ts";
 import { lender, MASKED, saved, trained, without } from "./support.ts";
 

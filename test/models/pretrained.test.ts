@@ -1,16 +1,13 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import {
-  createGraph,
-  loadBackbone,
-  loadDataset,
-  loadGraph,
-  loadModel,
-  pretrain,
-  train,
-} from "../../src/index.ts";
+import { loadDataset } from "../../src/data/datasets.ts";
+import { createGraph, loadGraph } from "../../src/data/load.ts";
+import { loadBackbone } from "../../src/model/backbones/pretrained.ts";
+import { loadModel } from "../../src/model/model.ts";
 import { BACKBONES } from "../../src/nn/index.ts";
+import { pretrain } from "../../src/study/pretrain.ts";
+import { train } from "../../src/study/train.ts";
 import { expectClose } from "../support/close.ts";
 import { dataDir } from "../support/real-data.ts";
 import { lender, QUICK, ROLES, saved, trained, without } from "./support.ts";

@@ -1,12 +1,15 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Adam, multiply, openDevice } from "../../src/autograd/index.ts";
-import { decodeSafetensors } from "../../src/experiment/files/safetensors.ts";
-import { Model } from "../../src/experiment/model/model.ts";
-import { decodeModel } from "../../src/experiment/model/model-file.ts";
-import { defineMethod, InputError, loadModel, pretrain, taskLoss } from "../../src/index.ts";
+import { InputError } from "../../src/errors.ts";
+import { decodeSafetensors } from "../../src/io/safetensors.ts";
 import { METHODS } from "../../src/methods/index.ts";
+import { loadModel, Model } from "../../src/model/model.ts";
+import { decodeModel } from "../../src/model/model-file.ts";
 import { Linear } from "../../src/nn/index.ts";
+import { pretrain } from "../../src/study/pretrain.ts";
+import { taskLoss } from "../../src/training/losses.ts";
+import { defineMethod } from "../../src/training/method.ts";
 import { expectLevel, heldMemory } from "../support/memory.ts";
 import { lender, MASKED, saved, trained } from "./support.ts";
 

@@ -1,6 +1,8 @@
 // A small synthetic lender as row objects, and models that train on it in a blink.
 import { join } from "node:path";
-import { createGraph, syntheticLending, train } from "../../src/index.ts";
+import { createGraph } from "../../src/data/load.ts";
+import { syntheticLending } from "../../src/data/synthetic.ts";
+import { train } from "../../src/study/train.ts";
 import { range } from "../support/matrices.ts";
 import { scratchFolder } from "../support/scratch.ts";
 

@@ -1,9 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { full, Random, scope } from "../../src/autograd/index.ts";
-import { createGraph, train } from "../../src/index.ts";
+import { createGraph } from "../../src/data/load.ts";
 import { BACKBONES } from "../../src/nn/index.ts";
 import { STRATEGIES } from "../../src/pretrain/index.ts";
 import { adjacencyMatrix, attend } from "../../src/sparse/index.ts";
+import { train } from "../../src/study/train.ts";
 import { expectClose } from "../support/close.ts";
 import { bothWays, neighbourLists } from "../support/graphs.ts";
 import { randomValues, range } from "../support/matrices.ts";

@@ -12,7 +12,7 @@ import {
   sum,
   tensor,
 } from "../../src/autograd/index.ts";
-import { readSafetensors } from "../../src/experiment/files/safetensors.ts";
+import { readSafetensors } from "../../src/io/safetensors.ts";
 import {
   BACKBONES,
   Backbone,

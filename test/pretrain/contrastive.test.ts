@@ -1,11 +1,11 @@
 import { describe, expect, test, vi } from "vitest";
 import { add, openDevice, Random, Scope, scope, tensor, Variable } from "../../src/autograd/index.ts";
 import { fitEncoding, syntheticLarge, syntheticLending } from "../../src/data/index.ts";
-import { uploadGraph } from "../../src/experiment/upload.ts";
 import { BACKBONES } from "../../src/nn/index.ts";
 import { pairLoss } from "../../src/pretrain/contrast.ts";
 import { pretrainingSchema, startPretraining } from "../../src/pretrain/index.ts";
 import { withNoisyWeights } from "../../src/pretrain/simgrace.ts";
+import { uploadGraph } from "../../src/training/upload.ts";
 import { dot, randomValues, range, toRows, total } from "../support/matrices.ts";
 
 const device = openDevice({ threads: 1 });

@@ -3,9 +3,9 @@ import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { auditScores } from "../../src/experiment/audit/scores.ts";
-import { writeReport } from "../../src/experiment/write-report.ts";
+import { auditScores } from "../../src/audit/scores.ts";
 import { renderReport } from "../../src/report/index.ts";
+import { writeReport } from "../../src/study/write-report.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { sampleReports, syntheticScores } from "./samples.ts";
 

@@ -1,5 +1,5 @@
-import { Random } from "../../src/data/random.ts";
-import { auditScores } from "../../src/experiment/audit/scores.ts";
+import { auditScores } from "../../src/audit/scores.ts";
+import { Draws } from "../../src/draws.ts";
 import { decide, evaluate } from "../../src/metrics/index.ts";
 
 /** Synthetic scores that lean towards later groups by `bias`. */
@@ -10,7 +10,7 @@ export function syntheticScores({
   noise = 0.5,
   seed = 1,
 } = {}) {
-  const random = new Random(seed);
+  const random = new Draws(seed);
   const sigmoid = (logit) => 1 / (1 + Math.exp(-logit));
   const groups = Int32Array.from({ length: rows }, () =>
     Math.floor(Math.sqrt(random.uniform()) * groupNames.length),

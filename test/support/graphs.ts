@@ -1,5 +1,5 @@
 // Small graphs of awkward shapes, as neighbour lists.
-import { Random } from "../../src/data/random.ts";
+import { Draws } from "../../src/draws.ts";
 import { randomValues, range } from "./matrices.ts";
 
 /** From [target, source] pairs. */
@@ -20,7 +20,7 @@ export const bothWays = (pairs) =>
   ]);
 
 export function randomPairs(nodeCount, count, seed) {
-  const random = new Random(seed, "pairs");
+  const random = new Draws(seed, "pairs");
   const pairs = range(count).map(() => [random.below(nodeCount), random.below(nodeCount)]);
   return pairs.filter(([one, other]) => one !== other);
 }

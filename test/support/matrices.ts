@@ -1,5 +1,5 @@
 // Plain float64 arithmetic and seeded inputs, for the references that kernels are compared with.
-import { Random } from "../../src/data/random.ts";
+import { Draws } from "../../src/draws.ts";
 
 export const WIDTHS = [1, 13, 16, 17, 24, 277];
 
@@ -13,7 +13,7 @@ export const toRows = (values, width) =>
 
 /** Values that float32 holds exactly, so that a kernel and its reference start from the same numbers. */
 export function randomValues(count, seed, low = -1, high = 1) {
-  const random = new Random(seed, "values");
+  const random = new Draws(seed, "values");
   return range(count).map(() => Math.fround(low + (high - low) * random.uniform()));
 }
 

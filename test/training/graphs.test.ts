@@ -1,9 +1,11 @@
 // Graphs of awkward shapes.
 import { expect, test } from "vitest";
 import { indices, openDevice, Random, scope, startProfile, tensor } from "../../src/autograd/index.ts";
-import { createGraph, syntheticLending, train } from "../../src/index.ts";
+import { createGraph } from "../../src/data/load.ts";
+import { syntheticLending } from "../../src/data/synthetic.ts";
 import { DenseSignal, GcnLayer, Parameters } from "../../src/nn/index.ts";
 import { adjacencyMatrix, maskEdges } from "../../src/sparse/index.ts";
+import { train } from "../../src/study/train.ts";
 import { expectClose } from "../support/close.ts";
 import { bothWays, neighbourLists } from "../support/graphs.ts";
 import { randomValues, range } from "../support/matrices.ts";

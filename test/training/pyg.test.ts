@@ -2,15 +2,14 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test, vi } from "vitest";
 import { Adam, differentiate, Random, Selection, scope, tensor, zeros } from "../../src/autograd/index.ts";
-import { resolveRecipe } from "../../src/experiment/recipe.ts";
-import { GroupEstimate } from "../../src/fprompt/group-estimate.ts";
-import { groupMembers } from "../../src/fprompt/group-members.ts";
+import { groupMembers } from "../../src/groups/members.ts";
+import { Membership } from "../../src/groups/membership.ts";
 import { Backbone, featureSignal, Parameters, WithShuffled, zero } from "../../src/nn/index.ts";
 import { infomaxLoss } from "../../src/pretrain/infomax.ts";
 import { adjacencyMatrix } from "../../src/sparse/index.ts";
+import { resolveRecipe } from "../../src/study/recipe.ts";
 import { DeviceGraph } from "../../src/training/device-graph.ts";
 import { startTraining } from "../../src/training/fit.ts";
-import { Membership } from "../../src/training/groups/membership.ts";
 import { createTask } from "../../src/training/task.ts";
 import { expectClose } from "../support/close.ts";
 import { neighbourLists } from "../support/graphs.ts";

@@ -1,6 +1,7 @@
 // The default recipe on real data, as the mean of 10 runs. Each figure is a floor or a ceiling, in percent.
 import { expect, test } from "vitest";
-import { loadDataset, train } from "../../src/index.ts";
+import { loadDataset } from "../../src/data/datasets.ts";
+import { train } from "../../src/study/train.ts";
 import { dataDir } from "../support/real-data.ts";
 
 test.skipIf(!dataDir).each([

@@ -3,7 +3,7 @@ import { afterEach, expect, test, vi } from "vitest";
 import { full, openDevice, scope } from "../../src/autograd/index.ts";
 import { encode } from "../../src/data/encode.ts";
 import { syntheticLarge } from "../../src/data/index.ts";
-import { train } from "../../src/index.ts";
+import { train } from "../../src/study/train.ts";
 
 vi.mock("../../src/data/encode.ts", { spy: true });
 

@@ -1,10 +1,12 @@
 // What must hold of any training run.
 import { describe, expect, test } from "vitest";
 import { openDevice, scope } from "../../src/autograd/index.ts";
-import { drawSplit, Random } from "../../src/data/index.ts";
-import { resolveRecipe } from "../../src/experiment/recipe.ts";
-import { Run } from "../../src/experiment/run.ts";
-import { syntheticLending, train } from "../../src/index.ts";
+import { drawSplit } from "../../src/data/index.ts";
+import { syntheticLending } from "../../src/data/synthetic.ts";
+import { Draws } from "../../src/draws.ts";
+import { resolveRecipe } from "../../src/study/recipe.ts";
+import { Run } from "../../src/study/run.ts";
+import { train } from "../../src/study/train.ts";
 import { startTraining } from "../../src/training/fit.ts";
 import { expectLevel, heldMemory } from "../support/memory.ts";
 
@@ -70,7 +72,7 @@ describe("FPrompt", () => {
   });
 
   test("the group estimate copes with more columns than it solves for", async () => {
-    const random = new Random(1);
+    const random = new Draws(1);
     const column = (name, shift) => ({
       kind: "number",
       name,
@@ -89,7 +91,7 @@ describe("no leak from the test nodes", () => {
   const split = drawSplit(graph, 0);
 
   test("scrambling their labels and groups changes no score", async () => {
-    const random = new Random(3);
+    const random = new Draws(3);
     const scramble = (column) => ({
       ...column,
       codes: column.codes.map((code, row) => (split[row] === 2 ? random.below(2) : code)),
@@ -106,7 +108,7 @@ describe("no leak from the test nodes", () => {
   });
 
   test("random labels give an AUC near 0.5", async () => {
-    const labels = { ...graph.labels, codes: new Random(4).shuffle(graph.labels.codes.slice()) };
+    const labels = { ...graph.labels, codes: new Draws(4).shuffle(graph.labels.codes.slice()) };
     const { summary } = await train({ ...graph, labels }, { ...QUICK, runs: 4 });
     expect(Math.abs(summary.auc.mean - 0.5)).toBeLessThan(0.06);
   });

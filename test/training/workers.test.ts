@@ -2,7 +2,8 @@
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import { expect, test } from "vitest";
-import { syntheticLending, train } from "../../src/index.ts";
+import { syntheticLending } from "../../src/data/synthetic.ts";
+import { train } from "../../src/study/train.ts";
 import { heldMemory } from "../support/memory.ts";
 import { runNode } from "../support/processes.ts";
 

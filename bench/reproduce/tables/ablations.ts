@@ -1,7 +1,9 @@
 // What each part of FPrompt and of the default recipe contributes, and the paper's Figure 2.
-import type { CompareOptions, Variant } from "#lib/index";
+
 import { mean } from "#lib/metrics/utility";
 import { toMarkdown } from "#lib/report/table";
+import type { CompareOptions } from "#lib/study/compare";
+import type { Variant } from "#lib/study/entrants";
 import type { Source } from "../sources.ts";
 import { type Bench, panelsOf, paperSettings, resultTable, type Tables } from "../table.ts";
 

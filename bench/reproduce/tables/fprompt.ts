@@ -1,6 +1,8 @@
 // The FPrompt paper's Tables 2 to 5, 7 and 8, under its own settings.
-import type { CompareOptions, Variant } from "#lib/index";
+
 import { METHODS } from "#lib/methods/index";
+import type { CompareOptions } from "#lib/study/compare";
+import type { Variant } from "#lib/study/entrants";
 import { TABLE_2, TABLE_3, TABLE_4, TABLE_5, TABLE_7, TABLE_8 } from "../published.ts";
 import type { Source } from "../sources.ts";
 import { type Panel, type Published, paperSettings, resultTable, type Tables } from "../table.ts";

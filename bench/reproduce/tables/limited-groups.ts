@@ -1,10 +1,12 @@
 // Fairness with few known groups: FairGLite's ablations and sweeps, and the methods against the number known.
 import { mkdir, writeFile } from "node:fs/promises";
 import { SPLIT_NAMES } from "#lib/data/index";
-import type { Comparison, Variant } from "#lib/index";
 import { METRIC_TITLES } from "#lib/metrics/index";
 import { mean } from "#lib/metrics/utility";
-import { NO_VALUE, percent, toMarkdown } from "#lib/report/table";
+import { toMarkdown } from "#lib/report/table";
+import type { Comparison } from "#lib/study/compare";
+import type { Variant } from "#lib/study/entrants";
+import { NO_VALUE, percent } from "#lib/wording";
 import type { Source } from "../sources.ts";
 import { type Bench, panelsOf, resultTable, type Tables } from "../table.ts";
 

@@ -1,6 +1,6 @@
 // FairGLite's reconstruction term: h̃ᵢ·h̃ⱼ should tell linked pairs of nodes from others.
 import { binaryCrossEntropy, full, mean, type Tensor, tensor } from "../../autograd/index.ts";
-import { Random } from "../../data/index.ts";
+import { Draws } from "../../draws.ts";
 import { type Csr, edgeDot, Pattern } from "../../sparse/index.ts";
 import type { Task } from "../../training/index.ts";
 
@@ -9,7 +9,7 @@ const BATCHES = 16;
 const EDGES_PER_BATCH = 4096;
 
 /** Each edge with probability `share`, and for each a pair of the same node and a random one that is no neighbour. */
-export function samplePairs({ rowStart, columns, columnCount }: Csr, share: number, random: Random) {
+export function samplePairs({ rowStart, columns, columnCount }: Csr, share: number, random: Draws) {
   const starts = new Int32Array(rowStart.length);
   const partners: number[] = [];
   const linked: number[] = [];
@@ -36,7 +36,7 @@ export function reconstructionLoss({ graph, random }: Task): (embedding: Tensor)
   const links = graph.adjacency.pattern.toCsr();
   const linkCount = links.columns.length - graph.nodeCount;
   if (linkCount === 0) return () => full([], 0);
-  const draws = new Random(random.fork("pairs").nextKey());
+  const draws = new Draws(random.fork("pairs").nextKey());
   const batches = Array.from({ length: BATCHES }, () => {
     const { pairs, linked } = samplePairs(links, Math.min(1, EDGES_PER_BATCH / linkCount), draws);
     const pattern = new Pattern(pairs);

@@ -1,0 +1,51 @@
+// Small helpers for typed arrays.
+
+/** Marks a row whose label, group or category is not known. */
+export const UNKNOWN = -1;
+
+/** A value per row out of a list of names. */
+export interface Categories {
+  readonly names: readonly string[];
+  /** Indices into `names`, or UNKNOWN. */
+  readonly codes: Int32Array;
+}
+
+/** A copy with another length; new places hold zero. */
+export function resized<Items extends Int32Array | Float32Array>(items: Items, length: number): Items {
+  const copy = new (items.constructor as new (length: number) => Items)(length);
+  copy.set(items.subarray(0, length));
+  return copy;
+}
+
+export function joined(blocks: readonly Float32Array[]): Float32Array {
+  if (blocks.length === 1) return blocks[0];
+  const whole = new Float32Array(sum(blocks.map(({ length }) => length)));
+  let filled = 0;
+  for (const block of blocks) {
+    whole.set(block, filled);
+    filled += block.length;
+  }
+  return whole;
+}
+
+/** How many rows hold each code. Unknown rows are not counted. */
+export function tally({ names, codes }: Categories): number[] {
+  const counts = names.map(() => 0);
+  for (let row = 0; row < codes.length; row++) if (codes[row] >= 0) counts[codes[row]]++;
+  return counts;
+}
+
+export function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+export type RowValues = Float32Array | Int32Array | Uint8Array;
+
+/** The given rows of a row-major table. */
+export function pickRows<Values extends RowValues>(values: Values, rows: Int32Array, width = 1): Values {
+  const picked = new (values.constructor as new (length: number) => Values)(rows.length * width);
+  for (let i = 0, place = 0; i < rows.length; i++) {
+    for (let cell = rows[i] * width, end = cell + width; cell < end; ) picked[place++] = values[cell++];
+  }
+  return picked;
+}

@@ -1,0 +1,42 @@
+// The columns that a model may read, as they were loaded. Labels and groups are not among them.
+
+import type { Categories } from "../arrays.ts";
+import type { Notation } from "../io/index.ts";
+
+/** A column of numbers, unscaled. A missing cell is NaN. */
+export interface NumberFeature {
+  readonly kind: "number";
+  readonly name: string;
+  readonly values: Float32Array;
+  /** Some cell had a percent sign, and so was divided by 100. */
+  readonly percent?: true;
+  readonly notation?: Notation;
+}
+
+export interface CategoryFeature extends Categories {
+  readonly kind: "category";
+  readonly name: string;
+}
+
+export type Feature = NumberFeature | CategoryFeature;
+
+/** The columns that had a role other than feature, spelled as in the table. */
+export interface Schema {
+  readonly id?: string;
+  readonly label?: string;
+  readonly sensitive: readonly string[];
+  /** Where columns were cut into ranges, as in `age=25`. */
+  readonly cut?: readonly string[];
+  readonly split?: string;
+}
+
+export interface FeatureTable {
+  /** For messages and reports. A generated graph's name says "synthetic". */
+  readonly name: string;
+  readonly nodeCount: number;
+  readonly schema: Schema;
+  /** Every column that has no role and was not dropped. */
+  readonly features: readonly Feature[];
+  /** The sensitive columns before any cut. Only `sensitiveAsFeature` lets a model see them. */
+  readonly sensitiveFeatures: readonly Feature[];
+}

@@ -1,0 +1,17 @@
+// The fingerprint of a graph.
+
+import { createHash } from "node:crypto";
+import type { Graph } from "./graph.ts";
+
+/** SHA-256 of all that training reads, so that it is the same however the files were saved. */
+export function hashGraph({ ids, features, sensitiveFeatures, labels, groups, split, links }: Graph): string {
+  const hash = createHash("sha256");
+  const withArraysHashed = (key: string, value: unknown) => {
+    if (key === "notation" || key === "percent") return undefined;
+    if (!ArrayBuffer.isView(value)) return value;
+    hash.update(new Uint8Array(value.buffer, value.byteOffset, value.byteLength));
+    return value.byteLength;
+  };
+  const rest = JSON.stringify([features, sensitiveFeatures, labels, groups, split, links], withArraysHashed);
+  return hash.update(rest).update(JSON.stringify(ids)).digest("hex");
+}

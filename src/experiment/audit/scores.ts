@@ -1,6 +1,0 @@
-// Audits decisions that are already coded as classes and groups, such as a training run's test rows.
-import { Random } from "../../data/random.ts";
-import { type Audit, type AuditInput, auditDecisions } from "../../metrics/index.ts";
-
-export const auditScores = (input: AuditInput, seed = 0): Audit =>
-  auditDecisions(input, new Random(seed, "audit"));

@@ -1,0 +1,113 @@
+// Decides what one run's methods may see. The test labels and groups stop here.
+
+import { sum, tally, UNKNOWN } from "../arrays.ts";
+import { drawSplit, type Feature, type Graph, SPLIT_NAMES, type Split } from "../data/index.ts";
+import { Draws } from "../draws.ts";
+import { InputError } from "../errors.ts";
+import { MIN_GROUP_SIZE } from "../metrics/index.ts";
+import { LEAST_KNOWN } from "./estimator.ts";
+
+const TEST = SPLIT_NAMES.indexOf("test");
+
+/** In the table's order, and without the test rows' labels and groups. */
+export interface Supervision {
+  readonly split: Split;
+  readonly labels: Int32Array;
+  readonly knownGroups: Int32Array;
+  /** The rows outside the test split whose group is not given. */
+  readonly hidden: Int32Array;
+  readonly classCount: number;
+  readonly groupCount: number;
+  readonly favourable: number;
+}
+
+export interface Disclosure {
+  readonly supervision: Supervision;
+  /** The groups that are large enough to learn from. `supervision` numbers them in this order. */
+  readonly groupNames: readonly string[];
+  /** The graph to encode and to score: it has no labels, and no groups that were to be hidden. */
+  readonly visible: Graph;
+  readonly notes: readonly string[];
+}
+
+function masked(codes: Int32Array, isShown: (row: number) => boolean): Int32Array {
+  return codes.map((code, row) => (isShown(row) ? code : UNKNOWN));
+}
+
+function maskedFeature(feature: Feature, isShown: (row: number) => boolean): Feature {
+  return feature.kind === "category"
+    ? { ...feature, codes: masked(feature.codes, isShown) }
+    : { ...feature, values: feature.values.map((value, row) => (isShown(row) ? value : Number.NaN)) };
+}
+
+function withFewGroups(graph: Graph, split: Split, knownGroups: number, seed: number): Graph {
+  const { groups } = graph;
+  if (!groups)
+    throw new InputError("There are no groups to hide. Name the sensitive column with --sensitive.");
+  const candidates = [...split.keys()].filter((row) => split[row] !== TEST && groups.codes[row] !== UNKNOWN);
+  const count = knownGroups <= 1 ? Math.round(knownGroups * candidates.length) : knownGroups;
+  const shown = new Set(new Draws(seed, "known groups").shuffle(candidates).slice(0, count));
+  const isShown = (row: number) => shown.has(row);
+  return {
+    ...graph,
+    groups: { ...groups, codes: masked(groups.codes, isShown) },
+    sensitiveFeatures: graph.sensitiveFeatures.map((feature) => maskedFeature(feature, isShown)),
+  };
+}
+
+/** The groups of a graph as positions in `names`. */
+export function groupCodes({ groups, nodeCount }: Graph, names: readonly string[]): Int32Array {
+  if (!groups) return new Int32Array(nodeCount).fill(UNKNOWN);
+  const positions = groups.names.map((name) => names.indexOf(name));
+  return groups.codes.map((code) => (code === UNKNOWN ? UNKNOWN : positions[code]));
+}
+
+function checkSplit({ name }: Graph, split: Split, labels: Int32Array): void {
+  for (const part of ["train", "val"] as const) {
+    const code = SPLIT_NAMES.indexOf(part);
+    if (!split.some((given, row) => given === code && labels[row] !== UNKNOWN)) {
+      throw new InputError(
+        `${name} has no labelled row to ${part === "val" ? "validate" : part} on. Add rows, or mend the split.`,
+      );
+    }
+  }
+}
+
+/** A known member stands for some hidden ones too, so a large group can be learnt from a few. */
+function learnableGroups(names: readonly string[], codes: Int32Array, hiddenCount: number) {
+  const sizes = tally({ names, codes });
+  const knownShare = sum(sizes) / Math.max(1, sum(sizes) + hiddenCount);
+  const least = Math.max(LEAST_KNOWN, Math.ceil(MIN_GROUP_SIZE * knownShare));
+  const notes = names
+    .filter((_, group) => sizes[group] < least)
+    .map(
+      (name) =>
+        `Group "${name}" has under ${least} known members to learn from, so its gaps were not controlled.`,
+    );
+  return { groupNames: names.filter((_, group) => sizes[group] >= least), notes };
+}
+
+export function disclose(graph: Graph, seed: number, knownGroups: number | undefined): Disclosure {
+  const { labels } = graph;
+  if (!labels) throw new InputError(`${graph.name} was loaded with no label. Name its column with --label.`);
+  // A split that is balanced by group would carry a trace of the hidden ones.
+  const split = drawSplit(knownGroups === undefined ? graph : { ...graph, groups: undefined }, seed);
+  checkSplit(graph, split, labels.codes);
+  const isOutsideTest = (row: number) => split[row] !== TEST;
+  const shown = knownGroups === undefined ? graph : withFewGroups(graph, split, knownGroups, seed);
+
+  const stated = masked(shown.groups?.codes ?? new Int32Array(graph.nodeCount).fill(UNKNOWN), isOutsideTest);
+  const hidden = Int32Array.from(split.keys()).filter((row) => isOutsideTest(row) && stated[row] === UNKNOWN);
+  const { groupNames, notes } = learnableGroups(shown.groups?.names ?? [], stated, hidden.length);
+
+  const supervision = {
+    split,
+    labels: masked(labels.codes, isOutsideTest),
+    knownGroups: masked(groupCodes(shown, groupNames), isOutsideTest),
+    hidden,
+    classCount: labels.names.length,
+    groupCount: groupNames.length,
+    favourable: labels.favourable,
+  };
+  return { supervision, groupNames, visible: { ...shown, labels: undefined }, notes };
+}

@@ -1,0 +1,114 @@
+// Collects edges as they were listed, and merges them into undirected links.
+import { resized } from "../../arrays.ts";
+import { counted } from "../../wording.ts";
+import { checkLimit, LIMITS } from "../limits.ts";
+
+/** Undirected links in CSR form: each stands in both its rows, sorted, with no self-loop or repeat. */
+export interface Links {
+  readonly rowStart: Int32Array;
+  readonly neighbours: Int32Array;
+  /** Positive and finite; absent when every link weighs 1. */
+  readonly weights?: Float32Array;
+}
+
+export class EdgeList {
+  /** The two rows of each edge, side by side. */
+  #ends: Int32Array;
+  #weights: Float32Array | undefined;
+  #count = 0;
+  #selfLoops = 0;
+  #weightless = 0;
+  readonly #nodeCount: number;
+
+  constructor(nodeCount: number, expected = 1024) {
+    this.#nodeCount = nodeCount;
+    this.#ends = new Int32Array(2 * Math.max(expected, 1));
+  }
+
+  add(source: number, target: number, weight = 1): void {
+    if (source === target) this.#selfLoops++;
+    else if (Math.fround(weight) === 0) this.#weightless++;
+    else {
+      if (2 * this.#count === this.#ends.length) this.#grow();
+      if (weight !== 1) this.#weights ??= new Float32Array(this.#ends.length / 2).fill(1, 0, this.#count);
+      if (this.#weights) this.#weights[this.#count] = weight;
+      this.#ends[2 * this.#count] = source;
+      this.#ends[2 * this.#count++ + 1] = target;
+    }
+  }
+
+  #grow(): void {
+    checkLimit("The edge list", this.#count + 1, LIMITS.edges, "edges", "Keep the strongest ones.");
+    const capacity = Math.min(2 * this.#count, LIMITS.edges);
+    this.#ends = resized(this.#ends, 2 * capacity);
+    this.#weights &&= resized(this.#weights, capacity);
+  }
+
+  /** Merges repeats, which keep their largest weight. The list is spent afterwards. */
+  finish(nodeCount = this.#nodeCount): { links: Links; summary: string } {
+    const links = withoutRepeats(this.#sorted(nodeCount));
+    const linkCount = links.neighbours.length / 2;
+    const changes = [
+      [this.#count - linkCount, "repeat", "merged"],
+      [this.#selfLoops, "self-loop", "ignored"],
+      [this.#weightless, "zero-weight edge", "ignored"],
+    ] as const;
+    const parts = changes.flatMap(([count, noun, fate]) => (count ? `${counted(count, noun)} ${fate}` : []));
+    const total = counted(linkCount, links.weights ? "weighted undirected link" : "undirected link");
+    return { links, summary: [total, ...parts].join(", ") };
+  }
+
+  /** Two counting sorts: the matrix is symmetric, so transposing it puts each row in order. */
+  #sorted(nodeCount: number): Links {
+    const ends = this.#ends.subarray(0, 2 * this.#count);
+    const rowStart = new Int32Array(nodeCount + 1);
+    for (let end = 0; end < ends.length; end++) rowStart[ends[end] + 1]++;
+    for (let row = 0; row < nodeCount; row++) rowStart[row + 1] += rowStart[row];
+
+    const given = this.#weights;
+    const neighbours = new Int32Array(ends.length);
+    const weights = given && new Float32Array(ends.length);
+    const next = rowStart.slice();
+    for (let end = 0; end < ends.length; end++) {
+      const entry = next[ends[end]]++;
+      neighbours[entry] = ends[end ^ 1];
+      if (weights) weights[entry] = given[end >> 1];
+    }
+    return transposed({ rowStart, neighbours, weights }, ends);
+  }
+}
+
+function transposed(links: Links, neighbours: Int32Array): Links {
+  const { rowStart, neighbours: from, weights: fromWeights } = links;
+  const weights = fromWeights && new Float32Array(from.length);
+  const next = rowStart.slice();
+  for (let row = 0; row + 1 < rowStart.length; row++) {
+    for (let entry = rowStart[row]; entry < rowStart[row + 1]; entry++) {
+      const place = next[from[entry]]++;
+      neighbours[place] = row;
+      if (weights) weights[place] = fromWeights[entry];
+    }
+  }
+  return { rowStart, neighbours, weights };
+}
+
+/** Compacts sorted rows in place. */
+function withoutRepeats({ rowStart, neighbours, weights }: Links): Links {
+  let kept = 0;
+  let entry = 0;
+  for (let row = 1; row < rowStart.length; row++) {
+    for (let previous = -1; entry < rowStart[row]; entry++) {
+      if (neighbours[entry] !== previous) {
+        previous = neighbours[entry];
+        if (weights) weights[kept] = weights[entry];
+        neighbours[kept++] = previous;
+      } else if (weights) weights[kept - 1] = Math.max(weights[kept - 1], weights[entry]);
+    }
+    rowStart[row] = kept;
+  }
+  return {
+    rowStart,
+    neighbours: neighbours.slice(0, kept),
+    ...(weights && { weights: weights.slice(0, kept) }),
+  };
+}

@@ -1,0 +1,79 @@
+// Row ids: checked when read, and matched as text first, then as numbers where that is exact and unambiguous.
+import { UNKNOWN } from "../arrays.ts";
+import { quoted } from "../wording.ts";
+import { cellText, cleanCell } from "./table/cells.ts";
+import { plainNumber } from "./table/digits.ts";
+import { textsOf } from "./table/parse.ts";
+import { cellError, columnOf, type Table } from "./table/table.ts";
+
+const AMBIGUOUS = -2;
+/** Whole numbers below this are read exactly. */
+const EXACT = 1e15;
+
+/** The ids in a column, or the 0-based row numbers when none is named. */
+export function idsOf(table: Table, name?: string): string[] {
+  if (name === undefined) return Array.from({ length: table.rowCount }, (_, row) => String(row));
+  const column = columnOf(table, name);
+  const ids = textsOf(table, column);
+  const empty = ids.indexOf("");
+  if (empty >= 0) throw cellError(table, column, empty, "the id is empty. Give each row its own id.");
+  // Each distinct text is kept once, beside the empty one.
+  if (!column.numbers && column.texts.length > ids.length) return ids;
+  const seen = new Set<string>();
+  const repeat = ids.findIndex((id) => seen.size === seen.add(id).size);
+  if (repeat < 0) return ids;
+  const first = table.place(ids.indexOf(ids[repeat]));
+  throw cellError(
+    table,
+    column,
+    repeat,
+    `the id ${quoted(ids[repeat])} is also on ${first}. Give each row its own id.`,
+  );
+}
+
+/** Finds rows by id. */
+export class IdIndex {
+  readonly #ids: readonly string[];
+  /** Rows by the id's number: an array for small numbers, a map for the rest. */
+  readonly #small: Int32Array;
+  readonly #large = new Map<number, number>();
+  #byText: Map<string, number> | undefined;
+
+  constructor(ids: readonly string[]) {
+    this.#ids = ids;
+    this.#small = new Int32Array(4 * ids.length + 1024).fill(UNKNOWN);
+    ids.forEach((id, row) => {
+      const value = plainNumber(id, 0, id.length);
+      if (!Number.isInteger(value) || Math.abs(value) >= EXACT) return;
+      const entry = this.#byNumber(value) === UNKNOWN ? row : AMBIGUOUS;
+      if (value >= 0 && value < this.#small.length) this.#small[value] = entry;
+      else this.#large.set(value, entry);
+    });
+  }
+
+  /** The row with this id, or UNKNOWN. */
+  rowOf(id: unknown): number {
+    const row = typeof id === "number" ? this.#byNumber(id) : UNKNOWN;
+    if (row >= 0) return row;
+    const text = cleanCell(cellText(id));
+    const exact = this.rowAt(text, 0, text.length);
+    // A spreadsheet may have given the id thousands separators.
+    return exact === UNKNOWN && /^[1-9]\d{0,2}([,\s'’]\d{3})+$/.test(text)
+      ? this.rowOf(text.replace(/\D/g, ""))
+      : exact;
+  }
+
+  /** The row whose id is text[start, end), or UNKNOWN. */
+  rowAt(text: string, start: number, end: number): number {
+    // If just one id has this value, it is also the only one that could match as text.
+    const row = this.#byNumber(plainNumber(text, start, end));
+    if (row >= 0) return row;
+    this.#byText ??= new Map(this.#ids.map((id, index) => [id, index]));
+    return this.#byText.get(text.slice(start, end)) ?? UNKNOWN;
+  }
+
+  #byNumber(value: number): number {
+    if (value >>> 0 === value && value < this.#small.length) return this.#small[value];
+    return this.#large.get(value) ?? UNKNOWN;
+  }
+}

@@ -1,0 +1,135 @@
+// One column while it is read: plain numbers go straight to float32, and each other text is kept once.
+import { joined, resized } from "../../arrays.ts";
+import { cellText, cleanCell, type DecimalMark, provenMark } from "./cells.ts";
+import type { DateOrder } from "./dates.ts";
+import { NO_MARK, NumberScanner, plainNumber } from "./digits.ts";
+
+export interface Column {
+  readonly name: string;
+  /** The distinct cells that are not in `numbers`. The first is "". */
+  readonly texts: readonly string[];
+  /** Per row, an index into `texts`. Absent when all would be 0. */
+  readonly codes?: Int32Array;
+  /** Per row, the plain number or NaN. Absent when the column was read as text. */
+  readonly numbers?: Float32Array;
+  /** The decimal mark, if an option, one of the cells or very many doubtful ones settled it. */
+  readonly mark?: DecimalMark;
+  readonly markIsGuessed?: boolean;
+  /** The order of its dates, if that is known from elsewhere. */
+  readonly order?: DateOrder;
+}
+
+const scanner = new NumberScanner();
+
+export function cellEnd(text: string, from: number, lineEnd: number, separator: number): number {
+  let end = from;
+  while (end < lineEnd && text.charCodeAt(end) !== separator) end++;
+  return end;
+}
+
+export class ColumnBuilder {
+  readonly #name: string;
+  readonly #texts = [""];
+  readonly #codeOf = new Map([["", 0]]);
+  readonly #likelyMark: () => DecimalMark | undefined;
+  #codes: Int32Array | undefined;
+  /** Numbers grow by blocks: one growing array would leave twice the table behind as garbage. */
+  readonly #fullBlocks: Float32Array[] = [];
+  #block: Float32Array | undefined;
+  #blockStart = 0;
+  #capacity = 0;
+  #mark: DecimalMark | undefined;
+  #markIsGuessed = false;
+  /** Until the mark is known, only whole numbers count as plain. */
+  #markCode = NO_MARK;
+
+  /** `likelyMark` is taken once very many cells such as `1.234` have left the mark in doubt. */
+  constructor(
+    name: string,
+    asText: boolean,
+    mark: DecimalMark | undefined,
+    likelyMark: () => DecimalMark | undefined,
+  ) {
+    this.#name = name;
+    this.#block = asText ? undefined : new Float32Array(0);
+    this.#likelyMark = likelyMark;
+    this.#settle(mark);
+  }
+
+  get mark(): DecimalMark | undefined {
+    return this.#mark;
+  }
+
+  /** Makes room for more rows, once all earlier ones are complete. */
+  extend(rows: number): void {
+    this.#blockStart = this.#capacity;
+    this.#capacity += rows;
+    if (this.#block?.length) this.#fullBlocks.push(this.#block);
+    this.#block &&= new Float32Array(rows);
+    if (this.#codes && this.#codes.length < this.#capacity) {
+      this.#codes = resized(this.#codes, Math.ceil(1.5 * this.#capacity));
+    }
+  }
+
+  /** Takes the cell that starts at `start` in a line with no quotes, and returns where it ends. */
+  addFromLine(row: number, text: string, start: number, lineEnd: number, separator: number): number {
+    const value = scanner.scan(text, start, lineEnd, this.#markCode === separator ? NO_MARK : this.#markCode);
+    const end = cellEnd(text, scanner.stop, lineEnd, separator);
+    if (!this.#addNumber(row, end === scanner.stop ? value : Number.NaN))
+      this.#addText(row, text.slice(start, end));
+    return end;
+  }
+
+  addCell(row: number, cell: string): void {
+    if (!this.#addNumber(row, plainNumber(cell, 0, cell.length, this.#markCode))) this.#addText(row, cell);
+  }
+
+  addValue(row: number, value: unknown): void {
+    if (typeof value !== "number" || !this.#addNumber(row, value)) this.addCell(row, cellText(value));
+  }
+
+  finish(rowCount: number): Column {
+    const last = this.#block?.subarray(0, rowCount - this.#blockStart);
+    return {
+      name: this.#name,
+      texts: this.#texts,
+      codes: this.#codes?.subarray(0, rowCount),
+      numbers: last && joined([...this.#fullBlocks.splice(0), last]),
+      mark: this.#mark,
+      markIsGuessed: this.#markIsGuessed,
+    };
+  }
+
+  #addNumber(row: number, value: number): boolean {
+    if (!this.#block) return false;
+    const fits = Math.abs(value) < 3.4e38;
+    this.#block[row - this.#blockStart] = fits ? value : Number.NaN;
+    return fits;
+  }
+
+  #addText(row: number, cell: string): void {
+    const text = cleanCell(cell);
+    if (text === "") return;
+    let code = this.#codeOf.get(text);
+    if (code === undefined) {
+      if (!this.#mark && /[.,]\d/.test(text)) {
+        const tired = this.#texts.length > 1000 && !text.includes(",");
+        const proven = provenMark(text);
+        this.#settle(proven ?? (tired ? this.#likelyMark() : undefined));
+        this.#markIsGuessed = !proven && this.#mark !== undefined;
+      }
+      // It may be plain after all, now that it is clean and the mark may be known.
+      if (this.#block && this.#addNumber(row, plainNumber(text, 0, text.length, this.#markCode))) return;
+      // A long slice would keep its whole piece of the file alive.
+      code = this.#texts.push(` ${text}`.slice(1)) - 1;
+      this.#codeOf.set(this.#texts[code], code);
+    }
+    this.#codes ??= new Int32Array(this.#capacity);
+    this.#codes[row] = code;
+  }
+
+  #settle(mark: DecimalMark | undefined): void {
+    this.#mark = mark;
+    this.#markCode = mark?.charCodeAt(0) ?? NO_MARK;
+  }
+}

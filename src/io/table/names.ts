@@ -1,0 +1,46 @@
+// Finds a column by its name, whatever its case and spacing.
+import { InputError } from "../../errors.ts";
+import { listed, quoted } from "../../wording.ts";
+import { nameKey } from "./cells.ts";
+
+export class ColumnNames {
+  readonly #exact: Map<string, number>;
+  #loose: Map<string, number[]> | undefined;
+  readonly #place: string;
+  readonly #names: readonly string[];
+
+  constructor(place: string, names: readonly string[]) {
+    this.#place = place;
+    this.#names = names;
+    this.#exact = new Map(names.map((name, index) => [name, index]));
+  }
+
+  /** The column's position, if there is one. The exact spelling wins over a loose one. */
+  find(name: string): number | undefined {
+    const exact = this.#exact.get(name);
+    if (exact !== undefined) return exact;
+    const matches = this.#looseIndex().get(nameKey(name)) ?? [];
+    if (matches.length < 2) return matches[0];
+    const candidates = listed(matches.map((index) => this.#names[index]));
+    throw new InputError(`${this.#place}: ${quoted(name)} could be any of ${candidates}. Spell it exactly.`);
+  }
+
+  require(name: string, remedy = "Check the spelling."): number {
+    const index = this.find(name);
+    if (index !== undefined) return index;
+    throw new InputError(
+      `${this.#place} has no column ${quoted(name)}. Its columns are ${listed(this.#names, 20)}. ${remedy}`,
+    );
+  }
+
+  #looseIndex(): Map<string, number[]> {
+    if (this.#loose) return this.#loose;
+    const loose = new Map<string, number[]>();
+    this.#names.forEach((name, index) => {
+      const key = nameKey(name);
+      loose.set(key, [...(loose.get(key) ?? []), index]);
+    });
+    this.#loose = loose;
+    return loose;
+  }
+}

@@ -1,0 +1,161 @@
+// Turns a column that was read into texts, numbers or categories.
+import { type Categories, UNKNOWN } from "../../arrays.ts";
+import { quoted } from "../../wording.ts";
+import {
+  type DecimalMark,
+  hasTwoReadings,
+  isMissing,
+  isMissingNumber,
+  numberOf,
+  truthOf,
+  valueKey,
+  writtenNumber,
+} from "./cells.ts";
+import type { Column } from "./column.ts";
+import { isDate, provenOrder } from "./dates.ts";
+import { cellError, type Table } from "./table.ts";
+
+/** Each row's cell. */
+export function textsOf(table: Table, column: Column): string[] {
+  const { texts, codes } = spelledOut(table, column);
+  return Array.from(codes, (code) => texts[code]);
+}
+
+/** The first row that holds one of a column's texts. */
+export const firstRowOf = ({ codes }: Column, code: number) => codes?.indexOf(code) ?? 0;
+
+/** The column's own decimal mark, or else the one that the other columns agree on. */
+function knownMark(table: Table, column: Column): DecimalMark | undefined {
+  if (column.mark) return column.mark;
+  const marks = new Set(table.columns.flatMap(({ mark }) => mark ?? []));
+  return marks.size === 1 ? [...marks][0] : undefined;
+}
+
+/** Whether a cell such as `1.234` is in doubt, and nothing in the table settles it. */
+export const hasGuessedMark = (table: Table, column: Column) =>
+  column.markIsGuessed || (!knownMark(table, column) && column.texts.some(hasTwoReadings));
+
+/** Undefined where a cell could mean two numbers. With no sign of decimal commas, a point is a decimal point. */
+export function settledMark(table: Table, column: Column): DecimalMark | undefined {
+  if (column.mark || !column.texts.some(hasTwoReadings)) return column.mark ?? ".";
+  const hasComma = column.texts.some((text) => text.includes(",") && hasTwoReadings(text));
+  return knownMark(table, column) ?? (hasComma || table.separator === ";" ? undefined : ".");
+}
+
+/** The mark to read a column with. */
+export function markOf(table: Table, column: Column): DecimalMark {
+  const mark = settledMark(table, column);
+  if (mark) return mark;
+  const doubtful = column.texts.filter(hasTwoReadings);
+  const cell = doubtful.find((text) => text.includes(",")) ?? doubtful[0];
+  const readings = `${writtenNumber(cell, ".")} or ${writtenNumber(cell, ",")}`;
+  const row = firstRowOf(column, column.texts.indexOf(cell));
+  throw cellError(
+    table,
+    column,
+    row,
+    `${quoted(cell)} could be ${readings}. Pass --decimal . or --decimal ,`,
+  );
+}
+
+/** Each row's number, NaN where it is missing; in full precision if the column was read as text. */
+export function numbersOf(table: Table, column: Column, remedy = "Correct the cell or leave it empty.") {
+  const { texts, codes, numbers } = column;
+  const values = numbers ?? new Float64Array(table.rowCount).fill(Number.NaN);
+  if (!codes) return values;
+
+  const mark = markOf(table, column);
+  const order = column.order ?? provenOrder(texts);
+  const parsed = texts.map((text, code) => {
+    const value = numberOf(text, mark, order);
+    if (Number.isFinite(Math.fround(value)) || isMissingNumber(text)) return value;
+    const problem = isDate(text)
+      ? "could have its day or its month first. Write dates as 2024-01-31."
+      : `${Number.isNaN(value) ? "is not a number" : "is too large"}. ${remedy}`;
+    throw cellError(table, column, firstRowOf(column, code), `${quoted(text)} ${problem}`);
+  });
+  for (let row = 0; row < codes.length; row++) if (codes[row] > 0) values[row] = parsed[codes[row]];
+  const stray = strayCode(column, values);
+  if (stray < 0) return values;
+  throw cellError(
+    table,
+    column,
+    firstRowOf(column, stray),
+    `${quoted(texts[stray])} stands among numbers. ${remedy}`,
+  );
+}
+
+/** A date, or a yes or no, in a column of other numbers: often a spreadsheet's doing. */
+function strayCode({ texts, codes }: Column, values: Float32Array | Float64Array): number {
+  const truth = texts.findIndex((text) => !Number.isNaN(truthOf(text)));
+  if (truth >= 0 && values.some((value) => value !== 0 && value !== 1 && !Number.isNaN(value))) return truth;
+  const dates = texts.map(isDate);
+  const hasOthers = () => values.some((value, row) => !Number.isNaN(value) && !dates[codes?.[row] ?? 0]);
+  return dates.includes(true) && hasOthers() ? dates.indexOf(true) : -1;
+}
+
+export interface ParsedCategories extends Categories {
+  /** Spellings that were merged into another, such as `male` into `Male`. */
+  readonly merged: readonly string[];
+}
+
+/** The distinct values in sorted order, numbers first. Missing cells, and the values in `absent`, are unknown. */
+export function categoriesOf(table: Table, column: Column, absent: readonly string[] = []): ParsedCategories {
+  const { texts, codes } = spelledOut(table, column);
+  const mark = column.mark ?? (texts.some((text) => /\d[.,]\d/.test(text)) && knownMark(table, column));
+  const absentKeys = new Set(absent.map((text) => valueKey(text)));
+  const keys = texts.map((text) => (isMissing(text) ? undefined : valueKey(text, mark || ".")));
+
+  const spellings = new Map<string, string>();
+  const merged: string[] = [];
+  keys.forEach((key, code) => {
+    if (key === undefined || absentKeys.has(key)) return;
+    const text = /[.,]/.test(texts[code]) && Number.isFinite(Number(key)) ? key : texts[code];
+    const [kept, other] = [text, spellings.get(key) ?? text].sort(bySpelling);
+    spellings.set(key, kept);
+    if (other !== kept) merged.push(other);
+  });
+
+  const order = [...spellings.keys()].sort(byValue);
+  const codeOf = new Map(order.map((key, code) => [key as string | undefined, code]));
+  const recode = keys.map((key) => codeOf.get(key) ?? UNKNOWN);
+  return {
+    names: order.map((key) => spellings.get(key) ?? key),
+    codes: codes.map((code) => recode[code]),
+    merged,
+  };
+}
+
+const byText = (a: string, b: string) => Number(a > b) - Number(a < b);
+const bySpelling = (a: string, b: string) => a.length - b.length || byText(a, b);
+
+function byValue(a: string, b: string): number {
+  const [x, y] = [Number(a), Number(b)];
+  return Number(Number.isNaN(x)) - Number(Number.isNaN(y)) || x - y || byText(a, b);
+}
+
+/** The column with its plain numbers turned back into text. */
+function spelledOut(table: Table, column: Column): { texts: readonly string[]; codes: Int32Array } {
+  const { numbers } = column;
+  if (!numbers) return { texts: column.texts, codes: column.codes ?? new Int32Array(table.rowCount) };
+  const texts = [...column.texts];
+  const codes = column.codes?.slice() ?? new Int32Array(table.rowCount);
+  const codeOf = new Map<number, number>();
+  numbers.forEach((value, row) => {
+    if (codes[row] > 0 || Number.isNaN(value)) return;
+    if (Math.abs(value) >= 2 ** 24) {
+      throw cellError(
+        table,
+        column,
+        row,
+        "long numbers stand among text. Name it in --categorical or --drop.",
+      );
+    }
+    if (!codeOf.has(value)) {
+      const text = String(Number.isInteger(value) ? value : Number(value.toPrecision(7)));
+      codeOf.set(value, texts.push(text.replace(".", column.mark ?? ".")) - 1);
+    }
+    codes[row] = codeOf.get(value) ?? 0;
+  });
+  return { texts, codes };
+}

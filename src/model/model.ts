@@ -1,0 +1,113 @@
+// A trained model: weights and rules on the host, with nothing about any one person.
+import { z } from "zod";
+import { type Device, Scope, scope } from "../autograd/index.ts";
+import { type Graph, loadGraphFor, relink } from "../data/index.ts";
+import { InputError } from "../errors.ts";
+import { checkOutputFile, readSafetensors } from "../io/index.ts";
+import { parseOptions } from "../options.ts";
+import {
+  checkRoomFor,
+  customMethod,
+  DeviceGraph,
+  deviceOf,
+  type Method,
+  profiled,
+  Scorer,
+} from "../training/index.ts";
+import { Context } from "./context/context.ts";
+import { readKnownGraph } from "./context/known-graph.ts";
+import { decodeModel, encodeModel, type ModelState } from "./model-file.ts";
+import { inputOf, isGraph, predictSchema, scoringSchema, type TableSource } from "./model-input.ts";
+import { predictionsOf, type ScoredTable } from "./predictions.ts";
+
+export type PredictOptions = z.input<typeof predictSchema>;
+
+export class Model {
+  readonly state: ModelState;
+  /** What owns the memory of its contexts, on each device. The model itself holds none there. */
+  readonly #contexts = new Map<Device, Scope>();
+
+  constructor(state: ModelState) {
+    this.state = state;
+  }
+
+  /** Scores every row of a graph, or of a table that it reads by the rules of its training. */
+  async predict(source: Graph | TableSource, given: PredictOptions = {}): Promise<ScoredTable> {
+    const options = parseOptions(predictSchema, given);
+    const { blueprint, weights, linkRule, classes, encoding } = this.state;
+    const linking = { signal: options.signal, onProgress: options.onProgress, threads: options.threads };
+    const device = deviceOf(options);
+    const linked = await (isGraph(source)
+      ? relink(source, linkRule, linking)
+      : loadGraphFor(this.state, { ...source, ...linking }));
+    options.signal?.throwIfAborted();
+
+    checkRoomFor(linked, encoding);
+    const input = inputOf(linked, this.state);
+    const score = () => {
+      const graph = new DeviceGraph({ ...input, links: linked.links });
+      const scorer = Scorer.restored(blueprint, weights);
+      const certified = options.certify ? scorer.certified(graph, blueprint.settings.threshold) : undefined;
+      if (options.certify && !certified) {
+        throw new InputError(
+          `${blueprint.method.name} gives no certificate. Train graphpar, or leave out certify.`,
+        );
+      }
+      return {
+        probabilities: graph.order.restore(scorer.probabilities(graph), blueprint.classCount),
+        ...(certified && { certified: graph.order.restore(certified) }),
+      };
+    };
+    const { probabilities, ...certificate } = await profiled(options, async () =>
+      scope(score, device),
+    ).finally(() => device.trim());
+    const scored = { ids: linked.ids, classes: classes.names, probabilities, notes: input.notes };
+    return {
+      ...predictionsOf(scored, blueprint.settings.threshold),
+      ...certificate,
+      summary: linked.summary,
+    };
+  }
+
+  /** Prepares a known graph, against which newcomers can then be scored. */
+  async context(source: Graph | TableSource, given: z.input<typeof scoringSchema> = {}): Promise<Context> {
+    const { signal, onProgress, ...choice } = parseOptions(scoringSchema, given);
+    const device = deviceOf(choice);
+    const known = await readKnownGraph(source, this.state, { signal, onProgress, threads: choice.threads });
+    signal?.throwIfAborted();
+    if (!this.#contexts.has(device)) this.#contexts.set(device, new Scope(device));
+    const owner = new Scope(device).moveTo(this.#contexts.get(device));
+    try {
+      return new Context(this.state, known, owner);
+    } catch (error) {
+      owner.dispose();
+      throw error;
+    }
+  }
+
+  /** The file is replaced whole or not at all. */
+  async save(path: string): Promise<void> {
+    await (await checkOutputFile(path)).write(this.toBytes());
+  }
+
+  toBytes(): Uint8Array {
+    return encodeModel(this.state);
+  }
+
+  /** Disposes of its contexts. */
+  dispose(): void {
+    for (const [device, owner] of this.#contexts) {
+      owner.dispose();
+      device.trim();
+    }
+    this.#contexts.clear();
+  }
+}
+
+const loadModelSchema = z.strictObject({ method: customMethod.optional() });
+
+/** A model of your own method needs that method again. */
+export async function loadModel(path: string, given: { readonly method?: Method } = {}): Promise<Model> {
+  const { method } = parseOptions(loadModelSchema, given);
+  return new Model(decodeModel(await readSafetensors(path), path, method));
+}

@@ -1,0 +1,26 @@
+// Predictions as CSV, in the order of the input's rows.
+import { SPLIT_NAMES, type Split } from "../data/index.ts";
+import { toCsv } from "../io/index.ts";
+import type { Predictions } from "./predictions.ts";
+
+/** Nine digits are enough to read back the very float32, so that no score crosses the threshold on the way. */
+const printed = (score: number) => Number(score.toPrecision(9));
+
+export function predictionsCsv(
+  { ids, classes, probabilities, decisions, certified }: Predictions,
+  split?: Split,
+): string {
+  const scored = classes.length === 2 ? [1] : [...classes.keys()];
+  const scoreNames = classes.length === 2 ? ["score"] : classes.map((name) => `score_${name}`);
+  const rows = ids.map((id, row) => [
+    id,
+    ...(split ? [SPLIT_NAMES[split[row]]] : []),
+    ...scored.map((label) => printed(probabilities[row * classes.length + label])),
+    classes[decisions[row]],
+    ...(certified ? [certified[row]] : []),
+  ]);
+  return toCsv(
+    ["id", ...(split ? ["split"] : []), ...scoreNames, "prediction", ...(certified ? ["certified"] : [])],
+    rows,
+  );
+}

@@ -1,0 +1,44 @@
+// A model's scores and decisions for the rows of a table.
+
+import { InputError } from "../errors.ts";
+import { decide } from "../metrics/index.ts";
+import { quoted } from "../wording.ts";
+
+export interface Predictions {
+  readonly ids: readonly string[];
+  /** The label's own values. Of two, the second is the positive one. */
+  readonly classes: readonly string[];
+  /** Rows × classes. */
+  readonly probabilities: Float32Array;
+  /** Of two classes, the probability of the positive one; of more, that of the decided one. */
+  readonly scores: Float32Array;
+  /** Each row's decision, as a position in `classes`. */
+  readonly decisions: Int32Array;
+  /** With `certify`: 1 where the decision is proved to hold under the method's perturbation. */
+  readonly certified?: Uint8Array;
+  /** What the user should know about the input, such as categories that training never saw. */
+  readonly notes: readonly string[];
+}
+
+export interface ScoredTable extends Predictions {
+  /** What was read, imputed and linked, a line each. */
+  readonly summary: readonly string[];
+}
+
+export function predictionsOf(
+  { ids, classes, probabilities, notes }: Omit<Predictions, "scores" | "decisions">,
+  threshold: number,
+): Predictions {
+  const count = classes.length;
+  if (probabilities.includes(Number.NaN)) {
+    const id = ids[Math.floor(probabilities.findIndex(Number.isNaN) / count)];
+    throw new InputError(
+      `Row ${quoted(id)} has no score: it or a neighbour holds a value far beyond those of training. Correct it.`,
+    );
+  }
+  const decisions = decide(probabilities, count, threshold);
+  const scores = new Float32Array(ids.length).map(
+    (_, row) => probabilities[row * count + (count === 2 ? 1 : decisions[row])],
+  );
+  return { ids, classes, probabilities, scores, decisions, notes };
+}

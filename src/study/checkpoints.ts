@@ -1,0 +1,41 @@
+// Keeps each finished result in a file named by the hash of all that it depends on.
+
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { checkOutputFolder, hashBytes, replaceFiles } from "../io/index.ts";
+import { manifest } from "../manifest.ts";
+
+const { version } = manifest;
+
+const fingerprint = (value: unknown) => hashBytes(Buffer.from(JSON.stringify(value)));
+
+export class Checkpoints<Result> {
+  readonly #folder: string;
+  readonly #context: string;
+
+  private constructor(folder: string, context: unknown) {
+    this.#folder = folder;
+    this.#context = fingerprint([version, context]);
+  }
+
+  /** `context` is what every result depends on. */
+  static async open<Result>(folder: string, context: unknown): Promise<Checkpoints<Result>> {
+    await checkOutputFolder(folder, []);
+    return new Checkpoints(folder, context);
+  }
+
+  /** A file that is missing or damaged only means that the work is done again. */
+  read(key: unknown): Promise<Result | undefined> {
+    return readFile(join(this.#folder, this.#nameOf(key)), "utf8")
+      .then(JSON.parse)
+      .catch(() => undefined);
+  }
+
+  write(key: unknown, result: Result): Promise<void> {
+    return replaceFiles(this.#folder, { [this.#nameOf(key)]: JSON.stringify(result) });
+  }
+
+  #nameOf(key: unknown): string {
+    return `${fingerprint([this.#context, key])}.json`;
+  }
+}

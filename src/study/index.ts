@@ -1,0 +1,20 @@
+// Train, compare and search: lists of jobs, and the files that their results make.
+export { type CompareOptions, type Comparison, compare, compareSchema } from "./compare.ts";
+export {
+  COMPARISON_FILES,
+  comparisonFiles,
+  comparisonSummary,
+  formatComparison,
+  SEARCH_FILES,
+  searchFiles,
+  searchReport,
+  searchSummary,
+} from "./comparison-output.ts";
+export type { Variant } from "./entrants.ts";
+export type { RunResult } from "./evaluation.ts";
+export { type PretrainOptions, pretrain, pretrainSchema } from "./pretrain.ts";
+export { withOptions, withPretrained } from "./recipe.ts";
+export { type SearchOptions, type SearchResult, search, searchSchema } from "./search.ts";
+export { type TrainOptions, type TrainResult, train, trainSchema } from "./train.ts";
+export { methodRuns, summaryOf, TRAIN_FILES, trainFiles } from "./train-output.ts";
+export { auditReport, writeReport } from "./write-report.ts";

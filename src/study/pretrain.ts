@@ -1,0 +1,57 @@
+// `pretrain`: a backbone from a graph's features and links alone.
+import { z } from "zod";
+import { Scope } from "../autograd/index.ts";
+import { checkGraph, fitEncoding, type Graph } from "../data/index.ts";
+import { PretrainedBackbone } from "../model/index.ts";
+import { parseOptions } from "../options.ts";
+import { pretrainBackbone, pretrainingSchema } from "../pretrain/index.ts";
+import {
+  architectureFields,
+  deviceOf,
+  executionFields,
+  inputFields,
+  profiled,
+  profileField,
+  seedField,
+  uploadGraph,
+  type Watcher,
+} from "../training/index.ts";
+import { resolveRecipe, sharedFields } from "./recipe.ts";
+
+export const pretrainSchema = z.strictObject({
+  preset: sharedFields.preset,
+  ...pretrainingSchema.shape,
+  ...inputFields,
+  seed: seedField.describe("seed of the weights"),
+  ...executionFields,
+  profile: profileField,
+});
+
+export type PretrainOptions = z.input<typeof pretrainSchema>;
+
+/** With the same options, it gives the very backbone that `train` would make for itself. */
+export async function pretrain(source: Graph, given: PretrainOptions = {}): Promise<PretrainedBackbone> {
+  checkGraph(source);
+  const options = parseOptions(pretrainSchema, given);
+  const { seed, signal, onProgress } = options;
+  const { settings, pretraining } = resolveRecipe(given);
+  const watcher: Watcher = {
+    signal,
+    onProgress: (progress) => onProgress?.({ ...progress, stage: "pre-training", seed }),
+  };
+  const encoding = fitEncoding(source, settings);
+  const owner = new Scope(deviceOf(options));
+  try {
+    const { graph } = owner.keep(() => uploadGraph(source, encoding));
+    return new PretrainedBackbone(`the backbone of ${source.name}`, {
+      settings: { ...z.object(architectureFields).parse(pretraining), scaling: settings.scaling },
+      weights: await profiled(options, () => pretrainBackbone(graph, pretraining, seed, watcher)),
+      featureCount: graph.features.width,
+      encoding,
+      notes: [],
+    });
+  } finally {
+    owner.dispose();
+    owner.device.trim();
+  }
+}

@@ -1,0 +1,37 @@
+// Saves a result as one self-contained HTML page.
+
+import type { AuditResult } from "../audit/index.ts";
+import { InputError } from "../errors.ts";
+import { checkOutputFile } from "../io/index.ts";
+import { type Report, renderReport } from "../report/index.ts";
+import type { ComparisonSummary } from "./compare.ts";
+import { comparisonReport, searchReport } from "./comparison-output.ts";
+import type { SearchSummary } from "./search.ts";
+import type { TrainResult } from "./train.ts";
+import { trainingReport } from "./train-output.ts";
+
+export function auditReport(audit: AuditResult): Report {
+  return { kind: "audit", audit, data: audit.data, settings: audit.config, hashes: audit.hashes };
+}
+
+type Reportable = Report | AuditResult | TrainResult | ComparisonSummary | SearchSummary;
+
+async function reportOf(result: Reportable): Promise<Report> {
+  if (typeof result !== "object" || result === null || result instanceof Promise) {
+    throw new InputError(
+      "writeReport takes an awaited result of train, compare, search or audit, then a path.",
+    );
+  }
+  if ("kind" in result) return result;
+  if ("model" in result) return trainingReport(result);
+  if ("methods" in result) return comparisonReport(result);
+  if ("yardsticks" in result) return searchReport(result);
+  return auditReport(result);
+}
+
+export async function writeReport(result: Reportable, path: string): Promise<void> {
+  const report = await reportOf(result);
+  // Input files are hashed under their paths.
+  const file = await checkOutputFile(path, Object.keys(report.hashes ?? {}));
+  await file.write(await renderReport(report));
+}

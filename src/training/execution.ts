@@ -1,0 +1,46 @@
+// The options that say where and how work runs, as opposed to what is trained.
+import { z } from "zod";
+import { type Device, openDevice } from "../autograd/index.ts";
+import { threadsField } from "../data/index.ts";
+import type { EpochProgress } from "./loop.ts";
+
+export interface Progress extends EpochProgress {
+  /** "pre-training", or the method's name. */
+  readonly stage: string;
+  readonly seed: number;
+}
+
+export const deviceFields = {
+  device: z.enum(["cpu", "cuda"]).default("cpu").describe("where to compute"),
+  threads: threadsField.describe("CPU threads (default: all that the process may use)"),
+  spmm: z
+    .enum(["auto", "cusparse", "rowwise"])
+    .optional()
+    .describe("sparse product on CUDA (default: cuSPARSE where it is deterministic)"),
+};
+
+export const executionFields = {
+  ...deviceFields,
+  signal: z.instanceof(AbortSignal).optional(),
+  onProgress: z.custom<(progress: Progress) => void>((given) => typeof given === "function").optional(),
+};
+
+export const seedField = z.int().min(0).default(0).describe("seed of the split and the weights");
+
+export const repeatFields = {
+  seed: seedField,
+  runs: z.int().min(1).max(1000).default(1).describe("runs, with seeds counting up from the first"),
+  knownGroups: z
+    .number()
+    .positive()
+    .refine((value) => value < 1 || Number.isInteger(value), "expected a whole number, or a fraction up to 1")
+    .optional()
+    .describe("hide the groups of all but this number or fraction of the nodes outside the test split"),
+};
+
+export type DeviceChoice = z.output<z.ZodObject<typeof deviceFields>>;
+export type Execution = z.output<z.ZodObject<typeof executionFields>>;
+
+export function deviceOf({ device, threads, spmm }: DeviceChoice): Device {
+  return openDevice({ device, threads, spmm });
+}
