@@ -9,7 +9,7 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
 /** Users' text in quotes, shortened, with nothing left in it that a terminal would obey. */
 export function quoted(text: string): string {
   const short = text.length > 60 ? `${text.slice(0, 57)}...` : text;
-  return `"${short.replace(/[\p{Cc}\p{Bidi_Control}]/gu, "\ufffd")}"`;
+  return JSON.stringify(short.replace(/[\p{Cc}\p{Bidi_Control}]/gu, "\ufffd"));
 }
 
 /** The first few of some texts, quoted. */

@@ -12,7 +12,7 @@ import {
 } from "../data/index.ts";
 import { InputError } from "../errors.ts";
 import { type DeviceChoice, deviceOf } from "../training/index.ts";
-import { kebabCase } from "./flags.ts";
+import { kebabCase } from "./spelling.ts";
 import type { Terminal } from "./terminal.ts";
 
 export const dataFlags = z.strictObject({

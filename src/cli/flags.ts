@@ -4,8 +4,7 @@ import { z } from "zod";
 import { InputError } from "../errors.ts";
 import { complaintOf } from "../options.ts";
 import { alternativesOf, choicesOf, placeholderOf, readValue, type Shape } from "./flag-values.ts";
-
-export const kebabCase = (field: string) => field.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+import { kebabCase } from "./spelling.ts";
 
 function helpOf(shape: Shape): string {
   const choices = choicesOf(shape);

@@ -12,19 +12,7 @@ import {
 } from "../study/index.ts";
 import { defineCommand, outputFlags } from "./command.ts";
 import { dataFlags, loadData } from "./data.ts";
-import { kebabCase } from "./flags.ts";
-
-const word = (text: string) => (/^[\w.,=/-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
-
-/** An option as it would be typed in a shell. */
-function flagsOf([field, value]: [string, unknown]): string[] {
-  const name = kebabCase(field);
-  if (value === undefined || value === null) return [];
-  if (typeof value === "boolean") return [value ? `--${name}` : `--no-${name}`];
-  const isRecord = typeof value === "object" && !Array.isArray(value);
-  const texts = isRecord ? Object.entries(value).map((entry) => entry.join("=")) : [String(value)];
-  return texts.map((text) => `--${name} ${word(text)}`);
-}
+import { flagsOf } from "./spelling.ts";
 
 export const command = defineCommand({
   sections: { data: dataFlags, search: searchSchema.omit({ checkpoints: true }), output: outputFlags },

@@ -3,6 +3,7 @@ import { SingleBar } from "cli-progress";
 import type { LoadProgress } from "../io/index.ts";
 import { printable, printableLine, toJson } from "../printable.ts";
 import type { Progress } from "../training/index.ts";
+import { withFlags } from "./spelling.ts";
 
 /** Where stderr is a log and not a terminal, quick work shows no progress, and the rest a line now and then. */
 const LOG_DELAY_MS = 1000;
@@ -31,7 +32,7 @@ export class Terminal {
 
   note(text: string): void {
     this.endProgress();
-    process.stderr.write(`${printable(text)}\n`);
+    process.stderr.write(`${printable(withFlags(text))}\n`);
   }
 
   /** Shows or moves the one progress bar. */

@@ -3,7 +3,8 @@ import { Command as Parser } from "commander";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
 import { defineCommand, outputFlags } from "../../src/cli/command.ts";
-import { InputError } from "../../src/errors.ts";
+import { InputError, option } from "../../src/errors.ts";
+import { quoted } from "../../src/wording.ts";
 
 const model = z.strictObject({
   file: z.string().describe("The table"),
@@ -91,6 +92,21 @@ test.each([
   [() => readFile("absent.csv"), "error: absent.csv: no such file or directory.\n"],
 ])("a mistake gets one plain message", async (run, stderr) => {
   expect(await invoke("t.csv", run)).toEqual({ stdout: "", stderr, exitCode: 1 });
+});
+
+test.each([
+  [`Raise ${option("knownGroups")}.`, "Raise --known-groups."],
+  [`Pass ${option("rows", "all")} or ${option("unlabelled", -1)}.`, "Pass --rows all or --unlabelled -1."],
+  [`Pass ${option("favourable", `it's "paid"`)}.`, `Pass --favourable 'it'\\''s "paid"'.`],
+  [`${option("skip", true)}, ${option("skip", false)}`, "--skip, --no-skip"],
+  [`Option ${option("methodOptions.tokens")}: too big.`, "Option --method-options tokens: too big."],
+  [
+    `${quoted('5" or `id`')} in a`.concat("`id`.csv: ", option("drop")),
+    '"5\\" or `id`" in a`id`.csv: --drop',
+  ],
+])("options are spelled as flags, and the user's own text is left alone: %s", async (message, spelled) => {
+  const { stderr } = await invoke("t.csv", () => Promise.reject(new InputError(message)));
+  expect(stderr).toBe(`error: ${spelled}\n`);
 });
 
 test("Ctrl-C aborts the signal", async () => {
