@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { InputError } from "./errors.ts";
+import { InputError, option } from "./errors.ts";
 
 /** Zod says only "Invalid input" of a union; its first member's complaint is more use. */
 export function complaintOf(issue: z.core.$ZodIssue): string {
@@ -14,7 +14,7 @@ export function parseOptions<Schema extends z.ZodType>(schema: Schema, given: un
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues.map(
     (issue) =>
-      `${issue.path.length > 0 ? `Option ${issue.path.join(".")}` : "Options"}: ${complaintOf(issue)}`,
+      `${issue.path.length > 0 ? `Option ${option(issue.path.join("."))}` : "Options"}: ${complaintOf(issue)}`,
   );
   throw new InputError(`${problems.join(". ")}.`);
 }

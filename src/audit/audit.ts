@@ -1,7 +1,7 @@
 // Audits anyone's scores or decisions, from files or from memory.
 import { UNKNOWN } from "../arrays.ts";
 import type { Graph } from "../data/index.ts";
-import { InputError } from "../errors.ts";
+import { InputError, option } from "../errors.ts";
 import { hashFiles } from "../io/index.ts";
 import type { Audit, AuditInput } from "../metrics/index.ts";
 import { parseOptions } from "../options.ts";
@@ -78,11 +78,14 @@ function warningsOf(
   return [
     undecided > 0 && `Left out ${counted(undecided, "row")} with no score or decision.`,
     unscored > 0 &&
-      `There is no score for ${counted(unscored, "decision")}, so only decisions are audited. For the scored rows, pass --score alone.`,
+      `There is no score for ${counted(unscored, "decision")}, so only decisions are audited. ` +
+        `For the scored rows, pass ${option("score")} alone.`,
     (result.intervals.auc?.high ?? 1) < 0.5 &&
-      `The scores rank worse than chance. If they are not those of ${quoted(result.positive)}, name their outcome with --positive.`,
+      `The scores rank worse than chance. ` +
+        `If they are not those of ${quoted(result.positive)}, name their outcome with ${option("positive")}.`,
     otherDecisions &&
-      `These decisions were made from the scores, at ${result.threshold}, and differ from the table's own. To audit those, add --prediction prediction.`,
+      `These decisions were made from the scores, at ${result.threshold}, and differ from the table's own. ` +
+        `To audit those, add ${option("prediction", "prediction")}.`,
   ].filter((warning) => warning !== false);
 }
 
@@ -106,7 +109,7 @@ export async function audit(options: AuditOptions): Promise<AuditResult> {
   const summary = describeSources(tables, columns);
   if (chosen.part)
     summary.push(
-      `Audited the ${counted(chosen.rows.length, `${chosen.part} row`)}; --rows all takes every row.`,
+      `Audited the ${counted(chosen.rows.length, `${chosen.part} row`)}; ${option("rows", "all")} takes every row.`,
     );
   const assumedThreshold = result.threshold !== null && settings.threshold === undefined;
   const warnings = warningsOf(result, {

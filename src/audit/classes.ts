@@ -9,7 +9,7 @@ import {
   labelsOf,
   whichIsFavourable,
 } from "../data/index.ts";
-import { InputError } from "../errors.ts";
+import { InputError, option } from "../errors.ts";
 import { type Column, categoriesOf, cellError, columnOf, type Table } from "../io/index.ts";
 import { listed, quoted } from "../wording.ts";
 import type { AuditSettings } from "./options.ts";
@@ -52,7 +52,8 @@ export function classesOfScores({ positive, favourable }: AuditSettings): Classe
   }
   if (positive || classKey(favourable) === "0") return { names: [favourable, high], favourable: 0 };
   throw new InputError(
-    `Is the score that of ${quoted(favourable)}? Name its outcome with --positive, or pass --favourable 0 if a low score is good.`,
+    `Is the score that of ${quoted(favourable)}? ` +
+      `Name its outcome with ${option("positive")}, or pass ${option("favourable", 0)} if a low score is good.`,
   );
 }
 
@@ -90,8 +91,8 @@ export function decisionsIn(
   const stray = classes.indexOf(undefined);
   if (stray >= 0) {
     const remedy = couldBeBits
-      ? "Say which of them 1 stands for with --positive."
-      : "Write decisions as these, or pass scores with --score.";
+      ? `Say which of them 1 stands for with ${option("positive")}.`
+      : `Write decisions as these, or pass scores with ${option("score")}.`;
     throw cellError(
       table,
       column,

@@ -1,7 +1,7 @@
 // Turns an audit's tables into coded columns, each with an entry per row of the table of decisions.
 import { UNKNOWN } from "../arrays.ts";
 import { groupsOf } from "../data/index.ts";
-import { InputError } from "../errors.ts";
+import { InputError, option } from "../errors.ts";
 import { findColumn, type Table } from "../io/index.ts";
 import { listed } from "../wording.ts";
 import { classesIn, classesOfScores, decisionsIn } from "./classes.ts";
@@ -22,7 +22,8 @@ function readOutcomes({ decisions, people }: AuditTables, settings: AuditSetting
 function nothingToAudit({ name, columns }: Table): InputError {
   const names = columns.map((column) => column.name);
   return new InputError(
-    `${name} has the columns ${listed(names, 20)}. Name its scores with --score, or its decisions with --prediction.`,
+    `${name} has the columns ${listed(names, 20)}. ` +
+      `Name its scores with ${option("score")}, or its decisions with ${option("prediction")}.`,
   );
 }
 

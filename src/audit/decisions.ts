@@ -1,6 +1,6 @@
 // Finds an audit's scores and decisions, and checks that they tell one story.
 import { UNKNOWN } from "../arrays.ts";
-import { InputError } from "../errors.ts";
+import { InputError, option } from "../errors.ts";
 import {
   type Column,
   cellError,
@@ -25,7 +25,7 @@ export function decisionColumn(table: Table, settings: AuditSettings): Column | 
   const { prediction, threshold } = settings;
   if (prediction !== undefined && threshold !== undefined) {
     throw new InputError(
-      "--threshold makes decisions from scores, and --prediction gives them ready-made. Choose one.",
+      `${option("threshold")} makes decisions from scores, and ${option("prediction")} gives them ready-made. Choose one.`,
     );
   }
   if (prediction !== undefined) return columnOf(table, prediction);
@@ -44,7 +44,7 @@ export function scoreColumns(table: Table, classNames: readonly string[], settin
   if (columns.length !== classNames.length) {
     throw new InputError(
       `There are ${counted(classNames.length, "class", "classes")} (${listed(classNames)}) and ${counted(columns.length, "score column")}. ` +
-        "Name a column per class, or make two classes with --positive.",
+        `Name a column per class, or make two classes with ${option("positive")}.`,
     );
   }
   const byName = classNames.flatMap(
@@ -57,7 +57,11 @@ export function scoreColumns(table: Table, classNames: readonly string[], settin
 export function probabilitiesIn(table: Table, columns: readonly Column[], classCount: number): Float64Array {
   const probabilities = new Float64Array(table.rowCount * classCount);
   columns.forEach((column, index) => {
-    const scores = numbersOf(table, column, "A score is a number; for decisions in words, use --prediction.");
+    const scores = numbersOf(
+      table,
+      column,
+      `A score is a number; for decisions in words, use ${option("prediction")}.`,
+    );
     const target = columns.length === 1 ? 1 : index;
     for (let row = 0; row < scores.length; row++) {
       probabilities[row * classCount + target] = scores[row];
@@ -77,18 +81,21 @@ export function decideFrom(
   const classCount = probabilities.length / table.rowCount;
   if (classCount > 2 && threshold !== undefined) {
     throw new InputError(
-      `--threshold needs two classes, and there are ${classCount}. Make two with --positive, or leave it out.`,
+      `${option("threshold")} needs two classes, and there are ${classCount}. ` +
+        `Make two with ${option("positive")}, or leave it out.`,
     );
   }
   const outside = probabilities.findIndex((score, index) => index % 2 === 1 && (score < 0 || score > 1));
   if (classCount === 2 && threshold === undefined && outside >= 0) {
-    const problem = `${probabilities[outside]} is no probability. Say which score makes a positive decision with --threshold.`;
+    const problem =
+      `${probabilities[outside]} is no probability. ` +
+      `Say which score makes a positive decision with ${option("threshold")}.`;
     throw cellError(table, columns[columns.length - 1], outside >> 1, problem);
   }
   const used = threshold ?? DEFAULT_THRESHOLD;
   if (classCount === 2 && outside < 0 && (used < 0 || used > 1)) {
     throw new InputError(
-      `--threshold ${used} is outside the scores, which lie between 0 and 1. Give it as a fraction.`,
+      `${option("threshold", used)} is outside the scores, which lie between 0 and 1. Give it as a fraction.`,
     );
   }
   const predictions = decide(probabilities, classCount, used);
@@ -113,7 +120,8 @@ export function checkDirection(
   };
   if (meanScore(1) < meanScore(0)) {
     throw new InputError(
-      `Column ${quoted(column.name)} is lower where the decision is ${quoted(positive)}, so it is not that outcome's score. Name its outcome with --positive.`,
+      `Column ${quoted(column.name)} is lower where the decision is ${quoted(positive)}, so it is not that outcome's score. ` +
+        `Name its outcome with ${option("positive")}.`,
     );
   }
 }

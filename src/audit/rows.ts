@@ -2,7 +2,7 @@
 
 import { UNKNOWN } from "../arrays.ts";
 import { SPLIT_NAMES, splitOf } from "../data/index.ts";
-import { InputError } from "../errors.ts";
+import { InputError, option } from "../errors.ts";
 import {
   cellError,
   findColumn,
@@ -32,14 +32,14 @@ function joinById(decisions: Table, people: Table, id?: string): Int32Array {
   if (!column) {
     const names = [...new Set(given(id, "id"))].map(quoted).join(" or ");
     throw new InputError(
-      `${decisions.name} has no column ${names} to join ${people.name} by. Name the shared column with --id.`,
+      `${decisions.name} has no column ${names} to join ${people.name} by. Name the shared column with ${option("id")}.`,
     );
   }
   const ids = idsOf(decisions, column.name);
   // Anything but the row numbers, all and in order, might be real ids, and would join the wrong people.
   if (id === undefined && (ids.length !== people.rowCount || ids.some((text, row) => text !== String(row)))) {
     throw new InputError(
-      `The ids in ${decisions.name} are not the row numbers of ${people.name}. Name its id column with --id.`,
+      `The ids in ${decisions.name} are not the row numbers of ${people.name}. Name its id column with ${option("id")}.`,
     );
   }
   const index = new IdIndex(idsOf(people, id));
@@ -49,7 +49,7 @@ function joinById(decisions: Table, people: Table, id?: string): Int32Array {
     if (person !== UNKNOWN && taken[person]++ === 0) return person;
     const problem =
       person === UNKNOWN
-        ? `is not in ${people.name}. Check --nodes and --id.`
+        ? `is not in ${people.name}. Check ${option("nodes")} and ${option("id")}.`
         : "repeats an earlier one. Keep one.";
     throw cellError(decisions, column, row, `the id ${quoted(text)} ${problem}`);
   });
@@ -93,7 +93,7 @@ export async function readAuditTables(settings: AuditSettings): Promise<AuditTab
     others: score.length === 0 && prediction === undefined ? "text" : "skip",
     remedy:
       nodes === undefined
-        ? "Check the spelling, or pass a table of people that has it with --nodes."
+        ? `Check the spelling, or pass a table of people that has it with ${option("nodes")}.`
         : undefined,
   });
   if (nodes === undefined) return { decisions, people: decisions };
@@ -114,10 +114,10 @@ export function chooseRows(
   if (rows === "all" || (!column && rows === undefined)) return { rows: all };
 
   const part = rows ?? "test";
-  const remedy = "To audit every row, pass --rows all.";
+  const remedy = `To audit every row, pass ${option("rows", "all")}.`;
   if (!column)
     throw new InputError(
-      `${decisions.name} has no column that marks ${part} rows. Name it with --split. ${remedy}`,
+      `${decisions.name} has no column that marks ${part} rows. Name it with ${option("split")}. ${remedy}`,
     );
   let parts: Uint8Array;
   try {

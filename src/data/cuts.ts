@@ -1,7 +1,7 @@
 // Cuts a numeric label or sensitive column into ranges, and tells which columns need it.
 
 import { type Categories, UNKNOWN } from "../arrays.ts";
-import { InputError } from "../errors.ts";
+import { InputError, option } from "../errors.ts";
 import { type Column, nameKey, numbersOf, type Table } from "../io/index.ts";
 import { quoted } from "../wording.ts";
 
@@ -21,7 +21,7 @@ export function parseCuts(cuts: readonly string[] = []): { column: string; value
     if (equals > 0) column = cut.slice(0, equals);
     const value = Number(cut.slice(equals + 1).trim() || Number.NaN);
     if (column !== "" && Number.isFinite(value)) return { column, value };
-    throw new InputError(`Option cut: ${quoted(cut)} is not a column and a number. Write it as age=25.`);
+    throw new InputError(`${option("cut", cut)} is not a column and a number. Write it as age=25.`);
   });
 }
 

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { InputError } from "../errors.ts";
+import { InputError, option } from "../errors.ts";
 import { download, type Watch } from "../io/index.ts";
 import { parseOptions } from "../options.ts";
 import { quoted } from "../wording.ts";
@@ -58,7 +58,7 @@ async function locate(file: PublishedFile, dataDir: string | undefined, watch: W
   const url = `${(FPROMPT_MIRROR || "https://raw.githubusercontent.com").replace(/\/$/, "")}/${file.address}`;
   if (dataDir !== undefined) {
     throw new InputError(
-      `${paths[0]} is missing. Save ${url} there, or leave out --data-dir and FPROMPT_DATA to have it downloaded.`,
+      `${paths[0]} is missing. Save ${url} there, or leave out ${option("dataDir")} and FPROMPT_DATA to have it downloaded.`,
     );
   }
   await download(url, file.hash, paths[0], watch);

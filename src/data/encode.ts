@@ -1,7 +1,7 @@
 // Applies an encoding to any graph that has its columns, or to one row.
 
 import { UNKNOWN } from "../arrays.ts";
-import { InputError } from "../errors.ts";
+import { InputError, option } from "../errors.ts";
 import {
   ColumnNames,
   cellText,
@@ -173,7 +173,7 @@ function checkReadAlike(
   if (notation?.guessed && column.notation?.decimal === "," && column.notation.grouped) {
     throw new InputError(
       `${place}: the points in column ${quoted(column.name)} were read as decimal points, and in training they ` +
-        "stood between thousands. Load it with the option decimal, or give the model the table itself.",
+        `stood between thousands. Load it with ${option("decimal")}, or give the model the table itself.`,
     );
   }
 }

@@ -1,5 +1,5 @@
 // Tells from a label's words which outcome is good for the person, and asks where they leave it in doubt.
-import { InputError } from "../errors.ts";
+import { InputError, option } from "../errors.ts";
 import { nameKey, truthOf } from "../io/index.ts";
 import { listed, quoted } from "../wording.ts";
 import type { Labels } from "./graph.ts";
@@ -24,7 +24,7 @@ export function usualFavourable(names: readonly string[]): string | undefined {
 
 export function whichIsFavourable(place: string, { names }: Labels): InputError {
   return new InputError(
-    `${place} holds ${listed(names)}. Which is good for the person? Say with --favourable.`,
+    `${place} holds ${listed(names)}. Which is good for the person? Say with ${option("favourable")}.`,
   );
 }
 
@@ -36,6 +36,6 @@ export function checkYesIsGood(place: string, column: string, { names, favourabl
   if (!words.some((word) => HARM.test(word)) || words.some((word) => NEGATION.test(word))) return;
   throw new InputError(
     `${place}: is ${quoted(taken)} good for the person? The column's name suggests not. ` +
-      `Say which is with --favourable ${quoted(names[1 - favourable])} or --favourable ${quoted(taken)}.`,
+      `Say which is with ${option("favourable", names[1 - favourable])} or ${option("favourable", taken)}.`,
   );
 }

@@ -1,5 +1,7 @@
 // Decides whether a column holds numbers or categories, and says what was done to it.
+
 import { sum, tally } from "../arrays.ts";
+import { option } from "../errors.ts";
 import {
   type Column,
   categoriesOf,
@@ -19,7 +21,9 @@ import { isTickBox, namesPeople } from "./encoding.ts";
 import type { CategoryFeature, Feature, NumberFeature } from "./feature-table.ts";
 
 const SHORT_DATE = /^\d\d?([/.-])(\d\d?|[a-z]{3})\1\d\d\b/i;
-const STRAY_TEXT = "Correct the cell or leave it empty, or name the column in --categorical or --drop.";
+const STRAY_TEXT =
+  `Correct the cell or leave it empty, ` +
+  `or name the column in ${option("categorical")} or ${option("drop")}.`;
 
 export function numberFeature(table: Table, column: Column, remedy?: string): NumberFeature {
   const numbers = numbersOf(table, column, remedy);
@@ -48,13 +52,21 @@ export function featureOf(table: Table, column: Column, declared: boolean, notes
 
   const date = declared ? -1 : column.texts.findIndex((text) => SHORT_DATE.test(text));
   if (date >= 0 && column.texts.every((text) => SHORT_DATE.test(text) || isMissingNumber(text))) {
-    const problem = `${quoted(column.texts[date])} is a date with no century. Write dates as 2024-01-31, or --drop it.`;
+    const problem =
+      `${quoted(column.texts[date])} is a date with no century. ` +
+      `Write dates as 2024-01-31, or name it in ${option("drop")}.`;
     throw cellError(table, column, firstRowOf(column, date), problem);
   }
   const feature = categoryFeature(table, column, notes);
   if (!namesPeople(feature)) {
     const place = `${table.name}, column ${quoted(column.name)}`;
-    checkLimit(place, feature.names.length, LIMITS.categories, "categories", "Group them, or --drop it.");
+    checkLimit(
+      place,
+      feature.names.length,
+      LIMITS.categories,
+      "categories",
+      `Group them, or name it in ${option("drop")}.`,
+    );
     const counts = tally(feature);
     const lone = feature.names.filter((_, code) => counts[code] === 1);
     if (lone.length > 0)

@@ -1,7 +1,7 @@
 // Reads the sensitive columns into groups.
 
 import { type Categories, tally, UNKNOWN } from "../arrays.ts";
-import { InputError } from "../errors.ts";
+import { InputError, option } from "../errors.ts";
 import { categoriesOf, checkLimit, columnOf, LIMITS, type Table } from "../io/index.ts";
 import { counted, listed } from "../wording.ts";
 import { cutAt, cutsOf, isAmong, isNumeric, MOST_CODES, placeOf } from "./cuts.ts";
@@ -20,9 +20,10 @@ export function groupsOf(table: Table, options: GroupOptions): Categories {
     const cuts = cutsOf(column, options.cut);
     if (cuts.length > 0) return cutAt(table, column, cuts, values);
     if (values.names.length > MOST_CODES && isNumeric(values) && !isAmong(column, options.categorical)) {
+      const middle = values.names[values.names.length >> 1];
       throw new InputError(
         `${placeOf(table, column)} has ${counted(values.names.length, "different number")}, too many for groups. ` +
-          `Cut it, as with --cut ${column.name}=${values.names[values.names.length >> 1]}, or name codes in --categorical.`,
+          `Cut it, as with ${option("cut", `${column.name}=${middle}`)}, or name codes in ${option("categorical")}.`,
       );
     }
     return values;

@@ -1,7 +1,7 @@
 // Reads the label column into classes, and settles which is positive and which favourable.
 
 import { type Categories, UNKNOWN } from "../arrays.ts";
-import { InputError } from "../errors.ts";
+import { InputError, option } from "../errors.ts";
 import { areTruths, categoriesOf, columnOf, LIMITS, type Table, truthOf, valueKey } from "../io/index.ts";
 import { counted, listed, quoted } from "../wording.ts";
 import {
@@ -36,7 +36,7 @@ export function labelsOf(table: Table, options: LabelOptions): Labels {
   const column = columnOf(table, options.label);
   const place = placeOf(table, column);
   const values = risingRanges(yesAfterNo(categoriesOf(table, column, options.unlabelled)));
-  const codeOf = (flag: string, { names }: Categories, value: string) => {
+  const codeOf = (field: string, { names }: Categories, value: string) => {
     for (const keyOf of [valueKey, classKey]) {
       const code = names.findIndex((name) => keyOf(name) === keyOf(value.trim()));
       if (code >= 0) return code;
@@ -50,7 +50,7 @@ export function labelsOf(table: Table, options: LabelOptions): Labels {
     );
     if (merged >= 0) return merged;
     throw new InputError(
-      `${place} has no value ${quoted(value)} for ${flag}. Choose among ${listed(names)}.`,
+      `${place} has no value ${quoted(value)} for ${option(field)}. Choose among ${listed(names)}.`,
     );
   };
   checkMinusOne(place, values, options);
@@ -62,9 +62,9 @@ export function labelsOf(table: Table, options: LabelOptions): Labels {
   const favourable = options.favourable ?? usualFavourable(classes.names);
   const positive = options.positive ?? (unordered && favourable !== undefined ? [favourable] : undefined);
   const chosen = positive?.map((value) =>
-    codeOf(options.positive ? "--positive" : "--favourable", classes, value),
+    codeOf(options.positive ? "positive" : "favourable", classes, value),
   );
-  const good = favourable === undefined ? undefined : codeOf("--favourable", classes, favourable);
+  const good = favourable === undefined ? undefined : codeOf("favourable", classes, favourable);
   if (chosen)
     return { ...binary(classes, chosen), favourable: Number(good === undefined || chosen.includes(good)) };
 
@@ -72,7 +72,8 @@ export function labelsOf(table: Table, options: LabelOptions): Labels {
   if (classes.names.length > most) {
     throw new InputError(
       `${place} has ${counted(classes.names.length, "different value")}, too many for classes. ` +
-        `Make two classes with --positive VALUES or --cut ${column.name}=VALUE, or name codes in --categorical.`,
+        `Make two classes with ${option("positive")} or ${option("cut", `${column.name}=VALUE`)}, ` +
+        `or name codes in ${option("categorical")}.`,
     );
   }
   return {
@@ -100,7 +101,7 @@ function checkMinusOne(place: string, { names }: Categories, { unlabelled, posit
   if (!inDoubt || unlabelled || positive?.some((value) => classKey(value) === "-1")) return;
   throw new InputError(
     `${place} holds ${listed(names)}. Does -1 mean that the label is not known? ` +
-      "If so, pass --unlabelled -1. If it is a class, pass --unlabelled none.",
+      `If so, pass ${option("unlabelled", -1)}. If it is a class, pass ${option("unlabelled", "none")}.`,
   );
 }
 

@@ -12,7 +12,7 @@ import {
   tensor,
 } from "../autograd/index.ts";
 import { hashText, mix } from "../draws.ts";
-import { InputError } from "../errors.ts";
+import { InputError, option } from "../errors.ts";
 import { EdgeList, LIMITS, type Links, type Watch } from "../io/index.ts";
 import { counted } from "../wording.ts";
 import { type Encoded, encode, encodedNames } from "./encode.ts";
@@ -89,7 +89,8 @@ export async function nearestLinks(
   if (nodeCount > mostRows) {
     throw new InputError(
       `${name} is too large to link by nearest rows: with ${counted(width, "feature")} the limit is ` +
-        `${counted(mostRows, "row")}. Give an edge list with --edges, or pass --neighbours 0 for no links.`,
+        `${counted(mostRows, "row")}. ` +
+        `Give an edge list with ${option("edges")}, or pass ${option("neighbours", 0)} for no links.`,
     );
   }
   const encoded = encode(graph, encoding);

@@ -47,9 +47,10 @@ interface Person {
 async function readJson<Schema extends z.ZodType>(file: string, schema: Schema): Promise<z.output<Schema>> {
   const text = new TextDecoder().decode(await readFile(file));
   try {
-    return parseOptions(schema, JSON.parse(text));
+    return schema.parse(JSON.parse(text));
   } catch (error) {
-    throw new InputError(`${file} is not the JSON that is needed. ${(error as Error).message}`);
+    const cause = error instanceof z.ZodError ? z.prettifyError(error) : (error as Error).message;
+    throw new InputError(`${file} is not the JSON that is needed. ${cause}`);
   }
 }
 

@@ -1,7 +1,7 @@
 // Gives each column of a table its role, and checks that the result can be trained on.
 
 import { type Categories, sum, tally } from "../arrays.ts";
-import { InputError } from "../errors.ts";
+import { InputError, option } from "../errors.ts";
 import { columnOf, idsOf, nameKey, type ReadOptions, type Table, unnamedColumn } from "../io/index.ts";
 import { counted, listed, quoted } from "../wording.ts";
 import { parseCuts } from "./cuts.ts";
@@ -44,12 +44,14 @@ export function readOptionsFor(options: TableOptions): ReadOptions {
   const cuttable = [label ?? "", ...sensitive].map(nameKey);
   const stray = parseCuts(options.cut).find(({ column }) => !cuttable.includes(nameKey(column)));
   if (stray)
-    throw new InputError(`Option cut: ${quoted(stray.column)} is neither the label nor a sensitive column.`);
+    throw new InputError(
+      `Option ${option("cut")}: ${quoted(stray.column)} is neither the label nor a sensitive column.`,
+    );
   const orphan = (["positive", "favourable", "unlabelled"] as const).find(
     (name) => options[name] !== undefined,
   );
   if (orphan && label === undefined)
-    throw new InputError(`Option ${orphan} needs a label. Name its column with --label.`);
+    throw new InputError(`Option ${option(orphan)} needs a label. Name its column with ${option("label")}.`);
   return { text: [...roles, ...categorical], skip: drop, others: "numeric", decimal, signal, onProgress };
 }
 
@@ -130,14 +132,14 @@ function checkClasses(place: string, labels: Labels): void {
   if (counts.filter((count) => count > 0).length < 2) {
     const found = sum(counts) === 0 ? "no labels" : `only ${quoted(labels.names[counts.findIndex(Boolean)])}`;
     throw new InputError(
-      `${place} holds ${found}, and a model needs two classes. To score rows, leave out --label.`,
+      `${place} holds ${found}, and a model needs two classes. To score rows, leave out ${option("label")}.`,
     );
   }
   const rare = counts.findIndex((count) => count < SMALLEST_CLASS);
   if (rare < 0 || (counts.length === 2 && counts[rare] > 1)) return;
   throw new InputError(
     `${place}: the class ${quoted(labels.names[rare])} has ${counted(counts[rare], "row")}, too few to train and test on. ` +
-      "Merge classes with --positive VALUES, or leave it out with --unlabelled.",
+      `Merge classes with ${option("positive")}, or leave it out with ${option("unlabelled")}.`,
   );
 }
 
@@ -173,6 +175,6 @@ function checkFavourable(place: string, column: string, labels: Labels, options:
   if (labels.names.length === 2) throw whichIsFavourable(place, labels);
   const named = quoted(labels.names[labels.favourable]);
   return [
-    `Equal opportunity is measured for the class ${named}, which sorts last. Choose another with --favourable.`,
+    `Equal opportunity is measured for the class ${named}, which sorts last. Choose another with ${option("favourable")}.`,
   ];
 }

@@ -1,7 +1,7 @@
 // Reads a new table by what a trained model remembers of its own. Nothing is fitted again.
 import { z } from "zod";
 import type { Categories } from "../arrays.ts";
-import { InputError } from "../errors.ts";
+import { InputError, option } from "../errors.ts";
 import {
   asInTraining,
   columnOf,
@@ -53,8 +53,8 @@ export function checkEdges({ kind }: LinkRule, hasEdges: boolean): void {
   if (hasEdges === (kind === "given")) return;
   throw new InputError(
     hasEdges
-      ? "The model was trained without an edge list, and links rows by its own rule. Leave out --edges."
-      : "The model was trained on given edges, and these rows have none. Pass their edge list with --edges.",
+      ? `The model was trained without an edge list, and links rows by its own rule. Leave out ${option("edges")}.`
+      : `The model was trained on given edges, and these rows have none. Pass their edge list with ${option("edges")}.`,
   );
 }
 
@@ -91,7 +91,7 @@ export async function readRowsFor(saved: SavedRules, options: LoadGraphForOption
   if (idName !== undefined && idColumn === undefined) {
     const lack = `${table.name} has no column ${quoted(idName)}`;
     if (edges !== undefined)
-      throw new InputError(`${lack}, which held the ids in training. Name theirs with --id.`);
+      throw new InputError(`${lack}, which held the ids in training. Name theirs with ${option("id")}.`);
     summary.push(`${lack}, so ids are 0-based row numbers.`);
   }
 

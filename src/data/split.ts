@@ -2,7 +2,7 @@
 
 import { UNKNOWN } from "../arrays.ts";
 import { Draws } from "../draws.ts";
-import { InputError } from "../errors.ts";
+import { InputError, option } from "../errors.ts";
 import { cellError, columnOf, firstRowOf, type Table } from "../io/index.ts";
 import { quoted } from "../wording.ts";
 import { type Graph, type Labels, SPLIT_NAMES, type Split } from "./graph.ts";
@@ -21,7 +21,7 @@ const DEAL = (["train", "val", "test", "train"] as const).map((name) => SPLIT_NA
 export function drawSplit(graph: Graph, seed: number): Split {
   const { labels, groups, trainingCap } = graph;
   if (graph.split) return graph.split;
-  if (!labels) throw new InputError(`${graph.name} was loaded with no label. Name its column with --label.`);
+  if (!labels) throw new InputError(`${graph.name} has no label. Name its column with ${option("label")}.`);
 
   const random = new Draws(seed, "split");
   const classes = labels.names.map((): number[] => []);

@@ -2,7 +2,7 @@
 
 import { type Categories, sum, tally, UNKNOWN } from "../arrays.ts";
 import { Draws } from "../draws.ts";
-import { InputError } from "../errors.ts";
+import { InputError, option } from "../errors.ts";
 import type { Links } from "../io/index.ts";
 import { quoted } from "../wording.ts";
 import { namesPeople } from "./encoding.ts";
@@ -26,17 +26,16 @@ function numbersRows({ values }: NumberFeature): boolean {
 }
 
 export function idWarnings(features: readonly Feature[]): string[] {
+  const remedy = `Name it in ${option("id")} or ${option("drop")}.`;
   return features.flatMap((feature) => {
-    const start = `Column ${quoted(feature.name)} looks like an id`;
-    if (feature.kind === "category") {
-      return namesPeople(feature) ? `${start}, so models leave it out. Name it in --id or --drop.` : [];
-    }
+    const warning = (fate: string) => `Column ${quoted(feature.name)} looks like an id, ${fate}. ${remedy}`;
+    if (feature.kind === "category") return namesPeople(feature) ? warning("so models leave it out") : [];
     const { name, values } = feature;
     if (values.length < FEWEST_ROWS || !numbersRows(feature)) return [];
     const sorted = values.toSorted();
     const dense = sorted[sorted.length - 1] - sorted[0] < 2 * sorted.length;
     const named = /(^|[^a-z])(id|key|index|no|number)$/i.test(name) || /[a-z](Id|ID)$/.test(name);
-    return dense || named ? `${start}, but is used as a feature. Name it in --id or --drop.` : [];
+    return dense || named ? warning("but is used as a feature") : [];
   });
 }
 
@@ -50,7 +49,7 @@ export function checkRowNumbers(tableName: string, features: readonly Feature[],
     if (!fits || feature.values.every((id, row) => !isLinked(row) || id === row)) continue;
     throw new InputError(
       `${tableName}: do the edges refer to row numbers, or to column ${quoted(feature.name)}? Both fit. ` +
-        `For the column, pass --id ${quoted(feature.name)}; for 0-based rows, --drop it.`,
+        `For the column, pass ${option("id", feature.name)}; for 0-based rows, name it in ${option("drop")}.`,
     );
   }
 }
@@ -58,8 +57,8 @@ export function checkRowNumbers(tableName: string, features: readonly Feature[],
 export function giveawayWarnings(features: readonly Feature[], target: Categories, role: "label" | "group") {
   const remedy =
     role === "label"
-      ? "If it is not known when the decision is made, --drop it."
-      : "A model sees the group through it; consider --drop.";
+      ? `If it is not known when the decision is made, name it in ${option("drop")}.`
+      : `A model sees the group through it; consider ${option("drop")}.`;
   const contrasts = contrastsOf(target);
   return features.flatMap((feature) => {
     const accuracy = Math.max(

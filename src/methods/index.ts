@@ -1,4 +1,4 @@
-// The built-in methods, by the names that `--method` takes.
+// The built-in methods, by the names that the option `method` takes.
 import { fprompt } from "../fprompt/index.ts";
 import type { Method } from "../training/index.ts";
 import { adapter } from "./adapter.ts";

@@ -13,7 +13,7 @@ import {
   tensor,
   unitLength,
 } from "../autograd/index.ts";
-import { InputError } from "../errors.ts";
+import { InputError, option } from "../errors.ts";
 import { BatchNorm, ColumnMasked, Linear, Parameters, Prompted, SpectralNorm } from "../nn/index.ts";
 import { maskEdges } from "../sparse/index.ts";
 import { backboneOf, defineMethod, type Setup, type Task, taskLoss } from "../training/index.ts";
@@ -93,7 +93,7 @@ export const nifty = defineMethod({
     const { parameters, options, settings, classCount, sensitivePositions } = setup;
     if (options.flip && sensitivePositions.length === 0) {
       throw new InputError(
-        "nifty flips the sensitive column, so that must be a feature. Set --sensitive-as-feature.",
+        `nifty flips the sensitive column, so that must be a feature. Set ${option("sensitiveAsFeature")}.`,
       );
     }
     const encoder = backboneOf(setup, { frozen: false });

@@ -1,6 +1,6 @@
 // What saved models and backbones share: a safetensors file whose metadata holds a version and a description.
 import type { z } from "zod";
-import { InputError } from "../errors.ts";
+import { InputError, option } from "../errors.ts";
 import { encodeSafetensors, type TensorFile } from "../io/index.ts";
 import type { Weights } from "../nn/index.ts";
 import { quoted } from "../wording.ts";
@@ -9,7 +9,7 @@ import { quoted } from "../wording.ts";
 export const FORMAT_VERSION = "1";
 
 const REMEDIES = {
-  model: "Tune a model on it with fprompt train --pretrained.",
+  model: `To tune a model on it, name it in ${option("pretrained")}.`,
   backbone: "Name a file that fprompt pretrain wrote, or a backbone saved from PyG.",
 };
 

@@ -117,7 +117,7 @@ describe("a predictions file", () => {
   test("is joined by row number only when its ids are all of them, in order", async () => {
     const numbered = written.map((row, id) => ({ ...row, id }));
     expect(await audit({ ...joined, id: undefined, data: numbered, nodes })).toMatchObject(EXPECTED);
-    await expect(audit({ ...joined, id: undefined, data: numbered.slice(1), nodes })).rejects.toThrow(/--id/);
+    await expect(audit({ ...joined, id: undefined, data: numbered.slice(1), nodes })).rejects.toThrow(/`id`/);
   });
 
   test("may hold the outcomes while the node table holds the groups", async () => {
@@ -195,21 +195,21 @@ test.each([
 });
 
 test.each([
-  [{ label: "outcome" }, /"bad", "good". Which is good.*--favourable/],
-  [{ ...byDecision, label: "outcome", favourable: "good" }, /"0" is none of the outcomes.*--positive/],
-  [{ score: "age" }, /row 0, column "age": 20 is no probability.*--threshold/],
-  [{ threshold: 50 }, /--threshold 50 is outside/],
-  [{ score: "outcome" }, /"good" is not a number.*--prediction/],
-  [{ score: undefined }, /--score.*--prediction/],
+  [{ label: "outcome" }, /"bad", "good". Which is good.*`favourable`/],
+  [{ ...byDecision, label: "outcome", favourable: "good" }, /"0" is none of the outcomes.*`positive`/],
+  [{ score: "age" }, /row 0, column "age": 20 is no probability.*`threshold`/],
+  [{ threshold: 50 }, /`threshold: 50` is outside/],
+  [{ score: "outcome" }, /"good" is not a number.*`prediction`/],
+  [{ score: undefined }, /`score`.*`prediction`/],
   [{ label: "grade" }, /4 classes.*1 score column/],
   [{ prediction: "decision", threshold: 0.5 }, /Choose one/],
   [
     { prediction: "decision", data: changed(({ chance }) => ({ chance: 1 - chance })) },
     /not that outcome's score/,
   ],
-  [{ data: changed(() => ({ split: "2024" })) }, /is no split.*--rows all/],
+  [{ data: changed(() => ({ split: "2024" })) }, /is no split.*`rows: "all"`/],
   [{ data: changed(() => ({ chance: "" })) }, /no score or decision in any row/],
-  [{ sensitive: "race" }, /no column "race".*--nodes/],
+  [{ sensitive: "race" }, /no column "race".*`nodes`/],
 ])("a mistake gets its cause and remedy (%#)", async (options, message) => {
   const error = await audit({ ...usual, ...options }).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(InputError);
@@ -219,7 +219,7 @@ test.each([
 test("a label that names a harm is not taken to be favourable", async () => {
   const data = [0, 1, 1, 0].map((defaulted, row) => ({ defaulted, score: row / 4, group: row % 2 }));
   const options = { data, label: "defaulted", score: "score", sensitive: "group" };
-  await expect(audit(options)).rejects.toThrow(/is "1" good.*--favourable "0"/);
+  await expect(audit(options)).rejects.toThrow(/is "1" good.*`favourable: "0"`/);
   expect(await audit({ ...options, favourable: 0 })).toMatchObject({ favourable: "0" });
 });
 

@@ -78,12 +78,12 @@ test("a first edge between unknown text ids is not taken for a header", async ()
   await expectRefusal(load("u8,u9\nu1,u2\n", ["u1", "u2"]), /line 1: the node "u8"/);
 });
 
-test("without --id edges are rows, unless an id-like column fits as well", async () => {
+test("without an id column edges are rows, unless an id-like column fits as well", async () => {
   expect(pairs(await load("0 1\n", ["10", "20", "30"], {}))).toEqual(["0 1"]);
   expect(pairs(await load("0 1\n", ["0", "1", "2"], {}))).toEqual(["0 1"]);
   await expectRefusal(load("1 2\n", ["1", "2", "3"], {}), /row numbers, or to column "id"/);
   expect(pairs(await load("1 2\n", ["1", "2", "3"], { drop: "id" }))).toEqual(["1 2"]);
-  await expectRefusal(load("1 3\n", ["1", "2", "3"], {}), /"3" is no row.*--id/);
+  await expectRefusal(load("1 3\n", ["1", "2", "3"], {}), /"3" is no row.*`id`/);
 });
 
 test("edges from memory may be pairs, objects or arrays, and are checked alike", async () => {

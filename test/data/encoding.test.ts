@@ -129,7 +129,7 @@ describe("another table", async () => {
     expect((await relink(await createGraph({ nodes: rows, id: "user_id" }), linkRule)).links).toEqual(links);
     await expectRefusal(
       loadGraphFor({ encoding, linkRule }, { nodes: rows, edges: [] }),
-      /Leave out --edges/,
+      /Leave out `edges`/,
     );
   });
 });

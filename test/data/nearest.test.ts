@@ -56,7 +56,7 @@ test("linking can be aborted, and then holds no memory", async () => {
 });
 
 test("a table past the stated size is refused", () =>
-  expectRefusal(createGraph({ nodes: wide(1_500_000, 9) }), /limit is 1,490,711 rows.*--edges/));
+  expectRefusal(createGraph({ nodes: wide(1_500_000, 9) }), /limit is 1,490,711 rows.*`edges`/));
 
 test("linking runs on the threads that were asked for", async () => {
   const live = [];

@@ -33,12 +33,12 @@ describe("labels", () => {
   });
 
   test.each([
-    [[-1, 0, 1], {}, /Does -1 mean.*--unlabelled -1/],
+    [[-1, 0, 1], {}, /Does -1 mean.*`unlabelled: -1`/],
     [[-1, 0, 1], { positive: 1 }, /Does -1 mean/],
-    [[...Array(60).keys()], {}, /60 different values.*--positive/],
-    [[2, ...cycle([0, 1])], {}, /class "2" has 1 row.*--positive/],
+    [[...Array(60).keys()], {}, /60 different values.*`positive`/],
+    [[2, ...cycle([0, 1])], {}, /class "2" has 1 row.*`positive`/],
     [[1], {}, /only "1"/],
-    [[0, 1], { positive: "2" }, /no value "2" for --positive/],
+    [[0, 1], { positive: "2" }, /no value "2" for `positive`/],
     [[0, 1], { drop: "Y" }, /named for two/],
     [[0, 1], { cut: "x=3" }, /neither the label nor a sensitive column/],
     [[0, 1], { cut: "3" }, /Write it as age=25/],
@@ -70,7 +70,7 @@ describe("groups", () => {
   });
 
   test("an uncut quantity is refused", () =>
-    expectRefusal(create({ age: [...Array(60).keys()] }, { sensitive: "age" }), /--cut age=30/));
+    expectRefusal(create({ age: [...Array(60).keys()] }, { sensitive: "age" }), /`cut: "age=30"`/));
 });
 
 describe("warnings", () => {
@@ -100,9 +100,9 @@ describe("with groups, the favourable outcome", () => {
     create({ [label]: cycle(values), group: cycle([..."aaabb"]) }, { label, sensitive: "group", ...options });
 
   test.each([
-    ["y", ["stayed", "left"], /"left", "stayed". Which is good.*--favourable/],
-    ["defaulted", [0, 1], /is "1" good.*--favourable "0"/],
-    ["isFraud", ["no", "yes"], /is "yes" good.*--favourable "no"/],
+    ["y", ["stayed", "left"], /"left", "stayed". Which is good.*`favourable`/],
+    ["defaulted", [0, 1], /is "1" good.*`favourable: "0"`/],
+    ["isFraud", ["no", "yes"], /is "yes" good.*`favourable: "no"`/],
     ["two_year_recid", [0, 1], /is "1" good/],
   ])("is asked for %s with %j", async (label, values, message) => {
     await expectRefusal(load(label, values), message);
@@ -114,7 +114,7 @@ describe("with groups, the favourable outcome", () => {
 
   test("is named in a warning among three words", async () => {
     const { warnings } = await load("y", ["low", "mid", "high"]);
-    expect(warnings).toContainEqual(expect.stringMatching(/class "mid".*--favourable/));
+    expect(warnings).toContainEqual(expect.stringMatching(/class "mid".*`favourable`/));
   });
 
   test.each([

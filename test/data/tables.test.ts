@@ -111,14 +111,14 @@ test("dates become days, in the order that the column proves", async () => {
   await expectRefusal(days("01/02/1970"), /line 2.*day or its month first/);
 });
 
-test("a short scale with words is a category, and --categorical makes one of codes", async () => {
+test("a short scale with words is a category, and `categorical` makes one of codes", async () => {
   const scale = await load(csv(changed(1, (_, at) => ["0", "1", "2", "3+"][at % 4])));
   expect(scale.features[0].names).toEqual(["0", "1", "2", "3+"]);
   const codes = await load(csv(changed(1, (_, at) => ["007", "12"][at % 2])), { categorical: "age" });
   expect(codes.features[0].names).toEqual(["007", "12"]);
 });
 
-test("a number that reads two ways is refused until --decimal settles it", async () => {
+test("a number that reads two ways is refused until `decimal` settles it", async () => {
   const content = csv(changed(2, (_, at) => `"${at},250"`));
   await expectRefusal(load(content), /line 2, column "income": "1,250" could be 1250 or 1.25/);
   expect((await load(content, { decimal: "." })).features[1].values[0]).toBe(1250);

@@ -121,7 +121,7 @@ describe("nifty", () => {
 
   test("says so when the sensitive column is no feature", async () => {
     await expect(train(graph, { method: "nifty", sensitiveAsFeature: false })).rejects.toThrow(
-      /--sensitive-as-feature/,
+      /`sensitiveAsFeature`/,
     );
   });
 });

@@ -105,7 +105,9 @@ describe("a context", async () => {
     });
     expect(together.scores).toEqual(alone.scores);
     expect(together.notes.join(" ")).toMatch(/^Added \d+ links.* Left out \d+ links? between newcomers/);
-    await expect(unlinked.predict({ nodes: applicants, edges: newEdges })).rejects.toThrow(/--context-edges/);
+    await expect(unlinked.predict({ nodes: applicants, edges: newEdges })).rejects.toThrow(
+      /none joins two rows.*`edges`/,
+    );
   });
 
   test.each([

@@ -74,7 +74,7 @@ describe("transfer", async () => {
   test("keeps out a label and a sensitive column that the backbone was trained with", async () => {
     const careless = await pretrain(await createGraph({ ...table, id: "id" }), { pretrainEpochs, width });
     const { model, runs } = await train(graph, { ...TUNING, pretrained: careless });
-    expect(runs[0].notes.join(" ")).toMatch(/Left out 2 columns.*"group", "repaid".*--sensitive-as-feature/);
+    expect(runs[0].notes.join(" ")).toMatch(/Left out 2 columns.*"group", "repaid".*`sensitiveAsFeature`/);
     expect(
       (await model.predict({ ...table, nodes: without(table.nodes, "group", "repaid") })).ids,
     ).toHaveLength(400);
@@ -151,7 +151,9 @@ describe("a backbone from PyG", async () => {
     const options = { ...TUNING, pretrained: pathOf("gcn"), pretrainedColumns, scaling: "robust" };
     const { runs, config, test: metrics } = await train(graph, options);
     expect(config).toMatchObject({ depth: 3, width: 6, slope: 0, lastSlope: 1, scaling: "robust" });
-    expect(runs[0].notes[0]).toMatch(/PyG gcn of depth 3, with --scaling robust --slope 0 --last-slope 1/);
+    expect(runs[0].notes[0]).toMatch(
+      /PyG gcn of depth 3, with `scaling: "robust"`, `slope: 0` and `lastSlope: 1`/,
+    );
     expect(metrics.auc).toBeGreaterThan(0.7);
   });
 

@@ -106,7 +106,7 @@ describe("a wrong file", () => {
     );
     await expect(loadModel("test/fixtures/dtypes.safetensors")).rejects.toThrow(/is not an fprompt model/);
     const backbone = await saved(await pretrain(graph, { pretrainEpochs: 0 }));
-    await expect(loadModel(backbone)).rejects.toThrow(/holds a "backbone".*--pretrained/);
+    await expect(loadModel(backbone)).rejects.toThrow(/holds a "backbone".*`pretrained`/);
     const narrower = edited(({ encoding }) => encoding.columns.shift());
     expect(() => decodeModel(narrower, "m")).toThrow(/^m: .*\[10, 8\].*\[11, 8\]/);
   });

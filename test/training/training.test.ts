@@ -172,8 +172,8 @@ test("memory levels off over 10,000 steps", async () => {
 
 test.each([
   [{ epoch: 3 }, /Unrecognized key: "epoch"/],
-  [{ epochs: 0 }, /Option epochs/],
-  [{ method: "fprmpt" }, /Option method.*fprompt/],
+  [{ epochs: 0 }, /Option `epochs`/],
+  [{ method: "fprmpt" }, /Option `method`.*fprompt/],
   [{ methodOptions: { lambda3: 1 } }, /lambda3/],
 ])("the options %j are refused", (options, message) =>
   expect(train(graph, options)).rejects.toThrow(message),

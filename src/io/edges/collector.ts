@@ -1,7 +1,7 @@
 // Checks edges against the node table as they arrive, from whatever source.
 
 import { UNKNOWN } from "../../arrays.ts";
-import { InputError } from "../../errors.ts";
+import { InputError, option } from "../../errors.ts";
 import { quoted } from "../../wording.ts";
 import { IdIndex } from "../ids.ts";
 import { cellText, cleanCell, provenMark, writtenNumber } from "../table/cells.ts";
@@ -43,7 +43,8 @@ export class EdgeCollector {
     if (text === "") throw new InputError(`${place()}: an edge needs two ids. Complete it or remove it.`);
     const problem =
       idColumn === undefined
-        ? `is no row of ${name}, whose rows count from 0 to ${ids.length - 1}. If edges hold ids, name their column with --id.`
+        ? `is no row of ${name}, whose rows count from 0 to ${ids.length - 1}. ` +
+          `If edges hold ids, name their column with ${option("id")}.`
         : `is not in column ${quoted(idColumn)} of ${name}. Add its row, or remove the edge.`;
     throw new InputError(`${place()}: the node ${quoted(text)} ${problem}`);
   }

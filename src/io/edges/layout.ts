@@ -1,7 +1,7 @@
 // Works out an edge list's separator, header and columns, from its first lines.
 import Papa from "papaparse";
 import { UNKNOWN } from "../../arrays.ts";
-import { InputError } from "../../errors.ts";
+import { InputError, option } from "../../errors.ts";
 import { counted, listed } from "../../wording.ts";
 import { cleanCell, nameKey } from "../table/cells.ts";
 import type { EdgeCollector } from "./collector.ts";
@@ -69,7 +69,7 @@ export function findEdgeLayout(path: string, lines: string[], edges: EdgeCollect
   if (skipped < 0) {
     throw new InputError(
       `${path}: no line starts with two ids of ${edges.nodes.name}. ` +
-        "Give one edge per line, and name the column of ids with --id.",
+        `Give one edge per line, and name the column of ids with ${option("id")}.`,
     );
   }
   if (headings.length > 0) {

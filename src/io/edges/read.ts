@@ -1,7 +1,7 @@
 // Reads edges from a text file, from Parquet or from memory.
 
 import { UNKNOWN } from "../../arrays.ts";
-import { InputError } from "../../errors.ts";
+import { InputError, option } from "../../errors.ts";
 import { counted } from "../../wording.ts";
 import { plainNumber } from "../table/digits.ts";
 import { firstLines, openInput } from "../table/input.ts";
@@ -63,7 +63,9 @@ function fromMemory(given: Edges, edges: EdgeCollector): void {
     target?.length !== source.length ||
     (weight ?? source).length !== source.length
   ) {
-    throw new InputError("Option edges: source, target and weight must be arrays of one length.");
+    throw new InputError(
+      `Option ${option("edges")}: source, target and weight must be arrays of one length.`,
+    );
   }
   for (; index < source.length; index++) edges.add(source[index], target[index], weight?.[index], place);
 }

@@ -1,5 +1,7 @@
 // Turns a column that was read into texts, numbers or categories.
+
 import { type Categories, UNKNOWN } from "../../arrays.ts";
+import { option } from "../../errors.ts";
 import { quoted } from "../../wording.ts";
 import {
   type DecimalMark,
@@ -54,7 +56,7 @@ export function markOf(table: Table, column: Column): DecimalMark {
     table,
     column,
     row,
-    `${quoted(cell)} could be ${readings}. Pass --decimal . or --decimal ,`,
+    `${quoted(cell)} could be ${readings}. Pass ${option("decimal", ".")} or ${option("decimal", ",")}`,
   );
 }
 
@@ -148,7 +150,7 @@ function spelledOut(table: Table, column: Column): { texts: readonly string[]; c
         table,
         column,
         row,
-        "long numbers stand among text. Name it in --categorical or --drop.",
+        `long numbers stand among text. Name it in ${option("categorical")} or ${option("drop")}.`,
       );
     }
     if (!codeOf.has(value)) {

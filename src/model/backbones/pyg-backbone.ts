@@ -1,7 +1,7 @@
 // Reads a backbone from a PyTorch Geometric state dict that was saved with safetensors.
 import { z } from "zod";
 import { scalingSchema } from "../../data/index.ts";
-import { InputError } from "../../errors.ts";
+import { InputError, option } from "../../errors.ts";
 import type { TensorFile } from "../../io/index.ts";
 import { BACKBONES, type LayerKind, type Weights } from "../../nn/index.ts";
 import { architectureFields } from "../../training/index.ts";
@@ -31,7 +31,7 @@ type Layer = Map<string, Stored>;
 /** `convs.0.` as in PyG's stock models, or `conv1.` as in its examples, inside any module. */
 const LAYER_KEY = /^(?:.+\.)?(?:convs\.|conv)(\d+)\.(.+)$/;
 
-const REMEDY = "Rename or drop keys with --pretrained-keys, as in first=convs.0 or head=.";
+const REMEDY = `Rename or drop keys with ${option("pretrainedKeys")}, as in first=convs.0 or head=.`;
 
 function renamed(key: string, keys: PygOptions["keys"] = {}): string | undefined {
   const starts = Object.keys(keys).filter((start) => `${key}.`.startsWith(`${start}.`));
@@ -129,7 +129,8 @@ export function fromPyg(file: TensorFile, source: string, options: PygOptions): 
     }
   });
   const note =
-    `${source} is read as a PyG ${backbone} of depth ${layers.length}, with --scaling ${given.scaling} ` +
-    `--slope ${given.slope} --last-slope ${given.lastSlope}. The file cannot tell whether it was trained so.`;
+    `${source} is read as a PyG ${backbone} of depth ${layers.length}, with ${option("scaling", given.scaling)}, ` +
+    `${option("slope", given.slope)} and ${option("lastSlope", given.lastSlope)}. ` +
+    `The file cannot tell whether it was trained so.`;
   return { settings, weights, featureCount, columns, notes: [note] };
 }

@@ -8,7 +8,7 @@ import {
   type Scaling,
   widthOf,
 } from "../../data/index.ts";
-import { InputError } from "../../errors.ts";
+import { InputError, option } from "../../errors.ts";
 import { ColumnNames, nameKey, valueKey } from "../../io/index.ts";
 import { type Architecture, Backbone, Parameters, type Weights } from "../../nn/index.ts";
 import { counted, listed, quoted } from "../../wording.ts";
@@ -58,7 +58,7 @@ function inputsOf({ name, state }: Named, graph: Graph, own: Encoding): Input[] 
   if (names.length !== state.featureCount) {
     throw new InputError(
       `${name} reads ${counted(state.featureCount, "feature")}, and ${state.columns ? "the list of its columns" : graph.name} ` +
-        `has ${names.length}. Name the columns that it was trained on, in their order, with --pretrained-columns.`,
+        `has ${names.length}. Name the columns that it was trained on, in their order, with ${option("pretrainedColumns")}.`,
     );
   }
   return names.map((name) => ({ name, rows: [row++] }));
@@ -141,7 +141,7 @@ export function transfer(backbone: Named, graph: Graph, sensitiveAsFeature: bool
     `Matched ${counted(matched.size, "column")} of ${graph.name} with those of ${name}, ${by}.`,
     absent.length > 0 && `Left out ${counted(absent.length, "column")} of the backbone's: ${listed(absent)}.`,
     absent.some(isSensitive) &&
-      "The backbone was trained with the sensitive column; --sensitive-as-feature lets it in.",
+      `The backbone was trained with the sensitive column; ${option("sensitiveAsFeature")} lets it in.`,
     added.length > 0 &&
       `Gave untrained weights to ${counted(added.length, "column")} new to the backbone: ${listed(added.map(({ name }) => name))}.`,
   ].filter((note) => note !== false);

@@ -3,7 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import { z } from "zod";
 import { pickRows } from "../../arrays.ts";
 import { type Scope, Selection } from "../../autograd/index.ts";
-import { InputError } from "../../errors.ts";
+import { InputError, option } from "../../errors.ts";
 import { IdIndex, type Watch, watchFields } from "../../io/index.ts";
 import { parseOptions } from "../../options.ts";
 import { DeviceGraph, Scorer, YIELD_INTERVAL_MS } from "../../training/index.ts";
@@ -161,5 +161,5 @@ export class Context {
 
 const unlinkedContext = (name: string) =>
   new InputError(
-    `The model was trained on given edges, and none joins two rows of ${name}. List them in --edges or --context-edges.`,
+    `The model was trained on given edges, and none joins two rows of ${name}. List them in ${option("edges")}.`,
   );
