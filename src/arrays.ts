@@ -44,8 +44,12 @@ export type RowValues = Float32Array | Int32Array | Uint8Array;
 /** The given rows of a row-major table. */
 export function pickRows<Values extends RowValues>(values: Values, rows: Int32Array, width = 1): Values {
   const picked = new (values.constructor as new (length: number) => Values)(rows.length * width);
-  for (let i = 0, place = 0; i < rows.length; i++) {
-    for (let cell = rows[i] * width, end = cell + width; cell < end; ) picked[place++] = values[cell++];
+  for (let i = 0; i < rows.length; i++) {
+    const from = rows[i] * width;
+    const to = i * width;
+    // A view costs about as much as copying 32 cells one by one.
+    if (width > 32) picked.set(values.subarray(from, from + width), to);
+    else for (let cell = 0; cell < width; cell++) picked[to + cell] = values[from + cell];
   }
   return picked;
 }

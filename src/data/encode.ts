@@ -1,17 +1,7 @@
-// Applies an encoding to any graph that has its columns, or to one row.
-
+// Applies an encoding to any table that has its columns.
 import { UNKNOWN } from "../arrays.ts";
 import { InputError, option } from "../errors.ts";
-import {
-  ColumnNames,
-  cellText,
-  checkLimit,
-  cleanCell,
-  isMissing,
-  LIMITS,
-  numberOf,
-  valueKey,
-} from "../io/index.ts";
+import { ColumnNames, checkLimit, LIMITS, numberOf, valueKey } from "../io/index.ts";
 import { counted, quoted } from "../wording.ts";
 import {
   type ColumnEncoding,
@@ -22,7 +12,7 @@ import {
   widthOf,
 } from "./encoding.ts";
 import type { Feature, FeatureTable, NumberFeature } from "./feature-table.ts";
-import { cellNumber, checkDated, checkPercent, marksOfRow } from "./row-numbers.ts";
+import { numbersOfCategories } from "./features.ts";
 
 export interface Encoded {
   /** Row-major: rows × names.length. */
@@ -32,6 +22,7 @@ export interface Encoded {
   readonly notes: string[];
 }
 
+export type Encodable = Omit<FeatureTable, "schema">;
 type CategoryEncoding = Extract<ColumnEncoding, { kind: "category" }>;
 
 /** Writes rows [first, last) of one column, starting at `values[at]` and moving `width` per row. */
@@ -57,81 +48,48 @@ export function sensitivePositions({ columns, sensitive = [] }: Encoding): numbe
 }
 
 /** Columns are found by name. A missing cell or an unseen category gets the training mean. */
-export function encode(graph: FeatureTable, encoding: Encoding): Encoded {
+export const encode = (table: Encodable, encoding: Encoding) => encoder(encoding)(table);
+
+/** Prepares `encode` for many tables, as when applicants arrive singly. */
+export function encoder(encoding: Encoding): (table: Encodable) => Encoded {
+  const { columns } = encoding;
   const names = encodedNames(encoding);
   const width = names.length;
-  checkLimit(`${graph.name}, once encoded,`, graph.nodeCount * width, LIMITS.cells, "cells", "Drop columns.");
+  const slots = columns.map(slotsOf);
 
-  const features = [...graph.features, ...graph.sensitiveFeatures];
-  const available = new ColumnNames(
-    graph.name,
-    features.map(({ name }) => name),
-  );
-  const notes: string[] = [];
-  const writers = encoding.columns.map((column) => {
-    const feature = features[available.require(column.name, NEEDED_BY_MODEL)];
-    if (column.kind === "number") return numberWriter(asNumbers(graph.name, feature, column), column.scale);
-    const slots = asSlots(feature, column);
-    const unseen = slots.reduce((count, slot) => count + Number(slot === UNSEEN), 0);
-    if (unseen > 0) notes.push(unseenNote(column, unseen));
-    return categoryWriter(slots, column);
-  });
-
-  // A band of rows stays in the cache while each column writes its part.
-  const values = new Float32Array(graph.nodeCount * width);
-  const band = Math.max(16, Math.floor(32_768 / width));
-  for (let first = 0; first < graph.nodeCount; first += band) {
-    let at = first * width;
-    writers.forEach((write, index) => {
-      write(values, at, width, first, Math.min(first + band, graph.nodeCount));
-      at += widthOf(encoding.columns[index]);
-    });
-  }
-  return { values, names, notes };
-}
-
-/** Prepares `encode` for one row object at a time, as when applicants arrive singly. */
-export function rowEncoder(encoding: Encoding): (row: Readonly<Record<string, unknown>>) => Encoded {
-  const names = encodedNames(encoding);
-  const finders = encoding.columns.map((column) =>
-    column.kind === "category" ? slotFinder(column) : undefined,
-  );
-  const numbers = encoding.columns.filter((column) => column.kind === "number");
-  return (row) => {
-    let marks: ReturnType<typeof marksOfRow> | undefined;
-    let keys: string[] | undefined;
-    let available: ColumnNames | undefined;
-    const cellOf = (name: string) => {
-      if (Object.hasOwn(row, name)) return row[name];
-      keys ??= Object.keys(row);
-      available ??= new ColumnNames("The row", keys);
-      return row[keys[available.require(name, `${NEEDED_BY_MODEL} Give null for a missing value.`)]];
-    };
-
-    const markOf = (column: NumberEncoding) => {
-      marks ??= marksOfRow(numbers, cellOf);
-      return marks(column);
-    };
-
-    const values = new Float32Array(names.length);
+  return (table) => {
+    const { name, nodeCount } = table;
+    checkLimit(`${name}, once encoded,`, nodeCount * width, LIMITS.cells, "cells", "Drop columns.");
     const notes: string[] = [];
-    let at = 0;
-    encoding.columns.forEach((column, index) => {
-      const cell = cellOf(column.name);
-      if (column.kind === "number")
-        values[at] = scaled(
-          cellNumber("The row", column, cell, () => markOf(column)),
-          column.scale,
-        );
-      else {
-        const slot = finders[index]?.(cleanCell(cellText(cell))) ?? UNKNOWN;
-        if (slot === UNSEEN) notes.push(unseenNote(column, 1));
-        writeSlot(values, at, slot, column);
-      }
-      at += widthOf(column);
+    const writers = featuresOf(table, columns).map((feature, index) => {
+      const column = columns[index];
+      if (column.kind === "number") return numberWriter(asNumbers(name, feature, column), column.scale);
+      const rowSlots = asSlots(feature, slots[index]);
+      const unseen = rowSlots.reduce((count, slot) => count + Number(slot === UNSEEN), 0);
+      if (unseen > 0) notes.push(unseenNote(column, unseen));
+      return categoryWriter(rowSlots, column);
     });
+
+    // A band of rows stays in the cache while each column writes its part.
+    const values = new Float32Array(nodeCount * width);
+    const band = Math.max(16, Math.floor(32_768 / width));
+    for (let first = 0; first < nodeCount; first += band) {
+      let at = first * width;
+      writers.forEach((write, index) => {
+        write(values, at, width, first, Math.min(first + band, nodeCount));
+        at += widthOf(columns[index]);
+      });
+    }
     return { values, names, notes };
   };
+}
+
+function featuresOf(table: Encodable, columns: readonly ColumnEncoding[]): Feature[] {
+  const features = [...table.features, ...table.sensitiveFeatures];
+  const available = ColumnNames.of(table.name, features);
+  return columns.map(({ name }, index) =>
+    features[index]?.name === name ? features[index] : features[available.require(name, NEEDED_BY_MODEL)],
+  );
 }
 
 const unseenNote = ({ name }: ColumnEncoding, rows: number) =>
@@ -141,13 +99,6 @@ function scaled(value: number, { log, centre, factor, missing }: Scale): number 
   return Number.isNaN(value) ? missing : ((log ? signedLog(value) : value) - centre) * factor;
 }
 
-function writeSlot(values: Float32Array, at: number, slot: number, { indicators }: CategoryEncoding): void {
-  const known = slot !== UNKNOWN && slot !== UNSEEN;
-  for (let index = 0; index < indicators.length; index++) {
-    values[at + index] = scaled(known ? Number(index === slot) : Number.NaN, indicators[index].scale);
-  }
-}
-
 function numberWriter(numbers: Float32Array, scale: Scale): Writer {
   return (values, start, width, first, last) => {
     for (let row = first, at = start; row < last; row++, at += width)
@@ -155,63 +106,62 @@ function numberWriter(numbers: Float32Array, scale: Scale): Writer {
   };
 }
 
-function categoryWriter(slots: Int32Array, column: CategoryEncoding): Writer {
+function categoryWriter(slots: Int32Array, { indicators }: CategoryEncoding): Writer {
   return (values, start, width, first, last) => {
-    for (let row = first, at = start; row < last; row++, at += width)
-      writeSlot(values, at, slots[row], column);
+    for (let row = first, at = start; row < last; row++, at += width) {
+      const slot = slots[row];
+      const known = slot !== UNKNOWN && slot !== UNSEEN;
+      for (let index = 0; index < indicators.length; index++) {
+        values[at + index] = scaled(known ? Number(index === slot) : Number.NaN, indicators[index].scale);
+      }
+    }
   };
 }
 
-/** For a graph that was loaded without the model's help. */
-function checkReadAlike(
-  place: string,
-  { values, percent, notation }: NumberFeature,
-  column: NumberEncoding,
-): void {
-  if (percent) checkPercent(place, column);
-  if (values.some(Number.isFinite)) checkDated(place, column, notation?.dated ?? false);
-  if (notation?.guessed && column.notation?.decimal === "," && column.notation.grouped) {
-    throw new InputError(
-      `${place}: the points in column ${quoted(column.name)} were read as decimal points, and in training they ` +
-        `stood between thousands. Load it with ${option("decimal")}, or give the model the table itself.`,
-    );
-  }
-}
-
+/** A graph that was loaded without the model's help holds yes and no, or numbers among words, as categories. */
 function asNumbers(place: string, feature: Feature, column: NumberEncoding): Float32Array {
-  if (feature.kind === "number") {
-    checkReadAlike(place, feature, column);
-    return feature.values;
+  const numbers = feature.kind === "number" ? feature : numbersOfCategories(place, feature, column.notation);
+  const difference = differenceFromTraining(numbers, column);
+  if (!difference) return numbers.values;
+  throw new InputError(`${place}: column ${quoted(column.name)} ${difference}`);
+}
+
+function differenceFromTraining(now: NumberFeature, then: NumberEncoding): string | undefined {
+  const remedy = "Write it as it was written then.";
+  // Beside a model that was trained on plain numbers, 31% could mean 31 or 0.31.
+  if (now.percent && !then.percent) return `holds percent signs, and in training it had none. ${remedy}`;
+  // A spreadsheet counts days from 1900, a program counts milliseconds, and a model counts days from 1970.
+  if (now.notation?.dated !== then.notation?.dated && now.values.some(Number.isFinite)) {
+    return now.notation?.dated
+      ? `holds dates, and in training it held numbers. ${remedy}`
+      : `holds numbers, and in training it held dates, such as 2024-01-31. ${remedy}`;
   }
-  const numbers = feature.names.map((name) =>
-    cellNumber(place, column, name, () => (name.includes(",") ? undefined : ".")),
+  if (!now.notation?.guessed || then.notation?.decimal !== "," || !then.notation.grouped) return undefined;
+  return (
+    "was read with decimal points, and in training its points stood between thousands. " +
+    `Load it with ${option("decimal")}, or give the model the table itself.`
   );
-  return Float32Array.from(feature.codes, (code) => numbers[code] ?? Number.NaN);
 }
 
-/** Pairs each category with its indicator's position. */
-function slotsOf({ baseline, indicators }: CategoryEncoding): [key: string, slot: number][] {
-  const slots = indicators.map(({ category }, slot): [string, number] => [valueKey(category), slot]);
-  return baseline === undefined ? slots : [...slots, [valueKey(baseline), BASELINE]];
+/** The position of each category's indicator, by the category's key. */
+function slotsOf(column: ColumnEncoding): Map<string, number> {
+  if (column.kind === "number") return new Map();
+  const slots = new Map(column.indicators.map(({ category }, slot) => [valueKey(category), slot]));
+  return column.baseline === undefined ? slots : slots.set(valueKey(column.baseline), BASELINE);
 }
 
-function slotFinder(column: CategoryEncoding): (text: string) => number {
-  const slots = new Map(slotsOf(column));
-  return (text) => (isMissing(text) ? UNKNOWN : (slots.get(valueKey(text)) ?? UNSEEN));
-}
-
-function asSlots(feature: Feature, column: CategoryEncoding): Int32Array {
+function asSlots(feature: Feature, slots: Map<string, number>): Int32Array {
   if (feature.kind === "category") {
-    const slots = feature.names.map(slotFinder(column));
-    return feature.codes.map((code) => slots[code] ?? UNKNOWN);
+    const byCode = feature.names.map((name) => slots.get(valueKey(name)) ?? UNSEEN);
+    return feature.codes.map((code) => byCode[code] ?? UNKNOWN);
   }
   // A table loaded without the model's help, in which all of this column's values look like numbers.
-  const slots = new Map<number, number>();
-  for (const [key, slot] of slotsOf(column)) {
+  const byValue = new Map<number, number>();
+  for (const [key, slot] of slots) {
     const value = Math.fround(numberOf(key, "."));
-    slots.set(value, slots.has(value) ? UNSEEN : slot);
+    byValue.set(value, byValue.has(value) ? UNSEEN : slot);
   }
   return Int32Array.from(feature.values, (value) =>
-    Number.isNaN(value) ? UNKNOWN : (slots.get(value) ?? UNSEEN),
+    Number.isNaN(value) ? UNKNOWN : (byValue.get(value) ?? UNSEEN),
   );
 }

@@ -3,20 +3,23 @@
 import { sum, tally } from "../arrays.ts";
 import { option } from "../errors.ts";
 import {
+  asInTraining,
   type Column,
   categoriesOf,
-  cellError,
   checkLimit,
   couldBeNumber,
-  firstRowOf,
   isMissingNumber,
   LIMITS,
+  type Notation,
   notationOf,
   numbersOf,
   type Table,
+  tableOfColumns,
+  textError,
   truthOf,
 } from "../io/index.ts";
 import { counted, listed, quoted } from "../wording.ts";
+import { placeOf } from "./cuts.ts";
 import { isTickBox, namesPeople } from "./encoding.ts";
 import type { CategoryFeature, Feature, NumberFeature } from "./feature-table.ts";
 
@@ -27,7 +30,7 @@ const STRAY_TEXT =
 
 export function numberFeature(table: Table, column: Column, remedy?: string): NumberFeature {
   const numbers = numbersOf(table, column, remedy);
-  const values = numbers instanceof Float32Array ? numbers : Float32Array.from(numbers);
+  const values = numbers instanceof Float32Array ? numbers : new Float32Array(numbers);
   const percent = column.texts.some((text) => text.includes("%"));
   const notation = notationOf(table, column);
   return {
@@ -37,6 +40,14 @@ export function numberFeature(table: Table, column: Column, remedy?: string): Nu
     ...(percent && { percent }),
     ...(notation && { notation }),
   };
+}
+
+/** Reads the names of categories as the cells that they came from. */
+export function numbersOfCategories(place: string, feature: CategoryFeature, trained?: Notation) {
+  const codes = feature.codes.map((code) => code + 1);
+  const column = { name: feature.name, texts: ["", ...feature.names], codes };
+  const table = asInTraining(tableOfColumns(place, [column], codes.length), () => trained);
+  return numberFeature(table, table.columns[0]);
 }
 
 export function categoryFeature(table: Table, column: Column, notes: string[]): CategoryFeature {
@@ -52,21 +63,13 @@ export function featureOf(table: Table, column: Column, declared: boolean, notes
 
   const date = declared ? -1 : column.texts.findIndex((text) => SHORT_DATE.test(text));
   if (date >= 0 && column.texts.every((text) => SHORT_DATE.test(text) || isMissingNumber(text))) {
-    const problem =
-      `${quoted(column.texts[date])} is a date with no century. ` +
-      `Write dates as 2024-01-31, or name it in ${option("drop")}.`;
-    throw cellError(table, column, firstRowOf(column, date), problem);
+    const remedy = `Write dates as 2024-01-31, or name the column in ${option("drop")}.`;
+    throw textError(table, column, date, `is a date with no century. ${remedy}`);
   }
   const feature = categoryFeature(table, column, notes);
   if (!namesPeople(feature)) {
-    const place = `${table.name}, column ${quoted(column.name)}`;
-    checkLimit(
-      place,
-      feature.names.length,
-      LIMITS.categories,
-      "categories",
-      `Group them, or name it in ${option("drop")}.`,
-    );
+    const remedy = `Group them, or name the column in ${option("drop")}.`;
+    checkLimit(placeOf(table, column), feature.names.length, LIMITS.categories, "categories", remedy);
     const counts = tally(feature);
     const lone = feature.names.filter((_, code) => counts[code] === 1);
     if (lone.length > 0)

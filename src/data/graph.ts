@@ -2,7 +2,7 @@
 
 import type { Categories } from "../arrays.ts";
 import { InputError } from "../errors.ts";
-import type { Links } from "../io/index.ts";
+import type { Links } from "../sparse/index.ts";
 import type { LinkRule } from "./encoding.ts";
 import type { FeatureTable } from "./feature-table.ts";
 

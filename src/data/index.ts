@@ -1,7 +1,7 @@
 // The graph, its columns' roles, the encoder, splits, named data sets and generators.
 export { DATASET_NAMES, type DatasetName } from "./catalogue.ts";
 export { loadDataset } from "./datasets.ts";
-export { type Encoded, encode, encodedNames, rowEncoder, sensitivePositions } from "./encode.ts";
+export { type Encoded, encode, encodedNames, encoder, sensitivePositions } from "./encode.ts";
 export {
   type ColumnEncoding,
   type Encoding,
@@ -44,6 +44,7 @@ export {
   groupRuleSchema,
   groupsBy,
   readRowsFor,
+  rowReaderFor,
   type SavedRules,
 } from "./saved-rules.ts";
 export { drawSplit, rowsIn, splitOf } from "./split.ts";

@@ -74,7 +74,7 @@ async function linked(
       ? await readEdges(edges, { name, ids, idColumn: schema.id }, { signal, onProgress })
       : linkRule.kind === "nearest"
         ? await nearestLinks(graph, linkRule, { signal, onProgress, threads })
-        : { links: new EdgeList(graph.nodeCount).finish().links, summary: ["Rows are not linked."] };
+        : { links: new EdgeList().finish(ids.length).links, summary: ["Rows are not linked."] };
   const lone = edges !== undefined && links.neighbours.length === 0;
   const warnings = lone
     ? [...graph.warnings, "The edge list holds no edge, so every row stands alone."]

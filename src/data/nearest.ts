@@ -13,7 +13,8 @@ import {
 } from "../autograd/index.ts";
 import { hashText, mix } from "../draws.ts";
 import { InputError, option } from "../errors.ts";
-import { EdgeList, LIMITS, type Links, type Watch } from "../io/index.ts";
+import { EdgeList, LIMITS, type Watch } from "../io/index.ts";
+import type { Links } from "../sparse/index.ts";
 import { counted } from "../wording.ts";
 import { type Encoded, encode, encodedNames } from "./encode.ts";
 import type { LinkRule } from "./encoding.ts";
@@ -98,14 +99,14 @@ export async function nearestLinks(
   // One more than k, since a row usually finds itself.
   const found = await search.findAll(encoded.values, k + 1, watch, name).finally(() => search.dispose());
 
-  const edges = new EdgeList(nodeCount, nodeCount * k);
+  const edges = new EdgeList(nodeCount * k);
   const nearest = new Int32Array(nodeCount * k);
   for (let row = 0; row < nodeCount; row++) {
     const others = found.subarray(row * (k + 1), (row + 1) * (k + 1)).filter((other) => other !== row);
     nearest.set(others.subarray(0, k), row * k);
     for (const other of others.subarray(0, k)) if (other !== UNKNOWN) edges.add(row, other);
   }
-  const { links } = edges.finish();
+  const { links } = edges.finish(nodeCount);
   const linkCount = counted(links.neighbours.length / 2, "undirected link");
   return {
     links,

@@ -4,8 +4,10 @@ import type { Categories } from "../arrays.ts";
 import { InputError, option } from "../errors.ts";
 import {
   asInTraining,
-  columnOf,
+  type Column,
+  ColumnNames,
   findColumn,
+  fitsFloat32,
   idsOf,
   nameKey,
   type ReadOptions,
@@ -15,9 +17,9 @@ import {
 } from "../io/index.ts";
 import { counted, quoted } from "../wording.ts";
 import { isAmong, parseCuts } from "./cuts.ts";
-import { NEEDED_BY_MODEL } from "./encode.ts";
+import { type Encodable, NEEDED_BY_MODEL } from "./encode.ts";
 import { type ColumnEncoding, type Encoding, encodesTicks, type LinkRule } from "./encoding.ts";
-import type { Schema } from "./feature-table.ts";
+import type { Feature, Schema } from "./feature-table.ts";
 import { categoryFeature, describeFeatures, numberFeature } from "./features.ts";
 import { groupsOf } from "./groups.ts";
 import type { LoadGraphForOptions } from "./options.ts";
@@ -64,27 +66,72 @@ function neededColumns({ encoding, linkRule }: SavedRules): ColumnEncoding[] {
   return [...new Map([...linking, ...encoding.columns].map((column) => [column.name, column])).values()];
 }
 
+/** Finds the notation that a table's column had in training. */
+function notationsOf(columns: readonly ColumnEncoding[]) {
+  const numeric = columns.filter((column) => column.kind === "number");
+  const exact = new Map(numeric.map((column) => [column.name, column]));
+  const loose = new Map(numeric.map((column) => [nameKey(column.name), column]));
+  return ({ name }: Column) => (exact.get(name) ?? loose.get(nameKey(name)))?.notation;
+}
+
+/** Each column is read as the kind that it had in training, and no other is read. */
+function planFor(columns: readonly ColumnEncoding[], remedy = NEEDED_BY_MODEL) {
+  const named = (kind: string) => columns.filter((column) => column.kind === kind).map(({ name }) => name);
+  return {
+    numeric: named("number"),
+    text: named("category"),
+    others: "skip",
+    remedy,
+    mayHaveCommas: columns.some((column) => column.kind === "number" && column.notation?.decimal === ","),
+  } satisfies ReadOptions;
+}
+
+function featuresIn(table: Table, columns: readonly ColumnEncoding[], notes: string[] = []): Feature[] {
+  const available = ColumnNames.of(table.name, table.columns);
+  return columns.map(({ kind, name }) => {
+    const column = table.columns[available.require(name)];
+    return kind === "number" ? numberFeature(table, column) : categoryFeature(table, column, notes);
+  });
+}
+
+/** Reads one row object at a time, as a table of one row. */
+export function rowReaderFor(saved: SavedRules) {
+  const columns = neededColumns(saved);
+  const notations = notationsOf(columns);
+  const remedy = `${NEEDED_BY_MODEL} Give null for a missing value.`;
+  const read = (row: object, written: ColumnEncoding[]) => {
+    const table = tableOf("The row", [row], planFor(written, remedy));
+    // One date is too little to prove another order than that of training.
+    return featuresIn(asInTraining(table, notations, { keepOrder: true }), written);
+  };
+
+  return (row: Readonly<Record<string, unknown>>): Encodable => {
+    // Cells that are numbers already need no reading, and a row often has no others.
+    const given = columns.map(({ kind, name }): Feature | undefined => {
+      const cell = row[name];
+      return kind === "number" && fitsFloat32(cell)
+        ? { kind, name, values: Float32Array.of(cell) }
+        : undefined;
+    });
+    const written = columns.filter((_, index) => !given[index]);
+    const others = written.length > 0 ? read(row, written) : [];
+    let next = 0;
+    const features = given.map((feature) => feature ?? others[next++]);
+    return { name: "The row", nodeCount: 1, features, sensitiveFeatures: [] };
+  };
+}
+
 export async function readRowsFor(saved: SavedRules, options: LoadGraphForOptions): Promise<UnlinkedGraph> {
   const { nodes, edges, id, ...reading } = options;
   const { encoding, linkRule, groupRule } = saved;
   checkEdges(linkRule, edges !== undefined);
 
   const columns = neededColumns(saved);
-  const named = (kind: string) => columns.filter((column) => column.kind === kind).map(({ name }) => name);
-  const notations = new Map(
-    columns.flatMap((column) => (column.kind === "number" ? [[nameKey(column.name), column.notation]] : [])),
-  );
-  const plan: ReadOptions = {
-    ...reading,
-    mayHaveCommas: [...notations.values()].some((notation) => notation?.decimal === ","),
-    numeric: named("number"),
-    text: [...named("category"), ...(id === undefined ? [] : [id])],
-    optional: [...(encoding.id === undefined ? [] : [encoding.id]), ...(groupRule?.sensitive ?? [])],
-    others: "skip",
-    remedy: NEEDED_BY_MODEL,
-  };
+  const plan = { ...reading, ...planFor(columns), optional: [...(groupRule?.sensitive ?? [])] };
+  if (id !== undefined) plan.text.push(id);
+  if (encoding.id !== undefined) plan.optional.push(encoding.id);
   const read = typeof nodes === "string" ? await readTable(nodes, plan) : tableOf("The table", nodes, plan);
-  const table = asInTraining(read, ({ name }) => notations.get(nameKey(name)));
+  const table = asInTraining(read, notationsOf(columns));
   const idName = id ?? encoding.id;
   const idColumn = idName === undefined ? undefined : findColumn(table, idName)?.name;
   const summary = [`Read ${counted(table.rowCount, "row")} from ${table.name}.`, ...table.notes];
@@ -95,10 +142,7 @@ export async function readRowsFor(saved: SavedRules, options: LoadGraphForOption
     summary.push(`${lack}, so ids are 0-based row numbers.`);
   }
 
-  const features = columns.map(({ kind, name }) => {
-    const column = columnOf(table, name);
-    return kind === "number" ? numberFeature(table, column) : categoryFeature(table, column, summary);
-  });
+  const features = featuresIn(table, columns, summary);
   const ticks = columns.filter(encodesTicks).map(({ name }) => name);
   return {
     name: table.name,

@@ -3,8 +3,7 @@
 import { UNKNOWN } from "../arrays.ts";
 import { Draws } from "../draws.ts";
 import { InputError, option } from "../errors.ts";
-import { cellError, columnOf, firstRowOf, type Table } from "../io/index.ts";
-import { quoted } from "../wording.ts";
+import { columnOf, type Table, textError } from "../io/index.ts";
 import { type Graph, type Labels, SPLIT_NAMES, type Split } from "./graph.ts";
 
 type SplitName = (typeof SPLIT_NAMES)[number];
@@ -64,12 +63,7 @@ export function splitOf(table: Table, name: string, labels?: Labels): Split {
   const parts = column.texts.map((text, code) => {
     const part = SPLIT_WORDS.findIndex((words) => words.test(text));
     if (part >= 0) return part;
-    throw cellError(
-      table,
-      column,
-      firstRowOf(column, code),
-      `${quoted(text)} is no split. Use train, val or test, or leave it empty.`,
-    );
+    throw textError(table, column, code, "is no split. Use train, val or test, or leave it empty.");
   });
   return new Uint8Array(table.rowCount).map((_, row) =>
     labels?.codes[row] === UNKNOWN ? UNLABELLED : parts[column.codes?.[row] ?? 0],

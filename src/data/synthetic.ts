@@ -52,7 +52,7 @@ export function syntheticLending(options: z.input<typeof syntheticLendingSchema>
   ];
   const labels = Int32Array.from(trait(1.8, -0.85), (value) => Number(value > -0.7));
 
-  const edges = new EdgeList(nodes, nodes * FRIENDS);
+  const edges = new EdgeList(nodes * FRIENDS);
   for (let row = 0; row < nodes; row++) {
     for (let friends = 0; friends < FRIENDS; ) {
       const other = random.below(nodes);
@@ -78,7 +78,7 @@ export function syntheticLarge(options: z.input<typeof syntheticLargeSchema>): G
     return { kind: "number", name: `x${index}`, values };
   });
 
-  const edges = new EdgeList(nodes, sizes.edges);
+  const edges = new EdgeList(sizes.edges);
   for (let edge = 0; edge < sizes.edges; edge++) {
     const source = Math.floor((edge * nodes) / sizes.edges);
     const group = random.uniform() < 0.8 ? groups[source] : 1 - groups[source];
@@ -96,7 +96,7 @@ function assemble(
   groupCodes: Int32Array,
   edges: EdgeList,
 ): Graph {
-  const { links, summary } = edges.finish();
+  const { links, summary } = edges.finish(labels.length);
   const groups = { names: ["A", "B"], codes: groupCodes };
   return {
     name,

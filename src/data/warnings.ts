@@ -3,7 +3,7 @@
 import { type Categories, sum, tally, UNKNOWN } from "../arrays.ts";
 import { Draws } from "../draws.ts";
 import { InputError, option } from "../errors.ts";
-import type { Links } from "../io/index.ts";
+import type { Links } from "../sparse/index.ts";
 import { quoted } from "../wording.ts";
 import { namesPeople } from "./encoding.ts";
 import type { Feature, NumberFeature } from "./feature-table.ts";

@@ -1,7 +1,7 @@
 // Bytes to tables and edge lists, safetensors, and writes that are whole or absent.
 export { download } from "./download.ts";
 export { isWeight } from "./edges/collector.ts";
-export { EdgeList, type Links } from "./edges/list.ts";
+export { EdgeList } from "./edges/list.ts";
 export { type Edges, type Id, readEdges } from "./edges/read.ts";
 export { hashBytes, hashFiles } from "./hash.ts";
 export { IdIndex, idsOf } from "./ids.ts";
@@ -14,22 +14,18 @@ export {
   cellText,
   cleanCell,
   couldBeNumber,
-  type DecimalMark,
-  hasTwoReadings,
-  isMissing,
+  fitsFloat32,
   isMissingNumber,
   nameKey,
   numberOf,
-  provenMark,
   truthOf,
   valueKey,
 } from "./table/cells.ts";
 export type { Column } from "./table/column.ts";
-export { isDate } from "./table/dates.ts";
 export { openInput } from "./table/input.ts";
 export { ColumnNames } from "./table/names.ts";
 export { asInTraining, type Notation, notationOf, notationSchema } from "./table/notation.ts";
-export { categoriesOf, firstRowOf, numbersOf, settledMark } from "./table/parse.ts";
+export { categoriesOf, numbersOf } from "./table/parse.ts";
 export { readTable } from "./table/read.ts";
 export {
   cellError,
@@ -37,8 +33,9 @@ export {
   findColumn,
   type ReadOptions,
   type Table,
+  textError,
   unnamedColumn,
 } from "./table/table.ts";
-export { type Rows, tableOf } from "./table/values.ts";
+export { type Rows, tableOf, tableOfColumns } from "./table/values.ts";
 export { type LoadProgress, type Watch, watchFields } from "./watch.ts";
 export { toCsv } from "./write-csv.ts";

@@ -1,4 +1,6 @@
 // How strongly a graph's links follow a group or a label.
+
+import type { Links } from "../sparse/index.ts";
 import { mean } from "./utility.ts";
 
 /**
@@ -6,7 +8,7 @@ import { mean } from "./utility.ts";
  * Self-loops are skipped, and so is each entry of `neighbours` whose entry in `kept` is 0.
  */
 export function edgeHomophily(
-  { rowStart, neighbours }: { readonly rowStart: Int32Array; readonly neighbours: Int32Array },
+  { rowStart, neighbours }: Links,
   codes: Int32Array,
   kept?: ArrayLike<number>,
 ): number | null {
@@ -29,7 +31,7 @@ export function edgeHomophily(
  * A node counts if its own group and at least one neighbour's are known.
  */
 export function fairnessHomophily(
-  { rowStart, neighbours }: { readonly rowStart: Int32Array; readonly neighbours: Int32Array },
+  { rowStart, neighbours }: Links,
   groups: Int32Array,
 ): { overall: number | null; byGroup: (number | undefined)[] } {
   const shares: number[][] = [];

@@ -15,14 +15,14 @@ const TOLERANCE = 1e-4;
 function ladder({ featureCount, groupCount }: Blueprint, hops: number, seed: number) {
   const nodeCount = RUNG * (hops + 1);
   const random = new Draws(seed, "probe");
-  const edges = new EdgeList(nodeCount);
+  const edges = new EdgeList();
   for (let node = RUNG; node < nodeCount; node++) {
     const ownRung = node - (node % RUNG);
     for (let other = ownRung - RUNG; other < ownRung; other++) edges.add(node, other);
   }
   const graph = new DeviceGraph({
     ids: Array.from({ length: nodeCount }, (_, node) => `${seed}.${node}`),
-    links: edges.finish().links,
+    links: edges.finish(nodeCount).links,
     features: new Float32Array(nodeCount * featureCount).map(() => 2 * random.uniform() - 1),
     featureCount,
     groups: new Int32Array(nodeCount).map((_, node) => node % Math.max(groupCount, 1)),

@@ -3,16 +3,17 @@
 import { type Indices, scope, Tensor } from "../autograd/index.ts";
 import { SparseMatrix } from "./matrix.ts";
 
-/** Each node's neighbours, in rising order and without repeats. */
-export interface NeighbourLists {
+/** Each node's neighbours, in rising order and without repeats. An undirected link stands in both its rows. */
+export interface Links {
   readonly rowStart: Int32Array;
   readonly neighbours: Int32Array;
+  /** Absent when every link weighs 1. */
   readonly weights?: Float32Array;
 }
 
 /** Self-loops in the input are ignored. Unless `directed`, every link must stand in both its rows. */
 export function adjacencyMatrix(
-  { rowStart, neighbours, weights }: NeighbourLists,
+  { rowStart, neighbours, weights }: Links,
   { directed = false } = {},
 ): SparseMatrix {
   if (weights?.some((weight) => !(weight >= 0 && weight < Infinity))) {

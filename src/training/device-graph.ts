@@ -1,9 +1,8 @@
 // A graph as a method sees it: on the device, with no labels.
 import { type Indices, indices, Scope } from "../autograd/index.ts";
 import { hashText } from "../draws.ts";
-import type { Links } from "../io/index.ts";
 import { type ConstantSignal, featureSignal } from "../nn/index.ts";
-import { adjacencyMatrix, type SparseMatrix } from "../sparse/index.ts";
+import { adjacencyMatrix, type Links, type SparseMatrix } from "../sparse/index.ts";
 import { NodeOrder } from "./node-order.ts";
 
 /** Row by row, in the table's order. */

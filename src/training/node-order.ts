@@ -1,7 +1,7 @@
 // An order of the nodes in which neighbours sit close together, so that sparse products stay in cache.
 
 import { pickRows, type RowValues } from "../arrays.ts";
-import type { Links } from "../io/index.ts";
+import type { Links } from "../sparse/index.ts";
 
 /** Position i of the order holds row `rows[i]` of the table, and row r sits at `positions[r]`. */
 export class NodeOrder {

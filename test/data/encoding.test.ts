@@ -6,7 +6,7 @@ import {
   fitEncoding,
   loadGraphFor,
   relink,
-  rowEncoder,
+  rowReaderFor,
 } from "../../src/data/index.ts";
 import { Draws } from "../../src/draws.ts";
 import { cellsOf, csv, expectRefusal, file, pairs, people, ROLES } from "./support.ts";
@@ -93,10 +93,11 @@ describe("another table", async () => {
   });
 
   test("one row at a time gives the same bits", () => {
-    const encodeRow = rowEncoder(encoding);
+    const readRow = rowReaderFor(saved);
+    const encodeRow = (row) => encode(readRow(row), encoding);
     expect(Float32Array.from(reordered.flatMap((row) => [...encodeRow(row).values]))).toEqual(values);
     expect(() => encodeRow({ age: 3 })).toThrow(/no column "income"/);
-    expect(() => encodeRow({ ...rows[0], age: "old" })).toThrow(/"age" holds "old"/);
+    expect(() => encodeRow({ ...rows[0], age: "old" })).toThrow(/column "age": "old" is not a number/);
   });
 
   test("unseen categories are counted, and read as missing", async () => {

@@ -116,7 +116,7 @@ describe("a context", async () => {
     [row, { links: [[nodes[0].id, -1]] }, /links/],
     [nodes[0], { links: [] }, /"person-0-0" is in .* already/],
     [without([row], "income")[0], { links: [] }, /no column "income"/],
-    [{ ...row, income: "lots" }, { links: [] }, /"income" holds "lots"/],
+    [{ ...row, income: "lots" }, { links: [] }, /column "income": "lots" is not a number/],
     [null, { links: [] }, /\{ column: value \}/],
   ])("refuses a wrong newcomer (%#)", (newcomer, options, message) => {
     expect(() => context.score(newcomer, options)).toThrow(message);

@@ -91,7 +91,7 @@ describe.each([
 
   test("refuses a lone date in the other order", () => {
     const row = { ...applicant, joined: abroad({ ...applicant, joined: "2020-04-25" }).joined };
-    expect(() => context.score(row)).toThrow(/the dates of training were \w+-first/);
+    expect(() => context.score(row)).toThrow(/"joined": .* is not \w+-first/);
   });
 });
 
@@ -100,7 +100,7 @@ test("a model of plain numbers does not guess at a separator that it never saw",
   const row = { ...applicant, debt: "1,234" };
   await expect(model.predict({ nodes: fileOf([row], ";") })).rejects.toThrow(/could be 1234 or 1.234/);
   const context = await model.context({ nodes: known });
-  expect(() => context.score(row)).toThrow(/decimal mark is in doubt/);
+  expect(() => context.score(row)).toThrow(/could be 1234 or 1.234. Give it as a number/);
 });
 
 test("numbers are refused where training had dates, and dates where it had numbers", async () => {
@@ -155,5 +155,5 @@ test("a doubtful number among a graph's categories is refused", async () => {
   const graph = await createGraph({ nodes: known, ...READING });
   const debt = { kind: "category", name: "debt", names: ["1,234"], codes: new Int32Array(known.length) };
   const features = graph.features.map((feature) => (feature.name === "debt" ? debt : feature));
-  await expect(model.predict({ ...graph, features })).rejects.toThrow(/decimal mark is in doubt/);
+  await expect(model.predict({ ...graph, features })).rejects.toThrow(/could be 1234 or 1.234/);
 });

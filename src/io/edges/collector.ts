@@ -4,7 +4,7 @@ import { UNKNOWN } from "../../arrays.ts";
 import { InputError, option } from "../../errors.ts";
 import { quoted } from "../../wording.ts";
 import { IdIndex } from "../ids.ts";
-import { cellText, cleanCell, provenMark, writtenNumber } from "../table/cells.ts";
+import { cellText, cleanCell, fitsFloat32, provenMark, writtenNumber } from "../table/cells.ts";
 import { EdgeList } from "./list.ts";
 
 /** The table that edges refer to. */
@@ -15,19 +15,18 @@ export interface Nodes {
   readonly idColumn?: string;
 }
 
-export const isWeight = (weight: number) => weight >= 0 && weight < 3.4e38;
+export const isWeight = (weight: number) => weight >= 0 && fitsFloat32(weight);
 
 export class EdgeCollector {
   readonly nodes: Nodes;
   readonly index: IdIndex;
-  readonly list: EdgeList;
+  readonly list = new EdgeList();
   /** What was skipped, for the summary. */
   readonly notes: string[] = [];
 
   constructor(nodes: Nodes) {
     this.nodes = nodes;
     this.index = new IdIndex(nodes.ids);
-    this.list = new EdgeList(nodes.ids.length);
   }
 
   /** `place` says where the edge stands, should it be wrong. */

@@ -1,15 +1,8 @@
 // Collects edges as they were listed, and merges them into undirected links.
 import { resized } from "../../arrays.ts";
+import type { Links } from "../../sparse/index.ts";
 import { counted } from "../../wording.ts";
 import { checkLimit, LIMITS } from "../limits.ts";
-
-/** Undirected links in CSR form: each stands in both its rows, sorted, with no self-loop or repeat. */
-export interface Links {
-  readonly rowStart: Int32Array;
-  readonly neighbours: Int32Array;
-  /** Positive and finite; absent when every link weighs 1. */
-  readonly weights?: Float32Array;
-}
 
 export class EdgeList {
   /** The two rows of each edge, side by side. */
@@ -18,10 +11,8 @@ export class EdgeList {
   #count = 0;
   #selfLoops = 0;
   #weightless = 0;
-  readonly #nodeCount: number;
 
-  constructor(nodeCount: number, expected = 1024) {
-    this.#nodeCount = nodeCount;
+  constructor(expected = 1024) {
     this.#ends = new Int32Array(2 * Math.max(expected, 1));
   }
 
@@ -44,8 +35,8 @@ export class EdgeList {
     this.#weights &&= resized(this.#weights, capacity);
   }
 
-  /** Merges repeats, which keep their largest weight. The list is spent afterwards. */
-  finish(nodeCount = this.#nodeCount): { links: Links; summary: string } {
+  /** Merges repeats, which keep their largest weight. The list is empty afterwards, and keeps its room. */
+  finish(nodeCount: number): { links: Links; summary: string } {
     const links = withoutRepeats(this.#sorted(nodeCount));
     const linkCount = links.neighbours.length / 2;
     const changes = [
@@ -55,6 +46,8 @@ export class EdgeList {
     ] as const;
     const parts = changes.flatMap(([count, noun, fate]) => (count ? `${counted(count, noun)} ${fate}` : []));
     const total = counted(linkCount, links.weights ? "weighted undirected link" : "undirected link");
+    this.#count = this.#selfLoops = this.#weightless = 0;
+    this.#weights = undefined;
     return { links, summary: [total, ...parts].join(", ") };
   }
 

@@ -2,6 +2,7 @@
 
 import { UNKNOWN } from "../../arrays.ts";
 import { InputError, option } from "../../errors.ts";
+import type { Links } from "../../sparse/index.ts";
 import { counted } from "../../wording.ts";
 import { plainNumber } from "../table/digits.ts";
 import { firstLines, openInput } from "../table/input.ts";
@@ -17,7 +18,6 @@ import {
   namedColumns,
   SAMPLE_LINES,
 } from "./layout.ts";
-import type { Links } from "./list.ts";
 
 export type Id = string | number | bigint;
 
@@ -38,7 +38,7 @@ export async function readEdges(
     if (input.format === "parquet") await fromParquet(source, input.bytes, edges, watch);
     else await fromText(source, input.pieces, edges).finally(() => input.pieces.return(undefined));
   }
-  const { links, summary } = edges.list.finish();
+  const { links, summary } = edges.list.finish(nodes.ids.length);
   return { links, summary: [...edges.notes, `Edges: ${summary}.`] };
 }
 

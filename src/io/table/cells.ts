@@ -18,6 +18,9 @@ export function cellText(value: unknown): string {
   return value instanceof Date ? (value.toJSON() ?? "") : String(value);
 }
 
+export const fitsFloat32 = (value: unknown): value is number =>
+  typeof value === "number" && Math.abs(value) < 3.4e38;
+
 export const isMissing = (text: string) => /^(|na|n\/a|#n\/a|nan|<na>|null|\(null\)|\\n|\?)$/i.test(text);
 
 /** Among numbers, more words mean "no value". Among words, "none" is an answer. */

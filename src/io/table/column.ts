@@ -1,6 +1,6 @@
 // One column while it is read: plain numbers go straight to float32, and each other text is kept once.
 import { joined, resized } from "../../arrays.ts";
-import { cellText, cleanCell, type DecimalMark, provenMark } from "./cells.ts";
+import { cellText, cleanCell, type DecimalMark, fitsFloat32, provenMark } from "./cells.ts";
 import type { DateOrder } from "./dates.ts";
 import { NO_MARK, NumberScanner, plainNumber } from "./digits.ts";
 
@@ -97,12 +97,13 @@ export class ColumnBuilder {
       numbers: last && joined([...this.#fullBlocks.splice(0), last]),
       mark: this.#mark,
       markIsGuessed: this.#markIsGuessed,
+      order: undefined,
     };
   }
 
   #addNumber(row: number, value: number): boolean {
     if (!this.#block) return false;
-    const fits = Math.abs(value) < 3.4e38;
+    const fits = fitsFloat32(value);
     this.#block[row - this.#blockStart] = fits ? value : Number.NaN;
     return fits;
   }

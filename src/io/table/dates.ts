@@ -26,6 +26,7 @@ export function provenOrder(texts: readonly string[]): DateOrder | undefined {
 }
 
 function dayInOrder(text: string, order: DateOrder): number {
+  if (text.length < "1/1/2024".length) return Number.NaN;
   const time = text.length < 50 ? TIME.exec(text) : null;
   const parts = DATE.exec(text.slice(0, time?.index));
   if (!parts) return Number.NaN;

@@ -4,19 +4,24 @@ import { listed, quoted } from "../../wording.ts";
 import { nameKey } from "./cells.ts";
 
 export class ColumnNames {
-  readonly #exact: Map<string, number>;
-  #loose: Map<string, number[]> | undefined;
   readonly #place: string;
   readonly #names: readonly string[];
+  #exact: Map<string, number> | undefined;
+  #loose: Map<string, number[]> | undefined;
 
   constructor(place: string, names: readonly string[]) {
     this.#place = place;
     this.#names = names;
-    this.#exact = new Map(names.map((name, index) => [name, index]));
+  }
+
+  static of(place: string, columns: readonly { readonly name: string }[]): ColumnNames {
+    const names = columns.map(({ name }) => name);
+    return new ColumnNames(place, names);
   }
 
   /** The column's position, if there is one. The exact spelling wins over a loose one. */
   find(name: string): number | undefined {
+    this.#exact ??= new Map(this.#names.map((each, index) => [each, index]));
     const exact = this.#exact.get(name);
     if (exact !== undefined) return exact;
     const matches = this.#looseIndex().get(nameKey(name)) ?? [];

@@ -36,13 +36,17 @@ function trainedMark({ texts }: Column, { decimal, grouped }: Notation): Decimal
 }
 
 /** What the table's own cells prove comes first: it may have been saved in another country. */
-export function asInTraining(table: Table, trained: (column: Column) => Notation | undefined): Table {
+export function asInTraining(
+  table: Table,
+  trained: (column: Column) => Notation | undefined,
+  { keepOrder = false } = {},
+): Table {
   const notations = table.columns.map((column) => trained(column) ?? {});
   const marksDiffer = table.columns.some(({ mark }, i) => mark && (notations[i].decimal ?? mark) !== mark);
-  const columns = table.columns.map((column, i) => ({
-    ...column,
-    mark: column.mark ?? (marksDiffer ? undefined : trainedMark(column, notations[i])),
-    order: notations[i].order && (provenOrder(column.texts) ?? notations[i].order),
-  }));
+  const columns = table.columns.map((column, i) => {
+    const mark = column.mark ?? (marksDiffer ? undefined : trainedMark(column, notations[i]));
+    const { order } = notations[i];
+    return { ...column, mark, order: order && !keepOrder ? (provenOrder(column.texts) ?? order) : order };
+  });
   return { ...table, columns };
 }

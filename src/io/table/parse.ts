@@ -2,7 +2,6 @@
 
 import { type Categories, UNKNOWN } from "../../arrays.ts";
 import { option } from "../../errors.ts";
-import { quoted } from "../../wording.ts";
 import {
   type DecimalMark,
   hasTwoReadings,
@@ -15,16 +14,13 @@ import {
 } from "./cells.ts";
 import type { Column } from "./column.ts";
 import { isDate, provenOrder } from "./dates.ts";
-import { cellError, type Table } from "./table.ts";
+import { cellError, type Table, textError } from "./table.ts";
 
 /** Each row's cell. */
 export function textsOf(table: Table, column: Column): string[] {
   const { texts, codes } = spelledOut(table, column);
   return Array.from(codes, (code) => texts[code]);
 }
-
-/** The first row that holds one of a column's texts. */
-export const firstRowOf = ({ codes }: Column, code: number) => codes?.indexOf(code) ?? 0;
 
 /** The column's own decimal mark, or else the one that the other columns agree on. */
 function knownMark(table: Table, column: Column): DecimalMark | undefined {
@@ -51,13 +47,9 @@ export function markOf(table: Table, column: Column): DecimalMark {
   const doubtful = column.texts.filter(hasTwoReadings);
   const cell = doubtful.find((text) => text.includes(",")) ?? doubtful[0];
   const readings = `${writtenNumber(cell, ".")} or ${writtenNumber(cell, ",")}`;
-  const row = firstRowOf(column, column.texts.indexOf(cell));
-  throw cellError(
-    table,
-    column,
-    row,
-    `${quoted(cell)} could be ${readings}. Pass ${option("decimal", ".")} or ${option("decimal", ",")}`,
-  );
+  const marks = `${option("decimal", ".")} or ${option("decimal", ",")}`;
+  const remedy = table.separator ? `Pass ${marks}` : `Give it as a number, or load its table with ${marks}`;
+  throw textError(table, column, column.texts.indexOf(cell), `could be ${readings}. ${remedy}`);
 }
 
 /** Each row's number, NaN where it is missing; in full precision if the column was read as text. */
@@ -69,22 +61,20 @@ export function numbersOf(table: Table, column: Column, remedy = "Correct the ce
   const mark = markOf(table, column);
   const order = column.order ?? provenOrder(texts);
   const parsed = texts.map((text, code) => {
-    const value = numberOf(text, mark, order);
+    const value = text === "" ? Number.NaN : numberOf(text, mark, order);
     if (Number.isFinite(Math.fround(value)) || isMissingNumber(text)) return value;
+    const doubt = order
+      ? `is not ${order}, like the column's other dates`
+      : "could have its day or its month first";
     const problem = isDate(text)
-      ? "could have its day or its month first. Write dates as 2024-01-31."
+      ? `${doubt}. Write dates as 2024-01-31.`
       : `${Number.isNaN(value) ? "is not a number" : "is too large"}. ${remedy}`;
-    throw cellError(table, column, firstRowOf(column, code), `${quoted(text)} ${problem}`);
+    throw textError(table, column, code, problem);
   });
   for (let row = 0; row < codes.length; row++) if (codes[row] > 0) values[row] = parsed[codes[row]];
   const stray = strayCode(column, values);
   if (stray < 0) return values;
-  throw cellError(
-    table,
-    column,
-    firstRowOf(column, stray),
-    `${quoted(texts[stray])} stands among numbers. ${remedy}`,
-  );
+  throw textError(table, column, stray, `stands among numbers. ${remedy}`);
 }
 
 /** A date, or a yes or no, in a column of other numbers: often a spreadsheet's doing. */
@@ -146,12 +136,8 @@ function spelledOut(table: Table, column: Column): { texts: readonly string[]; c
   numbers.forEach((value, row) => {
     if (codes[row] > 0 || Number.isNaN(value)) return;
     if (Math.abs(value) >= 2 ** 24) {
-      throw cellError(
-        table,
-        column,
-        row,
-        `long numbers stand among text. Name it in ${option("categorical")} or ${option("drop")}.`,
-      );
+      const remedy = `Name it in ${option("categorical")} or ${option("drop")}.`;
+      throw cellError(table, column, row, `long numbers stand among text. ${remedy}`);
     }
     if (!codeOf.has(value)) {
       const text = String(Number.isInteger(value) ? value : Number(value.toPrecision(7)));

@@ -83,22 +83,28 @@ export function finishColumns(place: string, builders: (ColumnBuilder | undefine
   return builders.flatMap((builder) => builder?.finish(rowCount) ?? []);
 }
 
-const namesOf = ({ name, columns }: Table) =>
-  new ColumnNames(
-    name,
-    columns.map((column) => column.name),
-  );
-
 /** Matches the name whatever its case and spacing. */
 export function findColumn(table: Table, name: string): Column | undefined {
-  return table.columns[namesOf(table).find(name) ?? -1];
+  return table.columns[ColumnNames.of(table.name, table.columns).find(name) ?? -1];
 }
 
-export function columnOf(table: Table, name: string): Column {
-  return table.columns.find((column) => column.name === name) ?? table.columns[namesOf(table).require(name)];
+export function columnOf({ name: place, columns }: Table, name: string): Column {
+  return (
+    columns.find((column) => column.name === name) ?? columns[ColumnNames.of(place, columns).require(name)]
+  );
 }
 
 /** An error about one cell. */
 export function cellError(table: Table, column: Column, row: number, problem: string): InputError {
   return new InputError(`${table.name}, ${table.place(row)}, column ${quoted(column.name)}: ${problem}`);
+}
+
+/** An error about one of a column's texts, at the first row that holds it. */
+export function textError(table: Table, column: Column, code: number, problem: string): InputError {
+  return cellError(
+    table,
+    column,
+    column.codes?.indexOf(code) ?? 0,
+    `${quoted(column.texts[code])} ${problem}`,
+  );
 }

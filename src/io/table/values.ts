@@ -1,7 +1,7 @@
 // Tables that arrive as values, not text: row objects, arrays by column, and Parquet.
 import { InputError } from "../../errors.ts";
 import { counted, quoted } from "../../wording.ts";
-import type { ColumnBuilder } from "./column.ts";
+import type { Column, ColumnBuilder } from "./column.ts";
 import { checkSize, finishColumns, type ReadOptions, startColumns, type Table } from "./table.ts";
 
 /** Row objects, or an array per column. */
@@ -99,6 +99,9 @@ function addValues(
 }
 
 function finish(name: string, builders: (ColumnBuilder | undefined)[], rowCount: number): Table {
-  const columns = finishColumns(name, builders, rowCount);
+  return tableOfColumns(name, finishColumns(name, builders, rowCount), rowCount);
+}
+
+export function tableOfColumns(name: string, columns: readonly Column[], rowCount: number): Table {
   return { name, rowCount, columns, notes: [], place: (row) => `row ${row}` };
 }

@@ -3,15 +3,8 @@ import { z } from "zod";
 import { UNKNOWN } from "../../arrays.ts";
 import type { Graph } from "../../data/index.ts";
 import { InputError } from "../../errors.ts";
-import {
-  EdgeList,
-  type Edges,
-  type IdIndex,
-  isWeight,
-  type Links,
-  readEdges,
-  type Watch,
-} from "../../io/index.ts";
+import { EdgeList, type Edges, type IdIndex, isWeight, readEdges, type Watch } from "../../io/index.ts";
+import type { Links } from "../../sparse/index.ts";
 import { counted, quoted } from "../../wording.ts";
 import type { Attachment } from "./neighbourhood.ts";
 
@@ -72,7 +65,7 @@ export async function readAttachments(
   const read = await readEdges(edges, { name: `${known.name} and ${newcomers.name}`, ids, idColumn }, watch);
 
   const attachments = newcomers.ids.map(() => ({ links: new Map<number, number>() }));
-  const amongKnown = new EdgeList(first);
+  const amongKnown = new EdgeList();
   let [knownCount, betweenCount] = [0, 0];
   forEachLink(read.links, (low, high, weight) => {
     if (low >= first) betweenCount++;
@@ -98,7 +91,7 @@ export async function readAttachments(
   ].filter((note) => note !== false);
   return {
     attachments,
-    links: knownCount > 0 ? amongKnown.finish().links : known.links,
+    links: knownCount > 0 ? amongKnown.finish(first).links : known.links,
     notes,
     summary: read.summary,
   };

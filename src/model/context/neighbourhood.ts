@@ -1,5 +1,6 @@
 // Cuts out the part of a known graph that one newcomer's score depends on.
-import { EdgeList, type Links } from "../../io/index.ts";
+import { EdgeList } from "../../io/index.ts";
+import type { Links } from "../../sparse/index.ts";
 
 /** How a newcomer changes the known graph. */
 export interface Attachment {
@@ -22,6 +23,7 @@ export class Neighbourhoods {
   /** Each known row's node in the neighbourhood at hand. Only those are wiped, so no call passes over the graph. */
   readonly #nodes: Int32Array;
   readonly #rows: Int32Array;
+  readonly #edges = new EdgeList();
 
   constructor(links: Links) {
     this.#links = links;
@@ -32,8 +34,7 @@ export class Neighbourhoods {
   /** All within `hops`. The last ring is there for the degrees of the ring before, and has no other links. */
   around({ links, displaced }: Attachment, hops: number): Neighbourhood {
     const { rowStart, neighbours, weights } = this.#links;
-    const [nodes, rows] = [this.#nodes, this.#rows];
-    const edges = new EdgeList(rows.length);
+    const [nodes, rows, edges] = [this.#nodes, this.#rows, this.#edges];
     let count = 1;
     const nodeOf = (row: number) => {
       if (nodes[row] === ABSENT) {

@@ -1,7 +1,7 @@
 // Encodes newcomers, from one row object or from a table.
 
 import { UNKNOWN } from "../../arrays.ts";
-import { encode, groupsBy, rowEncoder, type UnlinkedGraph } from "../../data/index.ts";
+import { encode, encoder, groupsBy, rowReaderFor, type UnlinkedGraph } from "../../data/index.ts";
 import { InputError } from "../../errors.ts";
 import { ColumnNames, cellText, cleanCell, type Id, tableOf } from "../../io/index.ts";
 import type { ModelState } from "../model-file.ts";
@@ -23,20 +23,23 @@ function idIn(row: Readonly<Record<string, unknown>>, column: string | undefined
 }
 
 /** The id is the given one, or else the row's own. */
-export function rowReader({ encoding, linkRule, groupRule, groupNames }: ModelState, idColumn = encoding.id) {
-  const encodeRow = rowEncoder(encoding);
-  const encodeForLinks = linkRule.kind === "nearest" ? rowEncoder(linkRule.encoding) : undefined;
+export function rowReader(state: ModelState, idColumn = state.encoding.id) {
+  const { encoding, linkRule, groupRule, groupNames } = state;
+  const readRow = rowReaderFor(state);
+  const encodeRow = encoder(encoding);
+  const encodeForLinks = linkRule.kind === "nearest" ? encoder(linkRule.encoding) : undefined;
   return (given: object, id?: Id): { newcomer: Newcomer; notes: string[] } => {
     if (typeof given !== "object" || given === null)
       throw new InputError("Give the row as { column: value }.");
     const row = given as Readonly<Record<string, unknown>>;
     const table = groupRule && tableOf("The row", [row], { optional: groupRule.sensitive, others: "skip" });
     const groups = table && matchGroups(groupsBy(table, groupRule), groupNames);
-    const encoded = encodeRow(row);
+    const cells = readRow(row);
+    const encoded = encodeRow(cells);
     const newcomer = {
       id: cleanCell(cellText(id ?? idIn(row, idColumn))) || undefined,
       features: encoded.values,
-      linking: encodeForLinks?.(row).values,
+      linking: encodeForLinks?.(cells).values,
       group: groups?.codes[0] ?? UNKNOWN,
     };
     return {
