@@ -50,13 +50,15 @@ export {
 } from "./study/index.ts";
 export {
   Adapter,
+  type Batch,
   backboneOf,
   type DeviceGraph,
+  type Diagnostics,
   type Dimensions,
   decisionShift,
   defineMethod,
+  type Examination,
   gapPenalty,
-  type Inspection,
   type LabelledRows,
   type Method,
   type Network,

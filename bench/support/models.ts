@@ -1,5 +1,6 @@
 // Our two steps, each with all that a peer needs to train the same model from the same start.
 import { Adam, Random } from "#lib/autograd/index";
+import type { FPrompt } from "#lib/fprompt/method";
 import { fpromptOptions } from "#lib/fprompt/options";
 import { type Architecture, Backbone, Parameters, type Weights } from "#lib/nn/index";
 import { startPretraining } from "#lib/pretrain/index";
@@ -59,16 +60,15 @@ export function fpromptModel(run: Run, size: Size) {
   const { task, blueprint } = run.prepare(recipeOf(size));
   const { lambda1, lambda2 } = fpromptOptions.parse(blueprint.options);
   const { scorer, step } = startTraining(blueprint, task, withoutZeros(Scorer.fresh(blueprint)));
-  const { adjacency, features: counterfactual } = scorer.network.inspect?.(task.graph) ?? {};
-  if (!adjacency || !counterfactual) throw new Error("FPrompt should show its mask and its fixed prompts.");
+  const network = scorer.network as FPrompt;
   const model = {
     learningRate: ADAM.learningRate,
     lambda1,
     lambda2,
     weights: scorer.parameters.export(),
-    graph: adjacency.pattern.toCsr(),
+    graph: network.adjacency(task.graph).pattern.toCsr(),
     features: matrixOf(task.graph.features.dense()),
-    counterfactual: matrixOf(counterfactual.dense()),
+    counterfactual: matrixOf(network.counterfactual(task.graph).dense()),
     trainNodes: task.train.nodes,
     labels: task.train.labels,
   };

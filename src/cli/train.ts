@@ -24,17 +24,18 @@ export const command = defineCommand({
     const folder = output.out && (await checkOutputFolder(output.out, TRAIN_FILES, inputs));
     const options = await withPretrained(training);
     const graph = await loadData(data, training, terminal, signal);
-    const hashes = folder ? await hashFiles(inputs) : {};
+    const hashes = await hashFiles(inputs);
     // The report shows the model beside its yardsticks.
     const yardsticks = training.yardsticks ?? Boolean(folder);
-    const result = await train(graph, {
+    const trained = await train(graph, {
       ...options,
       yardsticks,
       signal,
       onProgress: terminal.trainingProgress,
     });
+    const result = { ...trained, hashes: { ...hashes, ...trained.hashes } };
     if (folder) {
-      const files = await trainFiles(result, hashes);
+      const files = await trainFiles(result);
       signal.throwIfAborted();
       await folder.write(files);
       terminal.note(`Wrote ${TRAIN_FILES.join(", ")} to ${output.out}.`);

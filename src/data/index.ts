@@ -2,17 +2,7 @@
 export { DATASET_NAMES, type DatasetName } from "./catalogue.ts";
 export { loadDataset } from "./datasets.ts";
 export { type Encoded, encode, encodedNames, encoder, sensitivePositions } from "./encode.ts";
-export {
-  type ColumnEncoding,
-  type Encoding,
-  encodingSchema,
-  fitEncoding,
-  LEAST_DEVIATION,
-  linkRuleSchema,
-  type Scaling,
-  scalingSchema,
-  widthOf,
-} from "./encoding.ts";
+export * from "./encoding.ts";
 export { checkYesIsGood, whichIsFavourable } from "./favourable.ts";
 export type { Feature } from "./feature-table.ts";
 export { checkGraph, type Graph, type Labels, SPLIT_NAMES, type Split } from "./graph.ts";
@@ -21,31 +11,9 @@ export { hashGraph } from "./hash.ts";
 export { classKey, hasOrder, labelsOf } from "./labels.ts";
 export { createGraph, loadGraph, loadGraphFor, relink } from "./load.ts";
 export { NearestRows, nearestLinks } from "./nearest.ts";
-export {
-  type CreateGraphOptions,
-  groupFields,
-  type Linking,
-  type LoadDatasetOptions,
-  type LoadGraphForOptions,
-  type LoadGraphOptions,
-  labelFields,
-  loadDatasetSchema,
-  loadGraphForSchema,
-  loadGraphSchema,
-  readingFields,
-  threadsField,
-} from "./options.ts";
+export * from "./options.ts";
 export { buildPokec, pokecSchema } from "./pokec.ts";
 export type { UnlinkedGraph } from "./roles.ts";
-export {
-  checkEdges,
-  type GroupRule,
-  groupRuleOf,
-  groupRuleSchema,
-  groupsBy,
-  readRowsFor,
-  rowReaderFor,
-  type SavedRules,
-} from "./saved-rules.ts";
+export * from "./saved-rules.ts";
 export { drawSplit, rowsIn, splitOf } from "./split.ts";
 export { syntheticLarge, syntheticLending } from "./synthetic.ts";

@@ -5,6 +5,7 @@ import { matmul, Selection, scope, squaredNorm, sum, type Tensor, tensor } from 
 import { fairnessHomophily, pairsOf } from "../metrics/index.ts";
 import type { Signal } from "../nn/index.ts";
 import type { SparseMatrix } from "../sparse/index.ts";
+import type { Diagnostics } from "../training/index.ts";
 
 /** Nodes are read in blocks, so that no temporary is as large as the table. */
 const LEAST_BLOCK_ROWS = 4096;
@@ -106,4 +107,12 @@ export function discrepancyOf(
     delta: largest("delta"),
     bound: largest("bound"),
   };
+}
+
+export function beforeAndAfter(before: Discrepancy, after: Discrepancy): Diagnostics {
+  const figures = (Object.keys(before) as (keyof Discrepancy)[]).flatMap((name) => [
+    [`${name}BeforePrompting`, before[name]],
+    [`${name}AfterPrompting`, after[name]],
+  ]);
+  return Object.fromEntries(figures);
 }

@@ -1,7 +1,8 @@
 // The heterophily-enhancing edge mask.
 import { indices, scope } from "../autograd/index.ts";
+import { homophilyOf } from "../groups/index.ts";
 import { maskEdges, type SparseMatrix } from "../sparse/index.ts";
-import type { DeviceGraph } from "../training/index.ts";
+import type { DeviceGraph, Diagnostics } from "../training/index.ts";
 
 /**
  * Keeps an edge with probability ε across groups and 1 − ε within. The draw depends on the key and the
@@ -23,4 +24,9 @@ export function fairEdges(
       keep: 1 - epsilon,
     }).pruned(),
   );
+}
+
+export function maskDiagnostics(masked: SparseMatrix, graph: DeviceGraph, groups: Int32Array): Diagnostics {
+  const [kept, all] = [masked, graph.adjacency].map(({ pattern }) => pattern.entryCount - graph.nodeCount);
+  return { homophilyAfterMask: homophilyOf(masked, groups), shareOfLinksKept: all > 0 ? kept / all : null };
 }

@@ -11,27 +11,29 @@ import {
   type Tensor,
   unstack,
 } from "../autograd/index.ts";
-import { groupMembers } from "../groups/index.ts";
+import { balancedAccuracyOn, groupMembers } from "../groups/index.ts";
 import { ConstantSignal, type Signal, Views } from "../nn/index.ts";
 import type { SparseMatrix } from "../sparse/index.ts";
 import {
   Adapter,
   backboneOf,
   type DeviceGraph,
+  type Diagnostics,
   defineMethod,
+  type Examination,
   gapPenalty,
-  type Inspection,
   type Network,
   type Setup,
   type Task,
 } from "../training/index.ts";
-import { fairEdges } from "./edge-mask.ts";
+import { beforeAndAfter, discrepancyOf, spectralNorm } from "./bound.ts";
+import { fairEdges, maskDiagnostics } from "./edge-mask.ts";
 import { fpromptLoss } from "./loss.ts";
 import { NearestGroup } from "./nearest-group.ts";
 import { type FPromptOptions, fpromptOptions, PAPER_OPTIONS } from "./options.ts";
 import { FixedPrompts, LearnablePrompts } from "./prompts.ts";
 
-class FPrompt implements Network {
+export class FPrompt implements Network {
   readonly #setup: Setup<FPromptOptions>;
   readonly #adapter: Adapter;
   readonly #fixed: FixedPrompts;
@@ -66,7 +68,7 @@ class FPrompt implements Network {
     const { parameters, options, settings } = this.#setup;
     const { graph, train } = task;
     scope(() => this.#fitStatistics(task));
-    const views = new ConstantSignal(() => new Views(graph.features, this.#fixed.apply(graph.features)));
+    const views = new ConstantSignal(() => new Views(graph.features, this.counterfactual(graph)));
     const gaps = options.gapPenalty > 0 ? gapPenalty(task) : undefined;
     const onTraining = (logits: Tensor) => slice(logits, 0, 0, train.rows.count);
     const adam = new Adam(parameters.trainable(), settings);
@@ -78,19 +80,29 @@ class FPrompt implements Network {
       });
   }
 
-  inspect(graph: DeviceGraph): Inspection {
-    const estimatedGroups = this.#estimate && this.#estimatedGroups(graph);
+  /** X with the fixed prompts. */
+  counterfactual({ features }: DeviceGraph): Signal {
+    return this.#fixed.apply(features);
+  }
+
+  /** "After" is with the fixed prompts and the mask, as in the paper's Figure 2. */
+  diagnostics({ graph, groups, testNodes }: Examination): Diagnostics {
+    const masked = this.adjacency(graph);
+    const gain = this.#adapter.linearMaps().reduce((product, weight) => product * spectralNorm(weight), 1);
+    const before = discrepancyOf(graph.features, graph.adjacency, groups, gain);
+    const after = discrepancyOf(this.counterfactual(graph), masked, groups, gain);
     return {
-      estimatedGroups,
-      adjacency: this.#adjacency(graph),
-      features: this.#fixed.apply(graph.features),
-      linearMaps: this.#adapter.linearMaps(),
+      ...(masked !== graph.adjacency && maskDiagnostics(masked, graph, groups)),
+      ...(this.#estimate && {
+        maskEstimateBalancedAccuracy: balancedAccuracyOn(testNodes, this.#estimatedGroups(graph), groups),
+      }),
+      ...(before && after && beforeAndAfter(before, after)),
     };
   }
 
   #logits(graph: DeviceGraph, views: Signal, rows?: Selection): Tensor {
     const prompted = this.#learnable?.apply(graph.features, views) ?? views;
-    return this.#adapter.logits(prompted, this.#adjacency(graph), rows);
+    return this.#adapter.logits(prompted, this.adjacency(graph), rows);
   }
 
   #fitStatistics({ graph, train, knownGroups, groupCount }: Task): void {
@@ -102,7 +114,7 @@ class FPrompt implements Network {
     const members = groupMembers(groups, groupCount);
     this.#fixed.fit(graph.features, members);
     this.#estimate?.fit(graph.features, members, this.#fixed.tokens);
-    this.#adapter.standardiseOn(graph.features, this.#adjacency(graph), train.rows);
+    this.#adapter.standardiseOn(graph.features, this.adjacency(graph), train.rows);
   }
 
   #estimatedGroups(graph: DeviceGraph): Int32Array {
@@ -110,7 +122,8 @@ class FPrompt implements Network {
     return this.#setup.cache.memo([graph, "groups"], assign);
   }
 
-  #adjacency(graph: DeviceGraph): SparseMatrix {
+  /** The graph that messages pass over. */
+  adjacency(graph: DeviceGraph): SparseMatrix {
     const { options, cache, random } = this.#setup;
     const { epsilon, groupsOverride } = options;
     if (typeof epsilon !== "number") return graph.adjacency;

@@ -3,7 +3,7 @@
 import { sum, tally, UNKNOWN } from "../arrays.ts";
 import { drawSplit, type Feature, type Graph, SPLIT_NAMES, type Split } from "../data/index.ts";
 import { Draws } from "../draws.ts";
-import { InputError } from "../errors.ts";
+import { InputError, option } from "../errors.ts";
 import { MIN_GROUP_SIZE } from "../metrics/index.ts";
 import { LEAST_KNOWN } from "./estimator.ts";
 
@@ -43,7 +43,9 @@ function maskedFeature(feature: Feature, isShown: (row: number) => boolean): Fea
 function withFewGroups(graph: Graph, split: Split, knownGroups: number, seed: number): Graph {
   const { groups } = graph;
   if (!groups)
-    throw new InputError("There are no groups to hide. Name the sensitive column with --sensitive.");
+    throw new InputError(
+      `There are no groups to hide. Name the sensitive column with ${option("sensitive")}.`,
+    );
   const candidates = [...split.keys()].filter((row) => split[row] !== TEST && groups.codes[row] !== UNKNOWN);
   const count = knownGroups <= 1 ? Math.round(knownGroups * candidates.length) : knownGroups;
   const shown = new Set(new Draws(seed, "known groups").shuffle(candidates).slice(0, count));
@@ -89,7 +91,8 @@ function learnableGroups(names: readonly string[], codes: Int32Array, hiddenCoun
 
 export function disclose(graph: Graph, seed: number, knownGroups: number | undefined): Disclosure {
   const { labels } = graph;
-  if (!labels) throw new InputError(`${graph.name} was loaded with no label. Name its column with --label.`);
+  if (!labels)
+    throw new InputError(`${graph.name} was loaded with no label. Name its column with ${option("label")}.`);
   // A split that is balanced by group would carry a trace of the hidden ones.
   const split = drawSplit(knownGroups === undefined ? graph : { ...graph, groups: undefined }, seed);
   checkSplit(graph, split, labels.codes);

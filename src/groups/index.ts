@@ -1,7 +1,7 @@
 // Who is known, hidden or estimated to be in which group.
 export { type Disclosure, disclose, groupCodes, type Supervision } from "./disclosure.ts";
-export { estimateGroups, type GroupEstimate } from "./estimator.ts";
+export { estimateGroups } from "./estimator.ts";
 export { fitGaussians, gaussianDistances, groupMeans, mostTellingColumns, pickColumns } from "./gaussians.ts";
-export { groupMembers } from "./members.ts";
+export { groupMembers, homophilyOf } from "./members.ts";
 export { Membership } from "./membership.ts";
-export { estimateNotes, heldOutBalancedAccuracy } from "./reliability.ts";
+export { balancedAccuracyOn, estimateNotes, heldOutBalancedAccuracy } from "./reliability.ts";

@@ -1,6 +1,8 @@
-// The nodes of each group.
+// The nodes of each group, and how they are linked.
 import { Selection } from "../autograd/index.ts";
 import { InputError } from "../errors.ts";
+import { edgeHomophily } from "../metrics/index.ts";
+import type { SparseMatrix } from "../sparse/index.ts";
 
 export function groupMembers(groups: Int32Array, groupCount: number): Selection[] {
   const members = Array.from({ length: groupCount }, (): number[] => []);
@@ -13,4 +15,10 @@ export function groupMembers(groups: Int32Array, groupCount: number): Selection[
     );
   }
   return members.map((nodes) => Selection.of(nodes, groups.length));
+}
+
+/** The share of links that lie within a group. */
+export function homophilyOf(adjacency: SparseMatrix, groups: Int32Array): number | null {
+  const { rowStart, columns } = adjacency.pattern.toCsr();
+  return edgeHomophily({ rowStart, neighbours: columns }, groups);
 }

@@ -1,4 +1,7 @@
 // What a result says of the group estimate.
+
+import { pickRows } from "../arrays.ts";
+import { evaluate } from "../metrics/index.ts";
 import type { HeldOut } from "./estimator.ts";
 
 /** An estimate must cover this share of the way from chance to perfection, and beat chance by more than luck. */
@@ -21,4 +24,15 @@ export function estimateNotes(heldOut: readonly HeldOut[]): string[] {
     `The estimate of the unknown groups cannot be told from guessing (held-out balanced accuracy ${percent(accuracy)}; ` +
       `chance is ${percent(chance)}), so the gaps could not be controlled beyond the people whose group is known.`,
   ];
+}
+
+/** Of estimated groups against the true ones. */
+export function balancedAccuracyOn(
+  nodes: Int32Array,
+  estimates: Int32Array,
+  groups: Int32Array,
+): number | null {
+  const [predictions, labels] = [pickRows(estimates, nodes), pickRows(groups, nodes)];
+  const classCount = groups.reduce((largest, group) => Math.max(largest, group), 1) + 1;
+  return evaluate({ predictions, labels, classCount, groupCount: 0, favourable: 0 }).balancedAccuracy;
 }

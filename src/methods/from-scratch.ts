@@ -61,10 +61,9 @@ export function fromScratch(
   return {
     logits: (graph, rows) => logits(graph, rows, NO_DROPOUT),
     trainer(task) {
-      const { graph, train, random } = task;
-      const dropout = dropoutOf(setup, random);
+      const dropout = dropoutOf(setup, task.random);
       const adam = adamWithRidge(setup, task);
-      return () => adam.minimise(() => taskLoss(logits(graph, train.rows, dropout), task));
+      return (batch) => adam.minimise(() => taskLoss(logits(batch.graph, batch.train.rows, dropout), batch));
     },
   };
 }

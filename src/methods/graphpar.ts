@@ -16,7 +16,7 @@ import {
   mean,
   multiply,
   negate,
-  type Selection,
+  Selection,
   scope,
   slice,
   sqrt,
@@ -28,17 +28,20 @@ import {
   withoutGradient,
   zeros,
 } from "../autograd/index.ts";
-import { type Backbone, BatchNorm, Linear, Mlp } from "../nn/index.ts";
+import { groupMeans, groupMembers } from "../groups/index.ts";
+import { type Backbone, BatchNorm, DenseSignal, Linear, Mlp } from "../nn/index.ts";
 import {
   backboneOf,
+  type Decide,
   type DeviceGraph,
+  type Diagnostics,
   defineMethod,
+  type Examination,
   type Network,
   type Setup,
   type Task,
   taskLoss,
 } from "../training/index.ts";
-import { groupMeans } from "./known-groups.ts";
 
 const graphParOptions = z.strictObject({
   variant: z
@@ -84,8 +87,9 @@ class GraphPar implements Network {
 
   trainer(task: Task): () => Tensor {
     const { parameters, options, settings } = this.#setup;
-    const [first, second] = groupMeans(this.#embed(task.graph), task);
-    this.#direction.assign(subtract(second, first));
+    const members = groupMembers(task.knownGroups, task.groupCount);
+    const means = groupMeans(new DenseSignal(this.#embed(task.graph)), members);
+    this.#direction.assign(subtract(slice(means, 0, 1, 2), slice(means, 0, 0, 1)));
     const h = this.#embed(task.graph, task.train.rows);
     const copies = options.variant === "randat" ? options.draws : 0;
     const batch = () => concatenate([h, ...this.#draws(task, copies).map((t) => this.#moved(h, t))], 0);
@@ -99,16 +103,23 @@ class GraphPar implements Network {
     };
   }
 
-  /** The logits are linear in t, but for a kink wherever a hidden unit's input crosses 0. */
-  corners(graph: DeviceGraph, rows?: Selection): (() => Tensor)[] {
+  /** The logits are linear in t, but for a kink where a hidden unit's input crosses 0. So kinks and ends decide. */
+  certify(graph: DeviceGraph, decide: Decide, rows?: Selection): Uint8Array {
     const h = this.#embed(graph, rows);
     const [hidden] = this.#mlp.layers;
     const epsilon = full([], this.#setup.options.epsilon);
     const kinks = clamp(divide(negate(hidden.forward(h)), matmul(this.#direction, hidden.weight)), epsilon);
     const atKinks = Array.from({ length: kinks.width }, (_, unit) => slice(kinks, 1, unit, unit + 1));
-    return [negate(epsilon), epsilon, ...atKinks].map(
-      (t) => () => this.#head.forward(this.#adapt(this.#moved(h, t))),
+    const own = decide(() => this.logits(graph, rows));
+    const moved = [negate(epsilon), epsilon, ...atKinks].map((t) =>
+      decide(() => this.#head.forward(this.#adapt(this.#moved(h, t)))),
     );
+    return Uint8Array.from(own, (decision, row) => +moved.every((decisions) => decisions[row] === decision));
+  }
+
+  diagnostics({ graph, decide, testNodes }: Examination): Diagnostics {
+    const holds = this.certify(graph, decide, Selection.of(testNodes, graph.nodeCount));
+    return { certifiedShare: holds.length > 0 ? holds.filter(Boolean).length / holds.length : null };
   }
 
   /** The cross-entropy of h and of its moved copies. */

@@ -49,14 +49,13 @@ export const graphPrompt = defineMethod({
     };
     return {
       logits,
-      trainer(task) {
-        const { graph, train } = task;
+      trainer({ graph, train }) {
         scope(() => {
           const averages = classAverages(train.labels, classCount);
           prototypes.assign(matmul(averages, readout(graph, train.rows), { transposeA: true }));
         });
         const adam = new Adam([prompt], settings);
-        return () => adam.minimise(() => taskLoss(logits(graph, train.rows), task));
+        return (batch) => adam.minimise(() => taskLoss(logits(batch.graph, batch.train.rows), batch));
       },
     };
   },

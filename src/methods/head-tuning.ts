@@ -28,11 +28,10 @@ export function tuningHead(setup: Setup, { frozen, input }: BeneathHead): Networ
   };
   return {
     logits,
-    trainer(task) {
-      const { graph, train } = task;
+    trainer({ graph, train }) {
       head.standardiseOn(graph.features, graph.adjacency, train.rows);
       const adam = new Adam(setup.parameters.trainable(), setup.settings);
-      return () => adam.minimise(() => taskLoss(logits(graph, train.rows), task));
+      return (batch) => adam.minimise(() => taskLoss(logits(batch.graph, batch.train.rows), batch));
     },
   };
 }

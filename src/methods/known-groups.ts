@@ -1,8 +1,7 @@
 // What the methods for two groups read from the nodes whose group is known.
 
 import { pickRows, UNKNOWN } from "../arrays.ts";
-import { gather, mean, Selection, scope, type Tensor, tensor } from "../autograd/index.ts";
-import { groupMembers } from "../groups/index.ts";
+import { Selection, type Tensor, tensor } from "../autograd/index.ts";
 import type { Task } from "../training/index.ts";
 
 /** Those nodes, and their groups as a column of 0 and 1. */
@@ -12,9 +11,4 @@ export function knownMembers({ knownGroups }: Task): { rows: Selection; groups: 
     rows: Selection.of(nodes, knownGroups.length),
     groups: tensor(pickRows(knownGroups, nodes), [nodes.length, 1]),
   };
-}
-
-/** Each group's mean of `x`, which has a row for every node. */
-export function groupMeans(x: Tensor, { knownGroups, groupCount }: Task): Tensor[] {
-  return scope(() => groupMembers(knownGroups, groupCount).map((rows) => mean(gather(x, rows), 0)));
 }

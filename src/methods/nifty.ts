@@ -14,10 +14,10 @@ import {
   unitLength,
 } from "../autograd/index.ts";
 import { InputError, option } from "../errors.ts";
+import { groupMeans, groupMembers } from "../groups/index.ts";
 import { BatchNorm, ColumnMasked, Linear, Parameters, Prompted, SpectralNorm } from "../nn/index.ts";
 import { maskEdges } from "../sparse/index.ts";
 import { backboneOf, defineMethod, type Setup, type Task, taskLoss } from "../training/index.ts";
-import { groupMeans } from "./known-groups.ts";
 
 const share = z.number().min(0).max(1);
 
@@ -45,11 +45,11 @@ function viewMaker(
   const everyone = full([nodeCount, 1], 1);
 
   // s → μ₀ + μ₁ − s swaps the values of a two-valued column, and the groups' means of any other.
-  const [first, second] = groupMeans(features.dense(), task);
+  const means = groupMeans(features, groupMembers(task.knownGroups, task.groupCount));
   const plain = { signal: features, shift: full([1, featureCount], 0) };
   const flipped = {
     signal: new ColumnMasked(features, byColumn(-1, 1)),
-    shift: multiply(add(first, second), byColumn(1, 0)),
+    shift: multiply(sum(means, 0), byColumn(1, 0)),
   };
 
   return () =>

@@ -1,18 +1,11 @@
 // Utility and fairness metrics, on plain arrays.
 export { type Audit, type AuditedName, type AuditInput, auditDecisions, type GroupAudit } from "./audit.ts";
 export { type PairedDifference, pairedDifference, tradeOffFront } from "./compare.ts";
-export { type Disparity, disparityOf, type Member } from "./disparity.ts";
 export { decide, evaluate } from "./evaluate.ts";
 export { MIN_GROUP_SIZE } from "./gaps.ts";
 export { edgeHomophily, fairnessHomophily } from "./homophily.ts";
 export type { Interval, Rate } from "./intervals.ts";
-export {
-  GAP_NAMES,
-  type GapName,
-  METRIC_NAMES,
-  METRIC_TITLES,
-  type MetricName,
-  type Metrics,
-} from "./names.ts";
+export * from "./names.ts";
 export { pairsOf } from "./pairs.ts";
 export { type Spread, type Summary, summarise } from "./summarise.ts";
+export { mean } from "./utility.ts";

@@ -1,15 +1,10 @@
 // Saved models and backbones, and scoring with them.
-export {
-  type Embeddings,
-  type LoadBackboneOptions,
-  loadBackbone,
-  notFromPyg,
-  PretrainedBackbone,
-} from "./backbones/pretrained.ts";
+export * from "./backbones/pretrained.ts";
 export { pygFields } from "./backbones/pyg-backbone.ts";
 export { transfer } from "./backbones/transfer.ts";
 export { Context, type Decision } from "./context/context.ts";
 export { loadModel, Model, type PredictOptions } from "./model.ts";
+export type { ModelState } from "./model-file.ts";
 export { predictSchema, type TableSource } from "./model-input.ts";
 export { type Predictions, predictionsOf, type ScoredTable } from "./predictions.ts";
 export { predictionsCsv } from "./predictions-csv.ts";

@@ -47,7 +47,9 @@ export class Model {
     const score = () => {
       const graph = new DeviceGraph({ ...input, links: linked.links });
       const scorer = Scorer.restored(blueprint, weights);
-      const certified = options.certify ? scorer.certified(graph, blueprint.settings.threshold) : undefined;
+      const certified = options.certify
+        ? scorer.network.certify?.(graph, scorer.decider(blueprint.settings.threshold))
+        : undefined;
       if (options.certify && !certified) {
         throw new InputError(
           `${blueprint.method.name} gives no certificate. Train graphpar, or leave out certify.`,

@@ -1,8 +1,2 @@
 // Infomax, GRACE and SimGRACE.
-export {
-  type Pretraining,
-  pretrainBackbone,
-  pretrainingSchema,
-  STRATEGIES,
-  startPretraining,
-} from "./pretraining.ts";
+export * from "./pretraining.ts";

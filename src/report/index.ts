@@ -10,4 +10,4 @@ export { formatAudit } from "./audit-tables.ts";
 export { formatDifferences, formatTrials } from "./comparison-tables.ts";
 export { formatMethods, TABLE_FORMATS, type TableFormat } from "./methods-table.ts";
 export { TEXT_WIDTH, wrap } from "./table.ts";
-export type { ComparisonReport, MethodRuns, Report, SearchReport, TrainingReport, Trial } from "./types.ts";
+export * from "./types.ts";

@@ -27,7 +27,7 @@ export interface AuditReport extends Provenance {
   readonly audit: Audit;
 }
 
-export interface CurvePoint {
+interface CurvePoint {
   readonly epoch: number;
   /** Null before the first step. */
   readonly loss: number | null;

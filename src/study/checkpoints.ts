@@ -15,7 +15,7 @@ export class Checkpoints<Result> {
 
   private constructor(folder: string, context: unknown) {
     this.#folder = folder;
-    this.#context = fingerprint([version, context]);
+    this.#context = fingerprint([version, "jobs", context]);
   }
 
   /** `context` is what every result depends on. */

@@ -1,18 +1,20 @@
 // `compare`: methods × runs. Within a run, all methods share the split and the pre-training.
 import { z } from "zod";
+import { scope } from "../autograd/index.ts";
 import type { Graph, Split } from "../data/index.ts";
 import { InputError } from "../errors.ts";
 import { METHODS } from "../methods/index.ts";
 import { METRIC_NAMES, type MetricName, type PairedDifference, pairedDifference } from "../metrics/index.ts";
 import { parseOptions } from "../options.ts";
-import { deviceOf, executionFields, repeatFields } from "../training/index.ts";
-import { Checkpoints } from "./checkpoints.ts";
-import { describeEntrant, type Entrant, type Entry, entrantsOf, isBuiltIn } from "./entrants.ts";
+import { deviceOf, executionFields, repeatFields, Scorer } from "../training/index.ts";
+import { describeEntrant, type Entrant, type Entry, entrantsOf } from "./entrants.ts";
 import type { RunResult } from "./evaluation.ts";
+import type { JobResult } from "./job.ts";
 import { sharedFields } from "./recipe.ts";
 import { Run } from "./run.ts";
+import { runStudy } from "./study.ts";
 import { describeData, type MethodResult, methodResult, type TrainSummary } from "./train.ts";
-import { type SearchOutcome, tune, tuningFields } from "./tuning.ts";
+import { tuningFields } from "./tuning.ts";
 
 const entry = z.custom<Entry>(
   (given) => typeof given === "string" || (typeof given === "object" && given !== null),
@@ -34,13 +36,9 @@ export const compareSchema = z.strictObject({
 
 export type CompareOptions = z.input<typeof compareSchema>;
 
-export interface ComparedRun extends RunResult {
-  readonly search?: SearchOutcome;
-}
-
 export interface ComparedMethod extends MethodResult {
   readonly config: ReturnType<typeof describeEntrant>;
-  readonly runs: readonly ComparedRun[];
+  readonly runs: readonly JobResult["run"][];
   /** This method minus the reference, run by run. The reference has none. */
   readonly differences?: Readonly<Record<MetricName, PairedDifference | null>>;
 }
@@ -61,19 +59,11 @@ export interface Comparison extends ComparisonSummary {
   readonly resumed: number;
 }
 
-async function measure(run: Run, { recipe, plan }: Entrant): Promise<ComparedRun> {
-  if (!plan) return run.test(await run.fit(recipe)).result;
-  const { trained, search } = await tune(run, plan);
-  const { result } = run.test(trained);
-  const miss = `In some runs no trial of ${recipe.method.name} met the limit on the gaps, and the nearest was taken.`;
-  return { ...result, search, notes: search.withinLimit ? result.notes : [...result.notes, miss] };
-}
-
 /** A method that refuses the data does so before anything is trained: one that was named stops the comparison. */
 function admit(run: Run, entrants: readonly Entrant[], named: boolean, notes: string[]): Entrant[] {
   return entrants.filter(({ label, recipe }) => {
     try {
-      run.check(recipe);
+      scope(() => void Scorer.fresh(run.prepare(recipe).blueprint), run.device);
       return true;
     } catch (error) {
       if (named || !(error instanceof InputError) || recipe.method === METHODS.constant) throw error;
@@ -107,30 +97,11 @@ export async function compare(graph: Graph, given: CompareOptions = {}): Promise
   const reference = referenceOf(entrants, options.reference);
 
   const data = describeData(graph);
-  const context = [data.sha256, graph.trainingCap, knownGroups, options.device, options.spmm];
-  const folder = options.checkpoints;
-  const checkpoints = folder ? await Checkpoints.open<ComparedRun>(folder, context) : undefined;
-  const results = new Map(entrants.map(({ label }) => [label, [] as ComparedRun[]]));
-  const splits: Split[] = [];
-  let resumed = 0;
-  for (let runSeed = seed; runSeed < seed + runs; runSeed++) {
-    await Run.with(graph, { ...options, seed: runSeed }, async (run) => {
-      splits.push(run.split);
-      for (const entrant of entrants) {
-        // The version does not vouch for a user's own code, so such a method is always trained anew.
-        const store = isBuiltIn(entrant) ? checkpoints : undefined;
-        const key = [runSeed, describeEntrant(entrant)];
-        const kept = await store?.read(key);
-        const result = kept ?? (await measure(run, entrant));
-        if (kept) resumed++;
-        else await store?.write(key, result);
-        results.get(entrant.label)?.push(result);
-      }
-    });
-  }
-
-  const compared = entrants.map((entrant): [string, ComparedMethod] => {
-    const [own, theirs] = [entrant.label, reference].map((label) => results.get(label) ?? []);
+  const { results, splits, resumed } = await runStudy({ ...options, graph, sha256: data.sha256, entrants });
+  const runsOf = results.map((own) => own.map(({ run }) => run));
+  const theirs = runsOf[entrants.findIndex(({ label }) => label === reference)];
+  const compared = entrants.map((entrant, place): [string, ComparedMethod] => {
+    const own = runsOf[place];
     const differences = own === theirs ? undefined : differencesOf(own, theirs);
     return [entrant.label, { config: describeEntrant(entrant), ...methodResult(own), differences }];
   });
@@ -138,7 +109,7 @@ export async function compare(graph: Graph, given: CompareOptions = {}): Promise
     data,
     config: { reference, seed, runs, knownGroups, computedOn: deviceOf(options).describe() },
     methods: Object.fromEntries(compared),
-    notes: [...new Set([...notes, ...[...results.values()].flat().flatMap((run) => run.notes)])],
+    notes: [...new Set([...notes, ...runsOf.flat().flatMap((run) => run.notes)])],
     splits,
     resumed,
   };

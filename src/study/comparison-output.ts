@@ -90,7 +90,7 @@ export function searchReport(result: SearchSummary): SearchReport {
   };
 }
 
-/** A column per run, each of which `--split` can read. */
+/** A column per run, each of which the option `split` can read. */
 export function splitsCsv(ids: readonly string[], { splits, config }: Comparison): string {
   const header = ["id", ...splits.map((_, run) => `seed${config.seed + run}`)];
   return toCsv(

@@ -1,6 +1,6 @@
 // The rows of a comparison: from the list of methods that a user gives, to a labelled recipe each.
 import { z } from "zod";
-import { InputError } from "../errors.ts";
+import { InputError, option } from "../errors.ts";
 import { METHODS } from "../methods/index.ts";
 import { parseOptions } from "../options.ts";
 import type { Method } from "../training/index.ts";
@@ -46,7 +46,8 @@ async function entrantOf(entry: Entry, shared: Variant): Promise<Entrant> {
     const given = await withPretrained(options);
     const recipe = resolveRecipe(given);
     const searches = space !== undefined || trials !== undefined;
-    if (!searches && maxGap !== undefined) throw new InputError("maxGap is for a search. Give --trials too.");
+    if (!searches && maxGap !== undefined)
+      throw new InputError(`${option("maxGap")} is for a search. Give ${option("trials")} too.`);
     const plan = searches ? planSearch(given, { space, trials, maxGap }) : undefined;
     return { label: label ?? recipe.method.name, recipe, plan };
   } catch (error) {
@@ -63,7 +64,7 @@ export async function entrantsOf(entries: readonly Entry[], common: Variant): Pr
   if (!entrants.some(({ recipe }) => recipe.method === METHODS.constant))
     entrants.push(await entrantOf("constant", shared));
   if (shared.pretrained && !entrants.some(({ recipe }) => recipe.pretrained))
-    throw new InputError("None of these methods starts from a backbone. Leave out --pretrained.");
+    throw new InputError(`None of these methods starts from a backbone. Leave out ${option("pretrained")}.`);
   const labels = entrants.map(({ label }) => label);
   const repeated = labels.find((label, index) => labels.indexOf(label) !== index);
   if (repeated)

@@ -1,13 +1,20 @@
 // The final evaluation: the only code that reads the test nodes' labels and groups.
 
 import { pickRows, UNKNOWN } from "../arrays.ts";
-import { Selection } from "../autograd/index.ts";
-import { type Graph, rowsIn, type Split } from "../data/index.ts";
-import { type Disclosure, estimateNotes, groupCodes } from "../groups/index.ts";
-import { type AuditInput, evaluate, type Metrics } from "../metrics/index.ts";
+import { scope } from "../autograd/index.ts";
+import { rowsIn, type Split } from "../data/index.ts";
+import {
+  balancedAccuracyOn,
+  estimateNotes,
+  groupCodes,
+  heldOutBalancedAccuracy,
+  homophilyOf,
+} from "../groups/index.ts";
+import { type AuditInput, evaluate, type Metrics, MIN_GROUP_SIZE } from "../metrics/index.ts";
 import { type Predictions, predictionsOf } from "../model/index.ts";
-import type { CurvePoint, Fit, Scorer, Task } from "../training/index.ts";
-import { type Diagnostics, diagnose, diagnoseEmbedding, diagnoseEstimate } from "./diagnostics.ts";
+import { type CurvePoint, type Diagnostics, Scorer } from "../training/index.ts";
+import type { Trained } from "./fit-recipe.ts";
+import type { Run } from "./run.ts";
 
 /** What result.json holds of one run. */
 export interface RunResult {
@@ -31,8 +38,23 @@ export interface Outcome {
   readonly testRows: AuditInput;
 }
 
-const shareOf = (flags: Uint8Array) =>
-  flags.length > 0 ? flags.reduce((count, flag) => count + flag, 0) / flags.length : null;
+/** The paper's Eq. 18: the largest difference between two groups' mean scores. */
+function generalisedParityGap({
+  probabilities = new Float32Array(),
+  groups,
+  groupCount,
+  classCount,
+  favourable,
+}: AuditInput) {
+  const totals = Array.from({ length: groupCount }, () => ({ score: 0, rows: 0 }));
+  groups?.forEach((group, row) => {
+    if (group < 0) return;
+    totals[group].score += probabilities[row * classCount + favourable];
+    totals[group].rows++;
+  });
+  const means = totals.filter(({ rows }) => rows >= MIN_GROUP_SIZE).map(({ score, rows }) => score / rows);
+  return means.length > 1 ? Math.max(...means) - Math.min(...means) : null;
+}
 
 /** With no test row's group in sight, a threshold per group is the unmitigated model under another name. */
 function unseenGroupNotes(method: string, seen: Int32Array | undefined, testNodes: Int32Array): string[] {
@@ -42,13 +64,17 @@ function unseenGroupNotes(method: string, seen: Int32Array | undefined, testNode
   ];
 }
 
-export function evaluateRun(
-  source: Graph,
-  disclosure: Disclosure,
-  fit: Fit,
-  scorer: Scorer,
-  task: Task,
-): Outcome {
+/** The network is rebuilt from its weights, just as a saved model would be. */
+export function evaluateRun(run: Run, trained: Trained): Outcome {
+  return scope(
+    () => outcomeOf(run, trained, Scorer.restored(trained.blueprint, trained.weights)),
+    run.device,
+  );
+}
+
+function outcomeOf(run: Run, fit: Trained, scorer: Scorer): Outcome {
+  const { graph: source, disclosure } = run;
+  const { task, transferred } = run.prepare(fit.recipe);
   const { graph } = task;
   const { ids, labels, groups } = source;
   const { split, classCount, favourable } = disclosure.supervision;
@@ -75,11 +101,22 @@ export function evaluateRun(
 
   const trueGroups = graph.order.arrange(groupCodes(source, disclosure.groupNames));
   const testNodes = pickRows(graph.order.positions, test);
-  const certified = scorer.certified(graph, threshold, Selection.of(testNodes, graph.nodeCount));
-  const { fair } = blueprint.method;
+  const { fair, name } = blueprint.method;
   const estimate = fair ? task.membership().estimate : undefined;
-  const inspection = scorer.network.inspect?.(graph) ?? {};
-  const { embedding } = inspection;
+  const examination = {
+    graph,
+    groupCount: task.groupCount,
+    favourable,
+    groups: trueGroups,
+    testNodes,
+    logits: () => scorer.logits(graph),
+    decide: scorer.decider(threshold),
+  };
+  const groupNotes = [
+    ...unseenGroupNotes(name, graph.groups, testNodes),
+    ...disclosure.notes,
+    ...(estimate ? estimateNotes(estimate.heldOut) : []),
+  ];
   const result = {
     seed: blueprint.seed,
     test: evaluate(testRows),
@@ -88,18 +125,15 @@ export function evaluateRun(
     bestEpoch,
     epochs: curve.at(-1)?.epoch ?? 0,
     diagnostics: {
-      ...diagnose(inspection, graph, trueGroups, testNodes, testRows),
-      ...(certified && { certifiedShare: shareOf(certified) }),
-      ...(embedding && diagnoseEmbedding(embedding, scorer.logits(graph), task, trueGroups, testNodes)),
-      ...(estimate && diagnoseEstimate(estimate, trueGroups, testNodes)),
+      homophily: homophilyOf(graph.adjacency, trueGroups),
+      generalisedParityGap: generalisedParityGap(testRows),
+      ...scorer.network.diagnostics?.(examination),
+      ...(estimate && {
+        groupEstimateBalancedAccuracy: heldOutBalancedAccuracy(estimate.heldOut),
+        groupEstimateTestBalancedAccuracy: balancedAccuracyOn(testNodes, estimate.decisions, trueGroups),
+      }),
     },
-    notes: fair
-      ? [
-          ...unseenGroupNotes(blueprint.method.name, graph.groups, testNodes),
-          ...disclosure.notes,
-          ...(estimate ? estimateNotes(estimate.heldOut) : []),
-        ]
-      : [],
+    notes: [...(transferred?.notes ?? []), ...(fair ? groupNotes : [])],
   };
   return { result, curve, split, predictions, testRows };
 }

@@ -1,15 +1,6 @@
 // Train, compare and search: lists of jobs, and the files that their results make.
 export { type CompareOptions, type Comparison, compare, compareSchema } from "./compare.ts";
-export {
-  COMPARISON_FILES,
-  comparisonFiles,
-  comparisonSummary,
-  formatComparison,
-  SEARCH_FILES,
-  searchFiles,
-  searchReport,
-  searchSummary,
-} from "./comparison-output.ts";
+export * from "./comparison-output.ts";
 export type { Variant } from "./entrants.ts";
 export type { RunResult } from "./evaluation.ts";
 export { type PretrainOptions, pretrain, pretrainSchema } from "./pretrain.ts";

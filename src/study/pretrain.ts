@@ -14,7 +14,7 @@ import {
   profileField,
   seedField,
   uploadGraph,
-  type Watcher,
+  watcherOf,
 } from "../training/index.ts";
 import { resolveRecipe, sharedFields } from "./recipe.ts";
 
@@ -33,12 +33,9 @@ export type PretrainOptions = z.input<typeof pretrainSchema>;
 export async function pretrain(source: Graph, given: PretrainOptions = {}): Promise<PretrainedBackbone> {
   checkGraph(source);
   const options = parseOptions(pretrainSchema, given);
-  const { seed, signal, onProgress } = options;
+  const { seed } = options;
   const { settings, pretraining } = resolveRecipe(given);
-  const watcher: Watcher = {
-    signal,
-    onProgress: (progress) => onProgress?.({ ...progress, stage: "pre-training", seed }),
-  };
+  const watcher = watcherOf(options, "pre-training");
   const encoding = fitEncoding(source, settings);
   const owner = new Scope(deviceOf(options));
   try {

@@ -1,14 +1,23 @@
 // `train`: one method, over one or more runs.
 import { z } from "zod";
-import { type Graph, hashGraph } from "../data/index.ts";
-import { InputError } from "../errors.ts";
-import { type Metrics, type Summary, summarise } from "../metrics/index.ts";
-import type { Model } from "../model/index.ts";
+import { auditScores } from "../audit/index.ts";
+import { checkGraph, type Graph, hashGraph } from "../data/index.ts";
+import { InputError, option } from "../errors.ts";
+import { type Audit, type Metrics, type Summary, summarise } from "../metrics/index.ts";
+import { Model } from "../model/index.ts";
 import { parseOptions } from "../options.ts";
-import { deviceOf, executionFields, profiled, profileField, repeatFields } from "../training/index.ts";
+import {
+  type CurvePoint,
+  deviceOf,
+  executionFields,
+  profiled,
+  profileField,
+  repeatFields,
+} from "../training/index.ts";
 import type { Outcome, RunResult } from "./evaluation.ts";
+import type { JobResult } from "./job.ts";
 import { describeRecipe, recipeSchema, resolveRecipe, withPretrained } from "./recipe.ts";
-import { Run } from "./run.ts";
+import { runStudy } from "./study.ts";
 
 export const trainSchema = z.strictObject({
   ...recipeSchema.shape,
@@ -39,10 +48,15 @@ export interface TrainSummary extends MethodResult {
   /** Every setting that made the result, and where it was computed. */
   readonly config: ReturnType<typeof describeRecipe> & Record<string, unknown>;
   readonly yardsticks: Readonly<Record<string, MethodResult>>;
+  /** Of the first run's test rows. */
+  readonly audit: Audit;
+  readonly curve: readonly CurvePoint[];
+  /** SHA-256, by what was hashed. */
+  readonly hashes: Readonly<Record<string, string>>;
 }
 
 /** The model, the predictions and `test` are the first run's. */
-export interface TrainResult extends TrainSummary, Omit<Outcome, "result"> {
+export interface TrainResult extends TrainSummary, Pick<Outcome, "predictions" | "split"> {
   readonly model: Model;
   readonly test: Metrics;
 }
@@ -66,6 +80,7 @@ export function describeData(graph: Graph): TrainSummary["data"] {
 
 export async function train(graph: Graph, given: TrainOptions = {}): Promise<TrainResult> {
   const options = parseOptions(trainSchema, given);
+  checkGraph(graph);
   return profiled(options, async () => trainRuns(graph, await withPretrained(given), options));
 }
 
@@ -78,35 +93,27 @@ async function trainRuns(
   const recipe = resolveRecipe(given);
   if (given.pretrained && !recipe.pretrained) {
     throw new InputError(
-      `${recipe.method.name} starts from no backbone. Leave out --pretrained, or choose another method.`,
+      `${recipe.method.name} starts from no backbone. Leave out ${option("pretrained")}, or choose another method.`,
     );
   }
   const yardsticks = (options.yardsticks ? YARDSTICKS : YARDSTICKS.slice(1))
     .filter((method) => method !== recipe.method.name)
-    .map((method) => ({
-      recipe: resolveRecipe({ ...given, method, methodOptions: {} }),
-      runs: [] as RunResult[],
-    }));
+    .map((method) => resolveRecipe({ ...given, method, methodOptions: {} }));
+  const entrants = [recipe, ...yardsticks].map((own) => ({ label: own.method.name, recipe: own }));
+  const data = describeData(graph);
+  const { results } = await runStudy({ ...options, graph, sha256: data.sha256, entrants, keepsModel: true });
 
-  const trainOnce = (index: number) =>
-    Run.with(graph, { ...options, seed: seed + index }, async (run) => {
-      const trained = await run.fit(recipe);
-      for (const yardstick of yardsticks)
-        yardstick.runs.push(run.test(await run.fit(yardstick.recipe)).result);
-      return { ...run.test(trained), model: run.model(trained) };
-    });
-
-  const { result, ...first } = await trainOnce(0);
-  const results = [result];
-  while (results.length < runs) results.push((await trainOnce(results.length)).result);
+  const [own, ...others] = results.map((jobs) => methodResult(jobs.map(({ run }) => run)));
+  const { model, testRows, ...first } = results[0][0].kept as NonNullable<JobResult["kept"]>;
   return {
     ...first,
-    test: result.test,
-    data: describeData(graph),
+    model: new Model({ ...model, blueprint: { ...model.blueprint, method: recipe.method } }),
+    test: own.runs[0].test,
+    data,
     config: { ...describeRecipe(recipe), seed, runs, knownGroups, computedOn: deviceOf(options).describe() },
-    ...methodResult(results),
-    yardsticks: Object.fromEntries(
-      yardsticks.map((yardstick) => [yardstick.recipe.method.name, methodResult(yardstick.runs)]),
-    ),
+    ...own,
+    yardsticks: Object.fromEntries(others.map((result, place) => [yardsticks[place].method.name, result])),
+    audit: auditScores(testRows, seed),
+    hashes: { "data, as loaded": data.sha256 },
   };
 }

@@ -2,11 +2,12 @@
 import { z } from "zod";
 import { Draws } from "../draws.ts";
 import { InputError } from "../errors.ts";
-import type { Metrics } from "../metrics/index.ts";
+import { choose, excessOf } from "../policy/index.ts";
 import type { Trial } from "../report/index.ts";
 import type { SearchSpace } from "../training/index.ts";
+import { fitRecipe, type Trained } from "./fit-recipe.ts";
 import { type Recipe, type RecipeOptions, resolveRecipe, withOptions } from "./recipe.ts";
-import type { Run, Trained } from "./run.ts";
+import type { Run } from "./run.ts";
 
 export const DEFAULT_TRIALS = 12;
 const DEFAULT_MAX_GAP = 0.05;
@@ -37,7 +38,7 @@ type Point = Record<string, unknown>;
 export interface SearchPlan {
   readonly space: SearchSpace;
   readonly maxGap?: number;
-  readonly trials: readonly { readonly settings: Point; readonly recipe: Recipe }[];
+  readonly trials: readonly { readonly settings: Point; readonly recipe: Omit<Recipe, "method"> }[];
 }
 
 export interface SearchOutcome {
@@ -68,8 +69,8 @@ function defaultSpace(given: RecipeOptions, { method }: Recipe): SearchSpace {
 
 /** A method that has candidates would train several networks at one point, so each is a trial. */
 function trialsAt(given: RecipeOptions, point: Point, space: SearchSpace): SearchPlan["trials"] {
-  const recipe = resolveRecipe(withOptions(given, point));
-  const candidates = recipe.method.candidates?.(recipe.options) ?? [recipe.options];
+  const { method, ...recipe } = resolveRecipe(withOptions(given, point));
+  const candidates = method.candidates?.(recipe.options) ?? [recipe.options];
   return candidates.map((options) => {
     const values: Point = { ...given, ...recipe.settings, ...recipe.pretraining, ...(options as Point) };
     const picked = Object.keys(options as Point).filter((name) =>
@@ -106,26 +107,15 @@ export function describeRule({ maxGap }: SearchPlan): string {
   return `the best AUC with the parity and equal opportunity gaps both at most ${points}%, or failing that the smallest gaps`;
 }
 
-/** The best AUC within the limit, or else the nearest miss. */
-export function chooseTrial(validations: readonly Metrics[], maxGap = Infinity) {
-  const ranked = validations.map(
-    ({ auc, accuracy, positiveRate, statisticalParity, equalOpportunity }, index) => ({
-      index,
-      // One decision for everyone has no gaps whatever its AUC, and would win under any tight limit.
-      decidesAlike: +(maxGap < Infinity && (positiveRate === 0 || positiveRate === 1)),
-      excess: Math.max(0, (statisticalParity ?? 0) - maxGap, (equalOpportunity ?? 0) - maxGap),
-      utility: auc ?? accuracy ?? 0,
-    }),
-  );
-  ranked.sort((a, b) => a.decidesAlike - b.decidesAlike || a.excess - b.excess || b.utility - a.utility);
-  return { chosen: ranked[0].index, withinLimit: ranked[0].excess === 0 };
-}
-
-export async function tune(run: Run, plan: SearchPlan): Promise<{ trained: Trained; search: SearchOutcome }> {
+export async function tune(run: Run, { method }: Recipe, plan: SearchPlan) {
   const fits: Trained[] = [];
-  for (const { recipe } of plan.trials) fits.push(await run.fit(recipe));
-  const validations = fits.map((fit) => fit.validation.metrics);
-  const choice = chooseTrial(validations, plan.maxGap);
-  const trials = plan.trials.map(({ settings }, index) => ({ settings, validation: validations[index] }));
-  return { trained: fits[choice.chosen], search: { trials, ...choice } };
+  for (const { recipe } of plan.trials) fits.push(await fitRecipe(run, { ...recipe, method }));
+  const validations = fits.map((fit) => fit.validation);
+  const chosen = choose(validations, plan);
+  const trials = plan.trials.map(({ settings }, index) => ({
+    settings,
+    validation: validations[index].metrics,
+  }));
+  const search: SearchOutcome = { trials, chosen, withinLimit: excessOf(validations[chosen], plan) === 0 };
+  return { trained: fits[chosen], search };
 }

@@ -7,14 +7,14 @@ import { type Report, renderReport } from "../report/index.ts";
 import type { ComparisonSummary } from "./compare.ts";
 import { comparisonReport, searchReport } from "./comparison-output.ts";
 import type { SearchSummary } from "./search.ts";
-import type { TrainResult } from "./train.ts";
-import { trainingReport } from "./train-output.ts";
+import type { TrainResult, TrainSummary } from "./train.ts";
+import { summaryOf, trainingReport } from "./train-output.ts";
 
 export function auditReport(audit: AuditResult): Report {
   return { kind: "audit", audit, data: audit.data, settings: audit.config, hashes: audit.hashes };
 }
 
-type Reportable = Report | AuditResult | TrainResult | ComparisonSummary | SearchSummary;
+type Reportable = Report | AuditResult | TrainResult | TrainSummary | ComparisonSummary | SearchSummary;
 
 async function reportOf(result: Reportable): Promise<Report> {
   if (typeof result !== "object" || result === null || result instanceof Promise) {
@@ -23,7 +23,7 @@ async function reportOf(result: Reportable): Promise<Report> {
     );
   }
   if ("kind" in result) return result;
-  if ("model" in result) return trainingReport(result);
+  if ("curve" in result) return trainingReport("model" in result ? summaryOf(result) : result);
   if ("methods" in result) return comparisonReport(result);
   if ("yardsticks" in result) return searchReport(result);
   return auditReport(result);

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { type Device, openDevice } from "../autograd/index.ts";
 import { threadsField } from "../data/index.ts";
-import type { EpochProgress } from "./loop.ts";
+import type { EpochProgress, Watcher } from "./loop.ts";
 
 export interface Progress extends EpochProgress {
   /** "pre-training", or the method's name. */
@@ -43,4 +43,11 @@ export type Execution = z.output<z.ZodObject<typeof executionFields>>;
 
 export function deviceOf({ device, threads, spmm }: DeviceChoice): Device {
   return openDevice({ device, threads, spmm });
+}
+
+export function watcherOf(
+  { signal, onProgress, seed }: Execution & { readonly seed: number },
+  stage: string,
+): Watcher {
+  return { signal, onProgress: (progress) => onProgress?.({ ...progress, stage, seed }) };
 }

@@ -2,10 +2,11 @@
 import { Scope, tensor, Variable } from "../autograd/index.ts";
 import type { Metrics } from "../metrics/index.ts";
 import type { Weights } from "../nn/index.ts";
+import { choose, type Validation } from "../policy/index.ts";
 import { diverged, runEpochs, type Watcher } from "./loop.ts";
 import { type Blueprint, Scorer } from "./scorer.ts";
-import { BestEpoch, type Validation, validate } from "./selection-rule.ts";
 import type { Task } from "./task.ts";
+import { validate } from "./validation.ts";
 
 export interface CurvePoint {
   readonly epoch: number;
@@ -39,16 +40,27 @@ export async function fit(
       task.graph.forget();
     }
   }
-  return fits.reduce((best, next) => (next.validation.merit > best.validation.merit ? next : best));
+  return fits[
+    choose(
+      fits.map(({ validation }) => validation),
+      preferenceOf(blueprint),
+    )
+  ];
 }
+
+const preferenceOf = ({ method, settings }: Blueprint) => ({
+  gapWeight: method.fair ? settings.gapWeight : 0,
+});
 
 /** A network and its training step, ready to run. The open scope owns them. */
 export function startTraining(blueprint: Blueprint, task: Task, initial: Weights) {
   const scorer = Scorer.fresh(blueprint, initial);
   scorer.priorShift.assign(tensor(task.priorShift));
   // Every candidate gets the same draws, whatever was trained before it.
-  const step = scorer.network.trainer({ ...task, random: task.random.fork("training") });
-  return { scorer, step };
+  const own = { ...task, random: task.random.fork("training") };
+  const step = scorer.network.trainer(own);
+  const nextBatch = scorer.network.batches?.(own) ?? (() => own);
+  return { scorer, step: () => step(nextBatch()) };
 }
 
 async function fitOne(
@@ -59,22 +71,25 @@ async function fitOne(
   watcher: Watcher,
 ): Promise<Fit> {
   const { epochs, validateEvery, patience } = blueprint.settings;
-  const gapWeight = blueprint.method.fair ? blueprint.settings.gapWeight : 0;
+  const preference = preferenceOf(blueprint);
   const { scorer, step } = owner.run(() => startTraining(blueprint, task, initial));
   const variables = scorer.parameters.changeable();
   const saved = owner.run(() => variables.map((variable) => new Variable(variable)));
   const validateNow = (epoch: number) => {
     const probabilities = scorer.probabilities(task.graph, task.validation.rows);
     if (probabilities.includes(Number.NaN)) throw diverged(epoch);
-    return validate(probabilities, task, gapWeight);
+    return validate(probabilities, task, preference);
   };
 
   const curve: CurvePoint[] = [];
-  const best = new BestEpoch(task.classCount, gapWeight);
+  let best: { epoch: number; validation: Validation } | undefined;
+  let mostSkill = 0;
   const atCheck = (epoch: number, loss: number) => {
     const validation = validateNow(epoch);
     curve.push({ epoch, loss, validation: validation.metrics });
-    if (best.consider(epoch, validation)) {
+    mostSkill = Math.max(mostSkill, validation.skill);
+    if (!best || choose([best.validation, validation], preference, mostSkill) === 1) {
+      best = { epoch, validation };
       for (const [i, variable] of variables.entries()) saved[i].assign(variable);
     }
     return epoch - best.epoch < patience * validateEvery;
@@ -84,5 +99,6 @@ async function fitOne(
   for (const [i, variable] of variables.entries()) variable.assign(saved[i]);
   owner.keep(() => scorer.network.calibrate?.(task));
   const weights = scorer.parameters.export();
-  return { blueprint, weights, validation: validateNow(best.epoch), bestEpoch: best.epoch, curve };
+  const bestEpoch = best?.epoch ?? 0;
+  return { blueprint, weights, validation: validateNow(bestEpoch), bestEpoch, curve };
 }

@@ -1,11 +1,10 @@
 // The one interface behind which every method stands, ours and yours.
 import { z } from "zod";
 import type { Random, Scope, Selection, Tensor } from "../autograd/index.ts";
-import type { Parameters, Signal } from "../nn/index.ts";
-import type { SparseMatrix } from "../sparse/index.ts";
+import type { Parameters } from "../nn/index.ts";
 import type { DeviceGraph } from "./device-graph.ts";
 import type { Settings } from "./settings.ts";
-import type { Task } from "./task.ts";
+import type { Batch, Task } from "./task.ts";
 
 /** The sizes that a network is built for. */
 export interface Dimensions {
@@ -29,32 +28,33 @@ export interface Setup<Options = unknown> extends Dimensions {
   readonly cache: Scope;
 }
 
-/** A method's inner workings on a graph, from which the final evaluation draws its diagnostics. */
-export interface Inspection {
-  readonly estimatedGroups?: Int32Array;
-  /** The graph that messages pass over, where the method has changed it. */
-  readonly adjacency?: SparseMatrix;
-  /** The features, where the method has changed them. */
-  readonly features?: Signal;
-  /** The linear maps on the way from the features to the logits. With `features`, they give Theorem 2's bound. */
-  readonly linearMaps?: readonly Tensor[];
-  /** What the last linear map reads, where the method tries to make it alike across groups. */
-  readonly embedding?: Tensor;
+/** What a trained network is measured on. Its weights are fixed by then, so it may see everyone's group. */
+export interface Examination extends Pick<Task, "graph" | "groupCount" | "favourable"> {
+  readonly groups: Int32Array;
+  readonly testNodes: Int32Array;
+  /** The logits of every node, with the prior correction. */
+  logits(): Tensor;
+  readonly decide: Decide;
 }
+
+/** The decisions that the model takes on a network's logits. */
+export type Decide = (logits: () => Tensor) => Int32Array;
+
+/** Named figures about a method's inner workings. Null where one is undefined. */
+export type Diagnostics = Readonly<Record<string, number | null>>;
 
 export interface Network {
   /** [rows, classes], for any graph with the same features. The prior correction is added afterwards. */
   logits(graph: DeviceGraph, rows?: Selection): Tensor;
-  /** Fits the statistics, and returns a function that trains for one epoch and gives the loss. */
-  trainer(task: Task): () => Tensor;
+  /** Fits the statistics, and returns a function that takes one step on a batch and gives the loss. */
+  trainer(task: Task): (batch: Batch) => Tensor;
+  /** Returns a function that gives each step's batch. Without it, every batch is the whole graph. */
+  batches?(task: Task): () => Batch;
   /** Runs once, on the weights that validation has chosen. */
   calibrate?(task: Task): void;
-  /**
-   * For a certificate: the logits at the corners of a perturbation, between which they move in straight lines.
-   * A decision that holds at every corner holds throughout.
-   */
-  corners?(graph: DeviceGraph, rows?: Selection): (() => Tensor)[];
-  inspect?(graph: DeviceGraph): Inspection;
+  /** 1 for each row whose decision is proved to hold under the method's perturbation. */
+  certify?(graph: DeviceGraph, decide: Decide, rows?: Selection): Uint8Array;
+  diagnostics?(examination: Examination): Diagnostics;
 }
 
 /** Values to try, by the name of a method's own option or of a shared setting. */

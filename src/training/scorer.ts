@@ -4,7 +4,6 @@ import {
   Random,
   Scope,
   type Selection,
-  scope,
   softmax,
   type Tensor,
   type Variable,
@@ -12,7 +11,7 @@ import {
 import { decide } from "../metrics/index.ts";
 import { Parameters, type Weights } from "../nn/index.ts";
 import type { DeviceGraph } from "./device-graph.ts";
-import type { Dimensions, Method, Network } from "./method.ts";
+import type { Decide, Dimensions, Method, Network } from "./method.ts";
 import type { Settings } from "./settings.ts";
 
 /** Everything that it takes to build a network, except its weights. */
@@ -58,21 +57,8 @@ export class Scorer extends Scope {
     return this.#probabilitiesOf(() => this.network.logits(graph, rows));
   }
 
-  /** 1 for each row whose decision is proved to hold under the method's perturbation, if the method has one. */
-  certified(graph: DeviceGraph, threshold: number, rows?: Selection): Uint8Array | undefined {
-    const decisionsOf = (logits: () => Tensor) =>
-      decide(this.#probabilitiesOf(logits), this.priorShift.size, threshold);
-    return scope(() => {
-      const corners = this.network.corners?.(graph, rows);
-      if (!corners) return undefined;
-      const own = decisionsOf(() => this.network.logits(graph, rows));
-      const holds = new Uint8Array(own.length).fill(1);
-      for (const corner of corners) {
-        const decisions = decisionsOf(corner);
-        for (let row = 0; row < own.length; row++) if (decisions[row] !== own[row]) holds[row] = 0;
-      }
-      return holds;
-    }, this.device);
+  decider(threshold: number): Decide {
+    return (logits) => decide(this.#probabilitiesOf(logits), this.priorShift.size, threshold);
   }
 
   #probabilitiesOf(logits: () => Tensor): Float32Array {

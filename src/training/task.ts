@@ -17,9 +17,14 @@ export interface LabelledRows {
   readonly groups: Int32Array;
 }
 
-export interface Task {
+/** What one step learns from: a graph, and the labelled nodes in it. */
+export interface Batch {
   readonly graph: DeviceGraph;
   readonly train: LabelledRows;
+}
+
+/** As a batch, it is the whole graph. */
+export interface Task extends Batch {
   readonly validation: LabelledRows;
   /** The nodes that have no label. */
   readonly unlabelled: Int32Array;

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { scope, tensor } from "../../src/autograd/index.ts";
+import { rowsIn } from "../../src/data/index.ts";
 import { syntheticLending } from "../../src/data/synthetic.ts";
 import { discrepancyOf, spectralNorm } from "../../src/fprompt/bound.ts";
 import { featureSignal } from "../../src/nn/index.ts";
@@ -73,11 +74,12 @@ test("a sparse table of several blocks and three groups agrees with plain loops"
 test("a run reports the gap in mean score, and each figure before and after prompting", async () => {
   const methodOptions = { epsilon: 0.9 };
   const options = { preset: "paper", methodOptions, epochs: 20, pretrainEpochs: 5, threads: 1 };
-  const { runs, testRows } = await train(syntheticLending({ nodes: 600 }), options);
+  const graph = syntheticLending({ nodes: 600 });
+  const { runs, predictions, split } = await train(graph, options);
   const figures = runs[0].diagnostics;
   const meanScore = (group) => {
-    const rows = range(testRows.groups.length).filter((row) => testRows.groups[row] === group);
-    return rows.reduce((sum, row) => sum + testRows.probabilities[2 * row + 1], 0) / rows.length;
+    const rows = rowsIn(split, "test").filter((row) => graph.groups.codes[row] === group);
+    return rows.reduce((sum, row) => sum + predictions.probabilities[2 * row + 1], 0) / rows.length;
   };
   expect(figures.generalisedParityGap).toBeCloseTo(Math.abs(meanScore(0) - meanScore(1)), 9);
   expect(figures.fairnessHomophilyAfterPrompting).toBeLessThan(figures.fairnessHomophilyBeforePrompting);

@@ -8,7 +8,7 @@ import { Blend } from "../../src/groups/blend.ts";
 import { Membership } from "../../src/groups/membership.ts";
 import { estimateNotes } from "../../src/groups/reliability.ts";
 import { train } from "../../src/study/train.ts";
-import { validate } from "../../src/training/selection-rule.ts";
+import { validate } from "../../src/training/validation.ts";
 import { expectClose } from "../support/close.ts";
 import { range } from "../support/matrices.ts";
 import { dataDir } from "../support/real-data.ts";
@@ -136,9 +136,9 @@ test("selection sees a gap that lies among the hidden nodes alone", () =>
     const probabilities = Float32Array.from(
       [...task.validation.nodes].flatMap((node) => (favoured(node) ? [0, 1] : [1, 0])),
     );
-    const { metrics, merit } = validate(probabilities, task, 1);
+    const { metrics, gaps } = validate(probabilities, task, { gapWeight: 1 });
     expect(metrics.statisticalParity).toBe(0);
-    expect(metrics.auc - merit).toBeGreaterThan(1);
+    expect(gaps).toBeGreaterThan(1);
   }));
 
 test("with 200 known groups, FPrompt halves the parity gap of its unmitigated twin", async () => {

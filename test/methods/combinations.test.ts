@@ -4,6 +4,8 @@ import { syntheticLending } from "../../src/data/index.ts";
 import { METHODS } from "../../src/methods/index.ts";
 import { BACKBONES } from "../../src/nn/index.ts";
 import { STRATEGIES } from "../../src/pretrain/index.ts";
+import { evaluateRun } from "../../src/study/evaluation.ts";
+import { fitRecipe } from "../../src/study/fit-recipe.ts";
 import { resolveRecipe } from "../../src/study/recipe.ts";
 import { Run } from "../../src/study/run.ts";
 
@@ -15,8 +17,8 @@ describe.each(Object.keys(BACKBONES))("%s", (backbone) => {
   test.each(Object.keys(STRATEGIES))("pre-trained by %s serves every method", async (pretrain) => {
     const device = await Run.with(graph, { seed: 0, device: "cpu", threads: 1 }, async (run) => {
       for (const method of methods) {
-        const trained = await run.fit(resolveRecipe({ ...short, backbone, pretrain, method }));
-        expect(run.test(trained).result.test.auc, method.name).toBeGreaterThan(0.6);
+        const trained = await fitRecipe(run, resolveRecipe({ ...short, backbone, pretrain, method }));
+        expect(evaluateRun(run, trained).result.test.auc, method.name).toBeGreaterThan(0.6);
       }
       return run.device;
     });

@@ -45,7 +45,7 @@ describe("more than two", () => {
   });
 
   test.each(["threshold", "fairgnn"])("classes are refused by %s", async (method) => {
-    await expect(train(threeClasses, { method })).rejects.toThrow(/two classes, .* has 3 .*--positive/);
+    await expect(train(threeClasses, { method })).rejects.toThrow(/two classes, .* has 3 .*`positive`/);
   });
 
   test.each(["graphpar", "nifty", "fairvgnn"])("classes are learned by %s", async (method) => {

@@ -4,10 +4,11 @@ import { UNKNOWN } from "../../src/arrays.ts";
 import { differentiate, multiply, Random, scope, sum, tensor } from "../../src/autograd/index.ts";
 import { syntheticLending } from "../../src/data/synthetic.ts";
 import { Draws } from "../../src/draws.ts";
+import { disparityOf } from "../../src/methods/fairglite/disparity.ts";
 import { MaskedEncoder } from "../../src/methods/fairglite/encoder.ts";
 import { confidentMembers, meanSquaredMmd } from "../../src/methods/fairglite/fairness.ts";
 import { samplePairs } from "../../src/methods/fairglite/reconstruction.ts";
-import { disparityOf, evaluate } from "../../src/metrics/index.ts";
+import { evaluate } from "../../src/metrics/index.ts";
 import { DenseSignal, Parameters } from "../../src/nn/index.ts";
 import { adjacencyMatrix } from "../../src/sparse/index.ts";
 import { train } from "../../src/study/train.ts";
@@ -143,7 +144,7 @@ test("the disparity and Eq. 15's bound match values worked out on paper", () => 
   const other = [{ embedding: [3, 5], logits: [0, Math.log(3)] }];
   const { embeddingDisparity, meanScoreGapBound } = disparityOf([one, [], other], 1);
   expectClose([embeddingDisparity, meanScoreGapBound], [5, 0.25 + Math.SQRT2 / 4]);
-  expect(disparityOf([one, []], 1)).toBeUndefined();
+  expect(disparityOf([one, []], 1)).toEqual({});
 });
 
 test("it halves the parity gap of its ablation NF, and its bound holds", async () => {

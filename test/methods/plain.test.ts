@@ -6,6 +6,7 @@ import { drawSplit } from "../../src/data/index.ts";
 import { syntheticLending } from "../../src/data/synthetic.ts";
 import { loadModel } from "../../src/model/model.ts";
 import { DenseSignal, featureSignal, Parameters } from "../../src/nn/index.ts";
+import { fitRecipe } from "../../src/study/fit-recipe.ts";
 import { resolveRecipe } from "../../src/study/recipe.ts";
 import { Run } from "../../src/study/run.ts";
 import { train } from "../../src/study/train.ts";
@@ -53,7 +54,7 @@ test("mlp alone ignores the edges", async () => {
 test("only finetune changes the pre-trained backbone", () =>
   Run.with(graph, { seed: 0, device: "cpu" }, async (run) => {
     const weightOf = async (method) =>
-      (await run.fit(resolveRecipe({ ...QUICK, method }))).weights["backbone.0.weight"];
+      (await fitRecipe(run, resolveRecipe({ ...QUICK, method }))).weights["backbone.0.weight"];
     const pretrained = await weightOf("adapter");
     for (const method of ["gpf", "gpf-plus", "graphprompt"])
       expect(await weightOf(method)).toEqual(pretrained);
@@ -64,7 +65,7 @@ test("only finetune changes the pre-trained backbone", () =>
 function expectFormula(method, formula) {
   return Run.with(graph, { seed: 0, device: "cpu" }, async (run) => {
     const recipe = resolveRecipe({ ...QUICK, method });
-    const { blueprint, weights } = await run.fit(recipe);
+    const { blueprint, weights } = await fitRecipe(run, recipe);
     const { task } = run.prepare(recipe);
     scope(() => {
       const setup = { ...blueprint, parameters: Parameters.restored(new Random(0), weights) };

@@ -76,7 +76,7 @@ test("by default, methods that refuse the data are left out, with the reason", a
   const result = await compare({ ...graph, groups: undefined }, { ...quick, runs: 1 });
   const plain = Object.values(METHODS).filter((method) => !method.fair);
   expect(Object.keys(result.methods).sort()).toEqual(plain.map(({ name }) => name).sort());
-  expect(result.notes).toContainEqual(expect.stringMatching(/^Left out fprompt: .*--sensitive/));
+  expect(result.notes).toContainEqual(expect.stringMatching(/^Left out fprompt: .*`sensitive`/));
 });
 
 test.each([
@@ -85,7 +85,7 @@ test.each([
   [{ methods: ["gpf", { label: "b", methodOptions: { token: 1 } }] }, /^b: .*"token"/],
   [{ methods: [{ method: "gpf", epoch: 1 }] }, /^gpf: .*"epoch"/],
   [{ methods, reference: "gnn" }, /reference "gnn" is not among/],
-  [{ methods, maxGap: 0.1 }, /Give --trials too/],
+  [{ methods, maxGap: 0.1 }, /Give `trials` too/],
   [{ methods }, /fprompt needs groups/, { ...graph, groups: undefined }],
 ])("%j is refused before any training", async (options, message, source = graph) => {
   const onProgress = () => expect.unreachable();

@@ -18,7 +18,7 @@ test.each([train, pretrain, compare, search])("a graph that was not awaited is r
 
 test("a threshold among three classes is refused", async () => {
   const options = { method: "mlp", epochs: 1, threads: 1, threshold: 0.7 };
-  await expect(train(await threeClasses(), options)).rejects.toThrow(/--threshold .* has 3.*--positive/);
+  await expect(train(await threeClasses(), options)).rejects.toThrow(/`threshold` .* has 3.*`positive`/);
 });
 
 test("a path that is left out, or stands in the wrong place, is named as the cause", async () => {

@@ -1,47 +1,13 @@
 import { expect, test } from "vitest";
 import { drawSplit, rowsIn } from "../../src/data/index.ts";
 import { syntheticLending } from "../../src/data/synthetic.ts";
-import { METHODS } from "../../src/methods/index.ts";
 import { search } from "../../src/study/search.ts";
 import { train } from "../../src/study/train.ts";
-import { chooseTrial, DEFAULT_TRIALS, planSearch } from "../../src/study/tuning.ts";
+import { planSearch } from "../../src/study/tuning.ts";
 
 const graph = syntheticLending({ nodes: 400 });
 const quick = { epochs: 20, pretrainEpochs: 10, threads: 1 };
 const space = { gapPenalty: [0, 2], learningRate: [0.005, 0.05], epsilon: ["none"] };
-
-const trial = (auc, statisticalParity, equalOpportunity, positiveRate = 0.5) => ({
-  auc,
-  statisticalParity,
-  equalOpportunity,
-  positiveRate,
-});
-
-test("the rule: the best AUC within the limit, else the nearest miss, and never one decision for all", () => {
-  const trials = [
-    trial(0.9, 0.01, 0.2),
-    trial(0.7, 0.02, 0.02),
-    trial(0.8, 0.04, null),
-    trial(0.85, 0, 0, 1),
-  ];
-  expect(chooseTrial(trials)).toEqual({ chosen: 0, withinLimit: true });
-  expect(chooseTrial(trials.slice(1)).chosen).toBe(2);
-  expect(chooseTrial(trials, 0.05)).toEqual({ chosen: 2, withinLimit: true });
-  expect(chooseTrial(trials, 0.01)).toEqual({ chosen: 1, withinLimit: false });
-});
-
-test.each(Object.keys(METHODS).filter((name) => name !== "constant"))(
-  "%s has a valid space that fills the same budget, and starts from its defaults",
-  (method) => {
-    const { trials } = planSearch({ method }, {});
-    const networks = trials.flatMap(
-      ({ recipe }) => recipe.method.candidates?.(recipe.options) ?? [recipe.options],
-    );
-    expect(networks).toHaveLength(DEFAULT_TRIALS);
-    expect(new Set(trials.map(({ recipe }) => JSON.stringify(recipe))).size).toBe(DEFAULT_TRIALS);
-    expect(trials[0].recipe.settings.learningRate).toBe(METHODS[method].defaults?.learningRate ?? 0.005);
-  },
-);
 
 test("what the user fixes is not searched", () => {
   const { trials } = planSearch({ methodOptions: { tokens: 3 } }, {});

@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test, vi } from "vitest";
 import { Adam, differentiate, Random, Selection, scope, tensor, zeros } from "../../src/autograd/index.ts";
+import { NearestGroup } from "../../src/fprompt/nearest-group.ts";
 import { groupMembers } from "../../src/groups/members.ts";
 import { Membership } from "../../src/groups/membership.ts";
 import { Backbone, featureSignal, Parameters, WithShuffled, zero } from "../../src/nn/index.ts";
@@ -106,7 +107,7 @@ describe.each(CASES)("$name", (fixture) => {
 
   for (const kind of ["residual", "gaussian"]) {
     scoped(`the ${kind} group estimate`, () => {
-      const estimate = new GroupEstimate(Parameters.fresh(new Random(0)), 2, featureCount, kind, 20);
+      const estimate = new NearestGroup(Parameters.fresh(new Random(0)), 2, featureCount, kind, 20);
       const signal = featureSignal(features, featureCount);
       const firstHalf = groups.map((group, node) => (node < nodeCount / 2 ? group : -1));
       estimate.fit(signal, groupMembers(firstHalf, 2), zeros([2, featureCount]));

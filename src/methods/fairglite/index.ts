@@ -5,6 +5,7 @@ import { gather, type Selection, weightedSum } from "../../autograd/index.ts";
 import { Linear } from "../../nn/index.ts";
 import { type DeviceGraph, defineMethod, taskLoss } from "../../training/index.ts";
 import { adamWithRidge, dropoutOf, SCRATCH_SETTINGS } from "../from-scratch.ts";
+import { testDisparity } from "./disparity.ts";
 import { MaskedEncoder } from "./encoder.ts";
 import { fairnessLoss } from "./fairness.ts";
 import { reconstructionLoss } from "./reconstruction.ts";
@@ -43,7 +44,7 @@ export const fairglite = defineMethod({
       encoder.forward(features, adjacency, rows);
     return {
       logits: (graph, rows) => head.forward(embed(graph, rows)),
-      inspect: (graph) => ({ embedding: embed(graph) }),
+      diagnostics: (examination) => testDisparity(embed(examination.graph), examination),
       trainer(task) {
         const { graph, train } = task;
         const reconstruction = reconstructionLoss(task);

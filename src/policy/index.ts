@@ -1,0 +1,2 @@
+// The one rule that chooses between models.
+export { choose, excessOf, type Preference, type Validation } from "./choice.ts";
