@@ -2,36 +2,40 @@
 import type { Formula } from "./commands.ts";
 import { map } from "./map.ts";
 import { sumToShape } from "./reduce.ts";
+import { noteRead } from "./scope.ts";
 import { type Input, type Rule, record } from "./tape.ts";
 import type { Tensor } from "./tensor.ts";
 
 const unchanged: Rule = (gradient) => gradient;
 
-function broadcastInput(input: Tensor, rule: Rule): Input {
-  return [input, (gradient) => sumToShape(rule(gradient), input.shape)];
+function broadcastInput(input: Tensor, rule: Rule, reads?: Tensor[]): Input {
+  return [input, (gradient) => sumToShape(rule(gradient), input.shape), reads];
 }
+
+const summand = (input: Tensor) => broadcastInput(input, unchanged, []);
 
 /** An op whose derivative is easiest in terms of its output. */
 function fromOutput(formula: Formula, gradientFormula: Formula, x: Tensor, scalar = 0): Tensor {
   const y = map(formula, x, x, scalar);
-  return record(y, [x, (gradient) => map(gradientFormula, gradient, y, scalar)]);
+  return record(y, [x, (gradient) => map(gradientFormula, gradient, y, scalar), [y]]);
 }
 
 export function add(a: Tensor, b: Tensor | number): Tensor {
-  if (typeof b === "number") return record(map("shift", a, a, b), [a, unchanged]);
-  return record(map("add", a, b), broadcastInput(a, unchanged), broadcastInput(b, unchanged));
+  if (typeof b === "number") return record(map("shift", a, a, b), [a, unchanged, []]);
+  return record(map("add", a, b), summand(a), summand(b));
 }
 
 export function subtract(a: Tensor, b: Tensor): Tensor {
-  return record(map("subtract", a, b), broadcastInput(a, unchanged), broadcastInput(b, negate));
+  return record(map("subtract", a, b), summand(a), broadcastInput(b, negate, []));
 }
 
 export function multiply(a: Tensor, b: Tensor | number): Tensor {
-  if (typeof b === "number") return record(map("scale", a, a, b), [a, (gradient) => multiply(gradient, b)]);
+  if (typeof b === "number")
+    return record(map("scale", a, a, b), [a, (gradient) => multiply(gradient, b), []]);
   return record(
     map("multiply", a, b),
-    broadcastInput(a, (gradient) => multiply(gradient, b)),
-    broadcastInput(b, (gradient) => multiply(gradient, a)),
+    broadcastInput(a, (gradient) => multiply(gradient, b), [b]),
+    broadcastInput(b, (gradient) => multiply(gradient, a), [a]),
   );
 }
 
@@ -52,8 +56,9 @@ export function maximum(a: Tensor, b: Tensor): Tensor {
   return record(map("maximum", a, b), broadcastInput(a, throughA), broadcastInput(b, throughB));
 }
 
-/** 1 where a > b, else 0. It has no gradient. */
+/** 1 where a > b, else 0. Its gradient is 0. */
 export function greater(a: Tensor, b: Tensor): Tensor {
+  for (const operand of [a, b]) noteRead(operand);
   return map("greater", a, b);
 }
 
@@ -102,19 +107,20 @@ export function leakyRelu(x: Tensor, slope: number): Tensor {
 /** Puts on the tape a LeakyReLU that a kernel has already applied to `fused`. */
 export function recordActivation(fused: Tensor, slope: number): Tensor {
   if (slope === 1) return fused;
-  return record(fused.detach(), [fused, (gradient) => map("leakyGradient", gradient, fused, slope)]);
+  return record(fused.detach(), [fused, (gradient) => map("leakyGradient", gradient, fused, slope), [fused]]);
 }
 
 /** leakyRelu(a + b), in one pass. */
 export function addLeaky(a: Tensor, b: Tensor, slope: number): Tensor {
   const fused = map("addLeaky", a, b, slope);
-  return recordActivation(record(fused, broadcastInput(a, unchanged), broadcastInput(b, unchanged)), slope);
+  return recordActivation(record(fused, summand(a), summand(b)), slope);
 }
 
-/** The loss of each logit against a constant target in [0, 1]. */
+/** The loss of each logit against a target in [0, 1]. */
 export function binaryCrossEntropy(logits: Tensor, targets: Tensor): Tensor {
   return record(
     map("binaryCrossEntropy", logits, targets),
     broadcastInput(logits, (gradient) => multiply(gradient, map("binaryCrossEntropySlope", logits, targets))),
+    broadcastInput(targets, (gradient) => negate(multiply(gradient, logits))),
   );
 }

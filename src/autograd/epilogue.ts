@@ -26,7 +26,7 @@ export function epilogueArguments(
 
 /** Records a product whose kernel has applied the epilogue. The rules are those of the bare product. */
 export function recordProduct(out: Tensor, { bias, slope = 1 }: Epilogue, ...inputs: Input[]): Tensor {
-  record(out, ...inputs, [bias, (gradient) => sumToShape(gradient, [out.width])]);
+  record(out, ...inputs, [bias, (gradient) => sumToShape(gradient, [out.width]), []]);
   return recordActivation(out, slope);
 }
 

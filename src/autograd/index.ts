@@ -4,4 +4,6 @@ export type { PatternArguments } from "./commands.ts";
 export { epilogueArguments, recordProduct } from "./epilogue.ts";
 export { megabytes, spareMemory } from "./machine.ts";
 export * from "./public.ts";
+export { noteRead } from "./scope.ts";
 export { sameShape, shapeError, sizeOf } from "./shape.ts";
+export { noGradient } from "./tape.ts";

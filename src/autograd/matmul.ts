@@ -1,6 +1,7 @@
 // Dense products and batched ridge solves.
 import { type Epilogue, epilogueArguments, recordProduct } from "./epilogue.ts";
 import { sameShape, shapeError, sizeOf } from "./shape.ts";
+import { noGradient, record } from "./tape.ts";
 import { Tensor } from "./tensor.ts";
 
 export interface MatmulOptions extends Epilogue {
@@ -44,8 +45,8 @@ export function matmul(a: Tensor, b: Tensor, options: MatmulOptions = {}): Tenso
   return recordProduct(
     out,
     options,
-    [a, (gradient) => ofA(gradient).detach(a.shape)],
-    [b, (gradient) => ofB(gradient).detach(b.shape)],
+    [a, (gradient) => ofA(gradient).detach(a.shape), [b]],
+    [b, (gradient) => ofB(gradient).detach(b.shape), [a]],
   );
 }
 
@@ -81,5 +82,6 @@ export function ridgeSolve(
     solutions.on(device),
     logDeterminants.on(device),
   );
-  return { solutions, logDeterminants };
+  const rules = [grams, rightSides].map((input) => noGradient("ridgeSolve", input));
+  return { solutions: record(solutions, ...rules), logDeterminants: record(logDeterminants, ...rules) };
 }

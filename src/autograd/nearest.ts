@@ -1,5 +1,6 @@
 // Exact nearest-neighbour search. It picks rows, so it has no gradient.
 import { shapeError } from "./shape.ts";
+import { noGradient, record } from "./tape.ts";
 import { Indices, Tensor, tensor } from "./tensor.ts";
 
 /** kPanelPoints in native/commands.h. */
@@ -32,5 +33,8 @@ export function nearest(queries: Tensor, panels: Tensor, points: number, k: numb
     distances.on(device),
   ] as const;
   device.run("Nearest", rows, points, width, k, ...buffers);
-  return { positions, distances };
+  return {
+    positions,
+    distances: record(distances, noGradient("nearest", queries), noGradient("nearest", panels)),
+  };
 }

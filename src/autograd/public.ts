@@ -34,6 +34,6 @@ export { currentDevice, Resource, Scope, scope } from "./scope.ts";
 export * from "./selection.ts";
 export type { Shape } from "./shape.ts";
 export * from "./softmax.ts";
-export * from "./tape.ts";
+export { differentiate, type Input, type Rule, record, recordJointly, withoutGradient } from "./tape.ts";
 export * from "./tensor.ts";
 export * from "./variable.ts";

@@ -6,7 +6,7 @@ import { Tensor } from "./tensor.ts";
 
 /** Shares the memory. */
 export function reshape(x: Tensor, shape: Shape): Tensor {
-  return record(x.detach(shape), [x, (gradient) => gradient.detach(x.shape)]);
+  return record(x.detach(shape), [x, (gradient) => gradient.detach(x.shape), []]);
 }
 
 function windowAt(tensor: Tensor, axis: number, start: number): Window {
@@ -28,7 +28,7 @@ export function slice(x: Tensor, axis: number, start: number, end: number): Tens
   if (end - start === x.shape[at]) return reshape(x, x.shape);
   const out = Tensor.empty(x.shape.with(at, end - start), x.device);
   copyWindow(windowAt(x, at, start), windowAt(out, at, 0), sizeOf(out.shape, 0, at), sizeOf(out.shape, at));
-  return record(out, [x, (gradient) => paste(gradient, full(x.shape, 0, x.device), at, start)]);
+  return record(out, [x, (gradient) => paste(gradient, full(x.shape, 0, x.device), at, start), []]);
 }
 
 export function concatenate(parts: readonly Tensor[], axis: number): Tensor {
@@ -44,7 +44,7 @@ export function concatenate(parts: readonly Tensor[], axis: number): Tensor {
     const start = filled;
     filled += part.shape[at];
     paste(part, out, at, start);
-    return [part, (gradient) => slice(gradient, at, start, start + part.shape[at])];
+    return [part, (gradient) => slice(gradient, at, start, start + part.shape[at]), []];
   });
   return record(out, ...inputs);
 }

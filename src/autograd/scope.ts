@@ -1,16 +1,21 @@
 // Who frees what. Every resource belongs to the scope that was open when it was made.
 import { type Device, openDevice } from "./device.ts";
 
-let open: Scope | undefined;
+/** The scopes that are running, the innermost last. */
+export const openScopes: Scope[] = [];
+let resourceCount = 0;
 
 /** Where new tensors are made: the open scope's device, or else the CPU. */
 export function currentDevice(): Device {
-  return open?.device ?? openDevice();
+  return openScopes.at(-1)?.device ?? openDevice();
 }
 
 // A step makes hundreds of these. With so many subclasses, V8 defines #fields several times slower than plain ones.
 export abstract class Resource {
-  private scope: Scope | undefined = undefined;
+  readonly serial = resourceCount++;
+  /** Whether it has been differentiated, or computed from something that was. Nothing is cached from it. */
+  varies = false;
+  scope: Scope | undefined = undefined;
   /** Its position among its scope's members. */
   private slot = 0;
   private isDisposed = false;
@@ -19,20 +24,11 @@ export abstract class Resource {
   dependents: Set<Resource> | undefined = undefined;
 
   constructor() {
-    this.moveTo(open);
+    this.moveTo(openScopes.at(-1));
   }
 
   get disposed(): boolean {
     return this.isDisposed;
-  }
-
-  /** Whether it belongs to the scope that is open now. */
-  get isLocal(): boolean {
-    return open !== undefined && this.belongsTo(open);
-  }
-
-  belongsTo(scope: Scope): boolean {
-    return this.scope === scope;
   }
 
   /** Frees it before its scope ends, or as soon as nothing that was derived from it is left. */
@@ -83,12 +79,11 @@ export class Scope extends Resource {
 
   /** Runs a synchronous function, and owns everything that it makes. */
   run<Result>(make: () => Result): Result {
-    const outer = open;
-    open = this;
+    openScopes.push(this);
     try {
       return make();
     } finally {
-      open = outer;
+      openScopes.pop();
     }
   }
 
@@ -99,16 +94,21 @@ export class Scope extends Resource {
 
   /**
    * Like `keep`, but made once for the same keys, and dropped when one of them is disposed of.
-   * It may not depend on a weight that is being trained.
+   * What depends on a weight in training is made anew each time, and belongs to the caller.
    */
   memo<Result>(keys: readonly unknown[], make: () => Result): Result {
     this.memos ??= new Set();
     const memos = this.memos;
-    for (const memo of memos) if (memo.isFor(keys)) return memo.value as Result;
+    for (const memo of memos) {
+      if (!memo.isFor(keys)) continue;
+      for (const source of memo.sources) noteRead(source);
+      return memo.isConstant() ? (memo.value as Result) : scope(make, this.device);
+    }
     const memo = this.run(() => new Memo(keys, memos));
     const value = memo.keep(make);
     memo.value = value;
-    memos.add(memo);
+    if (memo.isConstant()) memos.add(memo);
+    else close(memo, value);
     return value;
   }
 
@@ -125,12 +125,14 @@ export class Scope extends Resource {
 
 class Memo extends Scope {
   value: unknown;
-  readonly #keys: readonly unknown[];
+  /** What its value was computed from. */
+  readonly sources = new Set<Resource>();
+  readonly keys: readonly unknown[];
   readonly #siblings: Set<Memo>;
 
   constructor(keys: readonly unknown[], siblings: Set<Memo>) {
     super();
-    this.#keys = keys;
+    this.keys = keys;
     this.#siblings = siblings;
     for (const key of keys) {
       if (!(key instanceof Resource)) continue;
@@ -140,38 +142,62 @@ class Memo extends Scope {
   }
 
   isFor(keys: readonly unknown[]): boolean {
-    return keys.length === this.#keys.length && keys.every((key, i) => key === this.#keys[i]);
+    return keys.length === this.keys.length && keys.every((key, i) => key === this.keys[i]);
+  }
+
+  isConstant(): boolean {
+    for (const source of this.sources) if (source.varies) return false;
+    return true;
   }
 
   protected override free(): void {
     this.#siblings.delete(this);
-    for (const key of this.#keys) if (key instanceof Resource) key.dependents?.delete(this);
+    for (const key of this.keys) if (key instanceof Resource) key.dependents?.delete(this);
     super.free();
   }
 }
 
-/** Frees everything that `compute` makes, except what it returns: alone, or in arrays and objects. */
+/** Tells the memos in the making that they depend on `source`. */
+export function noteRead(source: Resource): void {
+  for (const open of openScopes) {
+    if (open instanceof Memo && source.serial < open.serial) open.sources.add(source);
+  }
+}
+
+/** Frees everything that `compute` makes, except what it returns and what a gradient will read. */
 export function scope<Result>(compute: () => Result, device?: Device): Result {
   const inner = new Scope(device);
+  let result: Result | undefined;
   try {
-    const result = inner.run(compute);
+    result = inner.run(compute);
     if (result instanceof Promise) throw new TypeError("scope() takes a synchronous function.");
-    handOver(result, inner);
     return result;
   } finally {
-    inner.dispose();
+    close(inner, result);
   }
 }
 
-function handOver(value: unknown, from: Scope): void {
-  if (value instanceof Resource) {
-    if (value.belongsTo(from)) value.moveTo(open);
-  } else if (typeof value === "object" && value !== null && !ArrayBuffer.isView(value)) {
-    for (const part of Object.values(value)) handOver(part, from);
+/** Disposes of a scope, once the open one has taken over all that `result` needs. */
+function close(inner: Scope, result: unknown): void {
+  const outer = openScopes.at(-1);
+  // A set's loop also visits what is added on the way, and each thing once.
+  const needed = new Set([result]);
+  for (const value of needed) {
+    if (value instanceof Resource && value.scope === inner) value.moveTo(outer);
+    else for (const part of partsOf(value) ?? inner.members) needed.add(part);
   }
+  inner.dispose();
 }
 
-/** Whether a resource made now would belong to nobody. */
-export function outsideAnyScope(): boolean {
-  return open === undefined;
+/** The things that a value needs, or undefined if it may hide some: in a closure, or in #fields. */
+function partsOf(value: unknown): unknown[] | undefined {
+  if (value instanceof Memo) return [value.scope, ...value.keys.filter((key) => key instanceof Resource)];
+  if (value instanceof Resource) return [value.scope];
+  if (typeof value === "function") return undefined;
+  if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) return [];
+  if (value instanceof Map || value instanceof Set) return [...value];
+  for (let kind = value.constructor; kind; kind = Object.getPrototypeOf(kind)) {
+    if (typeof kind === "function" && String(kind).includes(".#")) return undefined;
+  }
+  return Object.values(value).filter((part) => typeof part !== "number");
 }

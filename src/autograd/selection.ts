@@ -1,7 +1,7 @@
 // Picking rows. No row is picked twice, so the gradient is a gather too and needs no atomics.
 import { Scope, scope } from "./scope.ts";
 import { shapeError, sizeOf } from "./shape.ts";
-import { record } from "./tape.ts";
+import { noGradient, record } from "./tape.ts";
 import { Indices, indices, Tensor } from "./tensor.ts";
 
 /** Distinct rows out of `total`, in some order. */
@@ -43,6 +43,10 @@ export class Selection extends Scope {
 
 /** Row i is the sum of the rows of x that the i-th `terms` indices name, if in range. It has no gradient. */
 export function lookUp(x: Tensor, index: Indices, count = index.length, terms = 1): Tensor {
+  return record(sumRows(x, index, count, terms), noGradient("lookUp", x));
+}
+
+function sumRows(x: Tensor, index: Indices, count = index.length, terms = 1): Tensor {
   const { device } = x;
   const out = Tensor.empty(x.shape.with(0, count), device);
   device.run(
@@ -63,9 +67,10 @@ export function gather(x: Tensor, selection: Selection | undefined): Tensor {
   if (!selection) return x;
   if (x.rows !== selection.total)
     throw shapeError("gather", `the tensor must have ${selection.total} rows`, x.shape);
-  return record(lookUp(x, selection.picked, selection.count), [
+  return record(sumRows(x, selection.picked, selection.count), [
     x,
-    (gradient) => lookUp(gradient, selection.places),
+    (gradient) => sumRows(gradient, selection.places),
+    [selection],
   ]);
 }
 
@@ -73,7 +78,7 @@ export function gather(x: Tensor, selection: Selection | undefined): Tensor {
 export function scatter(x: Tensor, selection: Selection): Tensor {
   if (x.rows !== selection.count)
     throw shapeError("scatter", `the tensor must have ${selection.count} rows`, x.shape);
-  return record(lookUp(x, selection.places), [x, (gradient) => gather(gradient, selection)]);
+  return record(sumRows(x, selection.places), [x, (gradient) => gather(gradient, selection), [selection]]);
 }
 
 /** [rows, 2, width]: each row of x beside the row that a shuffle picks. It is `stack` of x and `gather`, in one pass. */
@@ -91,9 +96,9 @@ export function besideShuffled(x: Tensor, shuffle: Selection): Tensor {
     pairs.on(device),
     places.on(device),
   );
-  const ofX = (gradient: Tensor) => lookUp(gradient.detach([2 * rows, width]), places, rows, 2);
+  const ofX = (gradient: Tensor) => sumRows(gradient.detach([2 * rows, width]), places, rows, 2);
   return record(
-    scope(() => lookUp(x, pairs).detach([rows, 2, width])),
+    scope(() => sumRows(x, pairs).detach([rows, 2, width])),
     [x, ofX],
   );
 }

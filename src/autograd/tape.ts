@@ -1,18 +1,27 @@
 // Reverse-mode differentiation. A tape lasts for one synchronous call of `differentiate`.
 import { full, map, mapInto } from "./map.ts";
-import { Scope, scope } from "./scope.ts";
+import { noteRead, openScopes, type Resource, Scope, scope } from "./scope.ts";
 import { sameShape, shapeError } from "./shape.ts";
 import { Tensor } from "./tensor.ts";
 
 /** From the gradient of an op's output to that of one input, or to a tensor that broadcasts to it. */
 export type Rule = (gradient: Tensor) => Tensor;
 
-export type Input = readonly [input: Tensor | undefined, rule: Rule];
+/** `reads` lists all that the rule reads. Without it, no scope around the op frees anything until the rule has run. */
+export type Input = readonly [input: Tensor | undefined, rule: Rule, reads?: readonly Resource[]];
+
+interface Step {
+  output: Tensor;
+  inputs: [Tensor, Rule][];
+  /** Kept alive for the rules. */
+  held: Resource[];
+}
 
 interface Tape {
+  variables: readonly Tensor[];
   /** The tensors that depend on a variable. No other gets a gradient. */
   watched: Set<Tensor>;
-  steps: { output: Tensor; inputs: (readonly [Tensor, Rule])[] }[];
+  steps: Step[];
 }
 
 let tape: Tape | undefined;
@@ -27,18 +36,55 @@ function withTape<Result>(next: Tape | undefined, compute: () => Result): Result
   }
 }
 
-/** Notes that `output` was computed from these inputs. This is all that a custom op needs. */
+/** Gives `output` as the result of an op whose gradient is that of these rules alone. A custom op needs no more. */
 export function record(output: Tensor, ...inputs: Input[]): Tensor {
-  if (!tape) return output;
-  const { watched, steps } = tape;
-  const needed = inputs.filter(
-    (pair): pair is [Tensor, Rule] => pair[0] !== undefined && watched.has(pair[0]),
-  );
-  if (needed.length > 0) {
-    watched.add(output);
-    steps.push({ output, inputs: needed });
+  if (!tape?.watched.has(output)) return addStep(output, inputs);
+  // Other ops computed it, and their gradient must not be added to the rules'.
+  const sources = new Set([output]);
+  for (const step of tape.steps.toReversed()) {
+    if (!sources.has(step.output) || inputs.some(([input]) => input === step.output)) continue;
+    for (const [input] of step.inputs) sources.add(input);
+  }
+  for (const [input] of inputs) if (input) sources.delete(input);
+  if (tape.variables.some((variable) => sources.has(variable))) {
+    throw new TypeError("record: the output depends on a variable by way of a tensor that has no rule.");
+  }
+  return addStep(output.detach(), inputs);
+}
+
+/** From here on, `target` holds a copy of `value`. */
+export function recordAssignment(target: Tensor, value: Tensor): void {
+  if (tape?.steps.some(({ held }) => held.includes(target))) {
+    throw new TypeError("assign: a gradient still needs the old value. Assign after the step.");
+  }
+  addStep(target, [[value, (gradient) => gradient, []]]);
+}
+
+function addStep(output: Tensor, inputs: readonly Input[]): Tensor {
+  const step: Step = { output, inputs: [], held: [] };
+  for (const [input, rule, reads] of inputs) {
+    if (input) noteRead(input);
+    if (!input || !tape?.watched.has(input)) continue;
+    step.inputs.push([input, rule]);
+    step.held.push(...(reads ?? [...openScopes, ...inputs.flatMap(([other]) => other ?? [])]));
+  }
+  if (tape && (step.inputs.length > 0 || tape.watched.has(output))) {
+    for (const resource of step.held) resource.retain();
+    output.varies = true;
+    tape.watched.add(output);
+    tape.steps.push(step);
   }
   return output;
+}
+
+/** For an input in which an op has no gradient: it throws if the loss needs one. */
+export function noGradient(op: string, input: Tensor): Input {
+  const refuse = () => {
+    throw new TypeError(
+      `${op} has no gradient. If its result is meant as a constant, use withoutGradient().`,
+    );
+  };
+  return [input, refuse, []];
 }
 
 /** Like `record`, for an op whose gradients all come from one pass. `rule` gives one for each input. */
@@ -47,13 +93,14 @@ export function recordJointly(
   inputs: readonly Tensor[],
   rule: (gradient: Tensor) => Tensor[],
 ): Tensor {
-  if (!tape) return output;
   // Each rule runs in a scope of its own, so the gradients need an owner that outlasts the first.
-  const owner = new Scope(output.device);
+  const owner = tape && new Scope(output.device);
+  let gradients: Tensor[] | undefined;
   const last = inputs.findLastIndex((input) => tape?.watched.has(input));
   const share = (i: number) => (gradient: Tensor) => {
-    const own = owner.memo([], () => rule(gradient))[i].detach();
-    if (i === last) owner.dispose();
+    gradients ??= scope(() => rule(gradient).map((each) => each.detach().moveTo(owner)));
+    const own = gradients[i].detach();
+    if (i === last) owner?.dispose();
     return own;
   };
   return record(output, ...inputs.map((input, i): Input => [input, share(i)]));
@@ -69,20 +116,38 @@ export function differentiate(
   variables: readonly Tensor[],
   loss: () => Tensor,
 ): { value: Tensor; gradients: Tensor[] } {
-  return scope(() => {
-    const recording: Tape = { watched: new Set(variables), steps: [] };
-    const value = withTape(recording, loss);
-    if (value.size !== 1) throw shapeError("differentiate", "the loss must be one value", value.shape);
-    const gradients = withoutGradient(() => backward(recording, value));
-    return { value, gradients: variables.map((variable) => expand(gradients.get(variable), variable)) };
+  const recording: Tape = { variables, watched: new Set(variables), steps: [] };
+  for (const variable of variables) variable.varies = true;
+  const result = scope(() => {
+    try {
+      const value = withTape(recording, loss);
+      if (value.size !== 1) throw shapeError("differentiate", "the loss must be one value", value.shape);
+      const gradients = withoutGradient(() => backward(recording, value));
+      return { value, gradients: variables.map((variable) => expand(gradients.get(variable), variable)) };
+    } finally {
+      for (const step of recording.steps) letGo(step);
+    }
   }, variables[0]?.device);
+  if (tape) {
+    // An outer tape has seen none of this.
+    const unseen = tape.variables.map((variable) => noGradient("differentiate", variable));
+    result.value = result.value.detach();
+    for (const output of [result.value, ...result.gradients]) addStep(output, unseen);
+  }
+  return result;
+}
+
+function letGo({ held }: Step): void {
+  while (held.length > 0) held.pop()?.release();
 }
 
 function backward({ steps }: Tape, loss: Tensor): Map<Tensor, Tensor> {
   const gradients = new Map([[loss, full(loss.shape, 1, loss.device)]]);
-  for (const { output, inputs } of steps.reverse()) {
+  for (const step of steps.reverse()) {
+    const { output, inputs } = step;
     if (!gradients.has(output)) continue;
     const gradient = expand(gradients.get(output), output);
+    gradients.delete(output);
     for (const [input, rule] of inputs) {
       const earlier = gradients.get(input);
       gradients.set(
@@ -93,7 +158,8 @@ function backward({ steps }: Tape, loss: Tensor): Map<Tensor, Tensor> {
     }
     // Freed at once, so that the next step reuses memory that is still in cache.
     gradient.dispose();
-    if (output !== loss && output.isLocal) output.dispose();
+    letGo(step);
+    if (output !== loss && output.scope === openScopes.at(-1)) output.dispose();
   }
   return gradients;
 }

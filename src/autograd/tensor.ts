@@ -1,7 +1,7 @@
 // Arrays on a device: float32 tensors and int32 indices. Neither changes once it is computed.
 import type { Handle } from "./commands.ts";
 import type { Device } from "./device.ts";
-import { currentDevice, outsideAnyScope, Resource } from "./scope.ts";
+import { currentDevice, openScopes, Resource } from "./scope.ts";
 import { type Shape, shapeError, sizeOf } from "./shape.ts";
 
 // Only a net: finalizers do not run inside a synchronous loop.
@@ -23,7 +23,7 @@ abstract class DeviceArray extends Resource {
     this.device = device;
     this.base = typeof memory === "number" ? undefined : memory.retain();
     this.handle = typeof memory === "number" ? memory : memory.handle;
-    if (outsideAnyScope() && !this.base) {
+    if (openScopes.length === 0 && !this.base) {
       forgotten.register(this, freeing(device, this.handle), this);
       this.watched = true;
     }

@@ -1,6 +1,7 @@
 // The one kind of tensor that changes: a weight, or a statistic kept beside the weights.
 import { map, mapInto } from "./map.ts";
 import { sameShape, shapeError } from "./shape.ts";
+import { recordAssignment } from "./tape.ts";
 import { Tensor } from "./tensor.ts";
 
 export class Variable extends Tensor {
@@ -18,6 +19,7 @@ export class Variable extends Tensor {
     if (this.frozen) throw new TypeError("A frozen variable cannot change.");
     if (!sameShape(value.shape, this.shape))
       throw shapeError("assign", "shapes must match", this.shape, value.shape);
+    recordAssignment(this, value);
     mapInto(this, "copy", value);
   }
 }

@@ -44,13 +44,11 @@ function propagated({ adjacency, nodeCount }: LinkedFeatures, members: readonly 
   });
   const restart = tensor(seeds, [nodeCount, groupCount]);
   const walk = normalise(adjacency, "symmetric");
-  let mass = restart;
-  for (let step = 0; step < PROPAGATION_STEPS; step++) {
-    const before = mass;
-    mass = scope(() => add(multiply(spmm(walk, before), 1 - RESTART), restart));
-    if (before !== restart) before.dispose();
-  }
-  return log(add(mass, LEAST_MASS));
+  const massAfter = (steps: number): Tensor =>
+    steps === 0
+      ? restart
+      : scope(() => add(multiply(spmm(walk, massAfter(steps - 1)), 1 - RESTART), restart));
+  return log(add(massAfter(PROPAGATION_STEPS), LEAST_MASS));
 }
 
 /** −log(1 − log p) under a Gaussian per group. Real tails are heavier than a Gaussian's, hence the second log. */

@@ -9,9 +9,9 @@ import {
   subtract,
   type Tensor,
   type Variable,
+  withoutGradient,
 } from "../autograd/index.ts";
-import type { Initialiser, Parameters } from "./parameters.ts";
-import { zero } from "./parameters.ts";
+import { type Initialiser, type Parameters, zero } from "./parameters.ts";
 
 const EPSILON = 1e-5;
 
@@ -44,6 +44,8 @@ export class BatchNorm {
   }
 
   #moveTowards(running: Variable, value: Tensor): void {
-    running.assign(add(multiply(running, 1 - this.#momentum), multiply(value, this.#momentum)));
+    withoutGradient(() =>
+      running.assign(add(multiply(running, 1 - this.#momentum), multiply(value, this.#momentum))),
+    );
   }
 }

@@ -14,43 +14,43 @@ const allFrozen = (weight: Tensor, { bias }: Epilogue) => isFrozen(weight) && (!
 
 export class ConstantSignal extends Signal {
   readonly width: number;
-  /** Owns the signal's tensors and its cache. It is public so that `scope()` hands it on with the signal. */
+  /** Owns the signal's tensors and its cache. */
   readonly owner = new Scope();
-  readonly #inner: Signal;
+  private readonly inner: Signal;
 
   /** `make` runs once. What it makes lives as long as this signal. */
   constructor(make: () => Signal) {
     super();
-    this.#inner = this.owner.run(make);
-    this.width = this.#inner.width;
+    this.inner = this.owner.run(make);
+    this.width = this.inner.width;
   }
 
   dense(): Tensor {
-    return this.#inner.dense();
+    return this.inner.dense();
   }
 
   override project(weight: Tensor, epilogue: Epilogue = {}): Tensor {
-    const compute = () => this.#inner.project(weight, epilogue);
+    const compute = () => this.inner.project(weight, epilogue);
     return allFrozen(weight, epilogue)
       ? this.owner.memo([weight, epilogue.bias, epilogue.slope], compute)
       : compute();
   }
 
   override aggregate(adjacency: SparseMatrix): Tensor {
-    return this.owner.memo([adjacency], () => this.#inner.aggregate(adjacency));
+    return this.owner.memo([adjacency], () => this.inner.aggregate(adjacency));
   }
 
   override propagate(adjacency: SparseMatrix, weight: Tensor, epilogue: Epilogue = {}): Tensor {
     if (!allFrozen(weight, epilogue)) return super.propagate(adjacency, weight, epilogue);
     const keys = [adjacency, weight, epilogue.bias, epilogue.slope];
-    return this.owner.memo(keys, () => this.#inner.propagate(adjacency, weight, epilogue));
+    return this.owner.memo(keys, () => this.inner.propagate(adjacency, weight, epilogue));
   }
 
   override dropout(random: Random, rate: number): Signal {
-    return this.#inner.dropout(random, rate);
+    return this.inner.dropout(random, rate);
   }
 
   protected override select(rows: Selection): Signal {
-    return this.owner.memo([rows], () => new ConstantSignal(() => this.#inner.at(rows)));
+    return this.owner.memo([rows], () => new ConstantSignal(() => this.inner.at(rows)));
   }
 }

@@ -7,6 +7,7 @@ import {
   matmul,
   reshape,
   type Selection,
+  scope,
   stack,
   type Tensor,
 } from "../autograd/index.ts";
@@ -16,56 +17,56 @@ import { DenseSignal, Signal } from "./signal.ts";
 /** Several views of each node, side by side, so that later layers take them in one pass. */
 export class Views extends Signal {
   readonly width: number;
-  readonly #views: readonly Signal[];
+  private readonly views: readonly Signal[];
 
   constructor(...views: Signal[]) {
     super();
     this.width = views[0].width;
-    this.#views = views;
+    this.views = views;
   }
 
   dense(): Tensor {
-    return this.#sideBySide((view) => view.dense());
+    return this.sideBySide((view) => view.dense());
   }
 
   override project(weight: Tensor, epilogue?: Epilogue): Tensor {
-    return this.#sideBySide((view) => view.project(weight, epilogue));
+    return this.sideBySide((view) => view.project(weight, epilogue));
   }
 
   protected override select(rows: Selection): Signal {
-    return new Views(...this.#views.map((view) => view.at(rows)));
+    return new Views(...this.views.map((view) => view.at(rows)));
   }
 
-  #sideBySide(compute: (view: Signal) => Tensor): Tensor {
-    return stack(this.#views.map(compute), 1);
+  private sideBySide(compute: (view: Signal) => Tensor): Tensor {
+    return stack(this.views.map(compute), 1);
   }
 }
 
 /** Two views: X, and X with its rows shuffled. Shuffling commutes with projection, so XW is computed once. */
 export class WithShuffled extends Signal {
   readonly width: number;
-  readonly #base: Signal;
-  readonly #shuffle: Selection;
+  private readonly base: Signal;
+  private readonly shuffle: Selection;
 
   constructor(base: Signal, shuffle: Selection) {
     super();
     this.width = base.width;
-    this.#base = base;
-    this.#shuffle = shuffle;
+    this.base = base;
+    this.shuffle = shuffle;
   }
 
   dense(): Tensor {
-    return besideShuffled(this.#base.dense(), this.#shuffle);
+    return besideShuffled(this.base.dense(), this.shuffle);
   }
 
   override project(weight: Tensor, epilogue?: Epilogue): Tensor {
-    return besideShuffled(this.#base.project(weight, epilogue), this.#shuffle);
+    return besideShuffled(this.base.project(weight, epilogue), this.shuffle);
   }
 
   /** A constant base has its own aggregate at hand. */
   override aggregate(adjacency: SparseMatrix): Tensor {
     return stack(
-      [this.#base.aggregate(adjacency), spmm(adjacency, gather(this.#base.dense(), this.#shuffle))],
+      [this.base.aggregate(adjacency), spmm(adjacency, gather(this.base.dense(), this.shuffle))],
       1,
     );
   }
@@ -74,41 +75,42 @@ export class WithShuffled extends Signal {
 /** X + βQ: each node, in every view, gets its own mixture β of the tokens Q. */
 export class Prompted extends Signal {
   readonly width: number;
-  readonly #base: Signal;
-  readonly #mixture: Signal;
-  readonly #tokens: Tensor;
+  private readonly base: Signal;
+  private readonly mixture: Signal;
+  private readonly tokens: Tensor;
 
   constructor(base: Signal, mixture: Tensor | Signal, tokens: Tensor) {
     super();
     this.width = base.width;
-    this.#base = base;
-    this.#mixture = mixture instanceof Signal ? mixture : new DenseSignal(mixture);
-    this.#tokens = tokens;
+    this.base = base;
+    this.mixture = mixture instanceof Signal ? mixture : new DenseSignal(mixture);
+    this.tokens = tokens;
   }
 
   dense(): Tensor {
-    return addToViews(this.#base.dense(), this.#mixture.project(this.#tokens));
+    return addToViews(this.base.dense(), this.mixture.project(this.tokens));
   }
 
   override project(weight: Tensor, { bias, slope }: Epilogue = {}): Tensor {
-    const prompt = this.#mixture.project(matmul(this.#tokens, weight));
-    return addToViews(this.#base.project(weight, { bias }), prompt, slope);
+    return scope(() => {
+      const prompt = this.mixture.project(matmul(this.tokens, weight));
+      return addToViews(this.base.project(weight, { bias }), prompt, slope);
+    }, weight.device);
   }
 
   override propagate(adjacency: SparseMatrix, weight: Tensor, { bias, slope }: Epilogue = {}): Tensor {
-    const prompt = this.#mixture.propagate(adjacency, matmul(this.#tokens, weight));
-    return addToViews(this.#base.propagate(adjacency, weight, { bias }), prompt, slope);
+    return scope(() => {
+      const prompt = this.mixture.propagate(adjacency, matmul(this.tokens, weight));
+      return addToViews(this.base.propagate(adjacency, weight, { bias }), prompt, slope);
+    }, weight.device);
   }
 
   protected override select(rows: Selection): Signal {
-    return new Prompted(this.#base.at(rows), this.#mixture.at(rows), this.#tokens);
+    return new Prompted(this.base.at(rows), this.mixture.at(rows), this.tokens);
   }
 }
 
 function addToViews(views: Tensor, perNode: Tensor, slope = 1): Tensor {
   const aligned = views.shape.length === 3 ? reshape(perNode, [perNode.rows, 1, perNode.width]) : perNode;
-  const prompted = addLeaky(views, aligned, slope);
-  // No gradient reads a summand.
-  for (const spent of [aligned, perNode]) if (spent.isLocal) spent.dispose();
-  return prompted;
+  return addLeaky(views, aligned, slope);
 }

@@ -1,12 +1,15 @@
 // A table of features on the device. One whose columns mostly hold one value each is stored sparsely.
+// However it is stored, dropout gives a dropped cell its column's blank: the value that most cells hold, or else 0.
 import {
   add,
   type Epilogue,
+  gather,
   identity,
   matmul,
   type Random,
   reshape,
   type Selection,
+  subtract,
   type Tensor,
   tensor,
 } from "../autograd/index.ts";
@@ -19,17 +22,36 @@ const SPARSE_DENSITY = 0.3;
 const SPARSE_WIDTH = 32;
 const SAMPLED_ROWS = 256;
 
-/** X = S + 1·usualᵀ, where S holds each cell's departure from its column's usual value. */
-class SparseSignal extends Signal {
-  readonly width: number;
-  readonly #departures: SparseMatrix;
-  readonly #usual: Tensor;
+class DenseTable extends DenseSignal {
+  private readonly blanks: Tensor;
 
-  constructor(departures: SparseMatrix, usual: Tensor) {
+  constructor(values: Tensor, blanks: Tensor) {
+    super(values);
+    this.blanks = blanks;
+  }
+
+  override dropout(random: Random, rate: number): Signal {
+    return new DenseSignal(add(random.dropout(subtract(this.dense(), this.blanks), rate), this.blanks));
+  }
+
+  protected override select(rows: Selection): Signal {
+    return new DenseTable(gather(this.dense(), rows), this.blanks);
+  }
+}
+
+/** X = S + 1·usualᵀ, where S holds each cell's departure from its column's usual value. */
+class SparseTable extends Signal {
+  readonly width: number;
+  private readonly departures: SparseMatrix;
+  private readonly usual: Tensor;
+  private readonly blanks: Tensor;
+
+  constructor(departures: SparseMatrix, usual: Tensor, blanks: Tensor) {
     super();
     this.width = usual.size;
-    this.#departures = departures;
-    this.#usual = usual;
+    this.departures = departures;
+    this.usual = usual;
+    this.blanks = blanks;
   }
 
   dense(): Tensor {
@@ -37,25 +59,29 @@ class SparseSignal extends Signal {
   }
 
   override project(weight: Tensor, { bias, slope }: Epilogue = {}): Tensor {
-    const ofUsual = reshape(matmul(this.#usual, weight), [weight.width]);
-    return spmm(this.#departures, weight, { bias: bias ? add(ofUsual, bias) : ofUsual, slope });
+    const ofUsual = reshape(matmul(this.usual, weight), [weight.width]);
+    return spmm(this.departures, weight, { bias: bias ? add(ofUsual, bias) : ofUsual, slope });
   }
 
-  /** A dropped cell takes its column's usual value, so the table stays sparse. */
   override dropout(random: Random, rate: number): Signal {
-    const { pattern, values } = this.#departures;
-    return new SparseSignal(new SparseMatrix(pattern, random.dropout(values, rate)), this.#usual);
+    const { departures, blanks } = this;
+    const { pattern, values } = departures.memo([blanks], () =>
+      departuresFrom(blanks.toArray(), this.dense().toArray()),
+    );
+    return new SparseTable(new SparseMatrix(pattern, random.dropout(values, rate)), blanks, blanks);
   }
 
   protected override select(rows: Selection): Signal {
-    return new SparseSignal(this.#departures.selectRows(rows), this.#usual);
+    return new SparseTable(this.departures.selectRows(rows), this.usual, this.blanks);
   }
 }
 
-/** Each column's majority value among some rows (Boyer-Moore), and the share of cells that differ from it. */
-function survey(values: Float32Array, width: number): { usual: Float32Array; density: number } {
+/** From some rows: each column's usual value (Boyer-Moore's vote) and blank, and the share of unusual cells. */
+function survey(values: Float32Array, width: number) {
   const step = width * Math.ceil(values.length / width / SAMPLED_ROWS);
   const usual = new Float32Array(width);
+  const blanks = new Float32Array(width);
+  const sampled = Math.ceil(values.length / step);
   let differing = 0;
   for (let column = 0; column < width; column++) {
     let lead = 0;
@@ -63,10 +89,12 @@ function survey(values: Float32Array, width: number): { usual: Float32Array; den
       if (lead === 0) usual[column] = values[cell];
       lead += values[cell] === usual[column] ? 1 : -1;
     }
-    for (let cell = column; cell < values.length; cell += step)
-      differing += +(values[cell] !== usual[column]);
+    let votes = 0;
+    for (let cell = column; cell < values.length; cell += step) votes += +(values[cell] === usual[column]);
+    if (2 * votes > sampled) blanks[column] = usual[column];
+    differing += sampled - votes;
   }
-  return { usual, density: differing / width / Math.ceil(values.length / step) };
+  return { usual, blanks, density: differing / width / sampled };
 }
 
 function departuresFrom(usual: Float32Array, values: Float32Array): SparseMatrix {
@@ -92,9 +120,9 @@ function departuresFrom(usual: Float32Array, values: Float32Array): SparseMatrix
 /** From a row-major table. */
 export function featureSignal(values: Float32Array, width: number): ConstantSignal {
   return new ConstantSignal(() => {
-    const { usual, density } = survey(values, width);
+    const { usual, blanks, density } = survey(values, width);
     return width >= SPARSE_WIDTH && density <= SPARSE_DENSITY
-      ? new SparseSignal(departuresFrom(usual, values), tensor(usual, [1, width]))
-      : new DenseSignal(tensor(values, [values.length / width, width]));
+      ? new SparseTable(departuresFrom(usual, values), tensor(usual, [1, width]), tensor(blanks))
+      : new DenseTable(tensor(values, [values.length / width, width]), tensor(blanks));
   });
 }

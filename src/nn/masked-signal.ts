@@ -6,33 +6,33 @@ import { Signal } from "./signal.ts";
 /** X ⊙ m, for a mask m of shape [width]. */
 export class ColumnMasked extends Signal {
   readonly width: number;
-  readonly #base: Signal;
-  readonly #mask: Tensor;
+  private readonly base: Signal;
+  private readonly mask: Tensor;
 
   constructor(base: Signal, mask: Tensor) {
     super();
     this.width = base.width;
-    this.#base = base;
-    this.#mask = mask;
+    this.base = base;
+    this.mask = mask;
   }
 
   dense(): Tensor {
-    return multiply(this.#base.dense(), this.#mask);
+    return multiply(this.base.dense(), this.mask);
   }
 
   override project(weight: Tensor, epilogue?: Epilogue): Tensor {
-    return this.#base.project(this.#foldInto(weight), epilogue);
+    return this.base.project(this.foldInto(weight), epilogue);
   }
 
   override propagate(adjacency: SparseMatrix, weight: Tensor, epilogue?: Epilogue): Tensor {
-    return this.#base.propagate(adjacency, this.#foldInto(weight), epilogue);
+    return this.base.propagate(adjacency, this.foldInto(weight), epilogue);
   }
 
   protected override select(rows: Selection): Signal {
-    return new ColumnMasked(this.#base.at(rows), this.#mask);
+    return new ColumnMasked(this.base.at(rows), this.mask);
   }
 
-  #foldInto(weight: Tensor): Tensor {
-    return multiply(weight, reshape(this.#mask, [this.width, 1]));
+  private foldInto(weight: Tensor): Tensor {
+    return multiply(weight, reshape(this.mask, [this.width, 1]));
   }
 }

@@ -21,31 +21,31 @@ export function neighbourhood({ pattern }: SparseMatrix, rows: Selection | undef
 
 export class PartialSignal extends Signal {
   readonly width: number;
-  readonly #values: Tensor;
-  readonly #nodes: Selection;
+  private readonly values: Tensor;
+  private readonly nodes: Selection;
 
   constructor(values: Tensor, nodes: Selection) {
     super();
     this.width = values.width;
-    this.#values = values;
-    this.#nodes = nodes;
+    this.values = values;
+    this.nodes = nodes;
   }
 
   /** Zero at the other nodes. */
   dense(): Tensor {
-    return scatter(this.#values, this.#nodes);
+    return scatter(this.values, this.nodes);
   }
 
   override project(weight: Tensor, epilogue?: Epilogue): Tensor {
-    return scatter(matmul(this.#values, weight, epilogue), this.#nodes);
+    return scatter(matmul(this.values, weight, epilogue), this.nodes);
   }
 
   override aggregate(adjacency: SparseMatrix): Tensor {
-    return new DenseSignal(this.#values).aggregate(adjacency.narrowedTo(this.#nodes));
+    return new DenseSignal(this.values).aggregate(adjacency.narrowedTo(this.nodes));
   }
 
   protected override select(rows: Selection): Signal {
-    const nodes = this.#nodes;
+    const nodes = this.nodes;
     const among = nodes.memo([rows], () => {
       const places = nodes.places.toArray();
       return Selection.of(
@@ -53,6 +53,6 @@ export class PartialSignal extends Signal {
         nodes.count,
       );
     });
-    return new DenseSignal(gather(this.#values, among));
+    return new DenseSignal(gather(this.values, among));
   }
 }

@@ -2,13 +2,14 @@
 //
 // A layer's first act is a linear map, so it asks the signal for the product. A signal with structure
 // (sparse, constant, shuffled, prompted) then computes it without ever building its own matrix.
+// Signals have no #fields, so that `scope()` can see which tensors a returned one needs.
 import {
   type Epilogue,
   gather,
-  isFrozen,
   matmul,
   type Random,
   type Selection,
+  scope,
   type Tensor,
 } from "../autograd/index.ts";
 import { type SparseMatrix, spmm } from "../sparse/index.ts";
@@ -32,11 +33,7 @@ export abstract class Signal {
   /** AXW, with the sparse product at the narrower of the two widths. */
   propagate(adjacency: SparseMatrix, weight: Tensor, epilogue?: Epilogue): Tensor {
     if (this.width > weight.width) return spmm(adjacency, this.project(weight), epilogue);
-    const aggregate = this.aggregate(adjacency);
-    const product = matmul(aggregate, weight, epilogue);
-    // Only the weight's gradient would read it.
-    if (isFrozen(weight) && aggregate.isLocal) aggregate.dispose();
-    return product;
+    return scope(() => matmul(this.aggregate(adjacency), weight, epilogue), weight.device);
   }
 
   /** With each value zeroed at the given rate, and the others scaled to keep the mean. */
@@ -56,15 +53,15 @@ export abstract class Signal {
 
 export class DenseSignal extends Signal {
   readonly width: number;
-  readonly #values: Tensor;
+  private readonly values: Tensor;
 
   constructor(values: Tensor) {
     super();
     this.width = values.width;
-    this.#values = values;
+    this.values = values;
   }
 
   dense(): Tensor {
-    return this.#values;
+    return this.values;
   }
 }

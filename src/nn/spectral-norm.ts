@@ -4,7 +4,6 @@ import {
   matmul,
   multiply,
   type Random,
-  record,
   sum,
   unitLength,
   Variable,
@@ -36,10 +35,8 @@ export class SpectralNorm {
     for (const [matrix, { raw, left }] of this.#matrices) {
       const right = withoutGradient(() => unitLength(matmul(left, raw)));
       const image = matmul(right, raw, { transposeB: true });
-      left.assign(unitLength(image));
-      const normalised = divide(raw, sum(multiply(left, image)));
-      matrix.assign(normalised);
-      record(matrix, [normalised, (gradient) => gradient]);
+      left.assign(withoutGradient(() => unitLength(image)));
+      matrix.assign(divide(raw, sum(multiply(left, image))));
     }
   }
 }

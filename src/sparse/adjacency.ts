@@ -1,6 +1,6 @@
 // A graph as a sparse matrix: entry (i, j) weighs the message from j to i. Every row has a diagonal
 // entry, so that a layer can give the node itself a weight without changing the pattern.
-import { type Indices, scope, Tensor } from "../autograd/index.ts";
+import { type Indices, noGradient, record, scope, Tensor } from "../autograd/index.ts";
 import { SparseMatrix } from "./matrix.ts";
 
 /** Each node's neighbours, in rising order and without repeats. An undirected link stands in both its rows. */
@@ -49,12 +49,21 @@ export function normalise(
 ): SparseMatrix {
   return adjacency.memo([normalisation, selfWeight], () => {
     const { pattern, device } = adjacency;
-    const values = adjacency.valuesForNow().on(device);
+    const values = adjacency.valuesForNow();
     const degrees = Tensor.empty([pattern.rowCount], device).on(device);
-    device.run("Degrees", ...pattern.arguments, selfWeight, values, degrees);
+    device.run("Degrees", ...pattern.arguments, selfWeight, values.on(device), degrees);
     const out = Tensor.empty([pattern.entryCount], device);
     const kind = NORMALISATIONS.indexOf(normalisation);
-    device.run("NormaliseEdges", ...pattern.arguments, kind, selfWeight, values, degrees, out.on(device));
+    device.run(
+      "NormaliseEdges",
+      ...pattern.arguments,
+      kind,
+      selfWeight,
+      values.on(device),
+      degrees,
+      out.on(device),
+    );
+    record(out, noGradient("normalise", values));
     return new SparseMatrix(pattern, out, adjacency.symmetric && normalisation !== "mean");
   });
 }
@@ -83,6 +92,6 @@ export function maskEdges(adjacency: SparseMatrix, mask: EdgeMask): SparseMatrix
       out.on(device),
     ] as const;
     device.run("MaskEdges", ...pattern.arguments, key, keep, keepAcross, ...buffers);
-    return new SparseMatrix(pattern, out, adjacency.symmetric);
+    return new SparseMatrix(pattern, record(out, noGradient("maskEdges", values)), adjacency.symmetric);
   }, device);
 }

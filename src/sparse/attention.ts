@@ -1,5 +1,13 @@
 // Graph attention: scores, softmax and aggregation in one pass, with nothing stored per edge.
-import { recordJointly, sameShape, shapeError, sizeOf, Tensor } from "../autograd/index.ts";
+import {
+  noGradient,
+  record,
+  recordJointly,
+  sameShape,
+  shapeError,
+  sizeOf,
+  Tensor,
+} from "../autograd/index.ts";
 import type { SparseMatrix } from "./matrix.ts";
 
 /** Entry (i, j) scores leakyRelu(target[i] + source[j], slope). */
@@ -50,11 +58,16 @@ export function attend(
   device.run("Attention", ...argumentsOver(matrix));
 
   const inputs = [messages, source, target];
-  return recordJointly(out, inputs, (gradient) => {
+  const attended = recordJointly(out, inputs, (gradient) => {
     const gradients = inputs.map((input) => Tensor.empty(input.shape, device));
     const [ofMessages, ofSource, ofTarget] = gradients.map((each) => each.on(device));
     const shared = argumentsOver(matrix.transposed());
     device.run("AttentionGradient", ...shared, gradient.on(device), ofMessages, ofSource, ofTarget);
     return gradients;
   });
+  return record(
+    attended,
+    [attended, (gradient) => gradient, []],
+    noGradient("attend, in the matrix's values,", matrix.values),
+  );
 }

@@ -1,5 +1,15 @@
 // An immutable CSR matrix on the device. What is derived from it is made once, and freed with it.
-import { full, Scope, type Selection, scope, shapeError, type Tensor, tensor } from "../autograd/index.ts";
+import {
+  full,
+  noteRead,
+  reshape,
+  Scope,
+  type Selection,
+  scope,
+  shapeError,
+  type Tensor,
+  tensor,
+} from "../autograd/index.ts";
 import { type Csr, pruneCsr } from "./csr.ts";
 import { DerivedPattern, Pattern } from "./pattern.ts";
 
@@ -8,6 +18,8 @@ export class SparseMatrix extends Scope {
   /** A symmetric matrix is its own transpose, which halves the memory that a step reads. */
   readonly symmetric: boolean;
   readonly #values: Tensor | undefined;
+  /** The same values as the tape knows them. */
+  readonly #given: Tensor | undefined;
 
   /** Without values, every entry is 1. */
   constructor(pattern: Pattern, values: Tensor | undefined, symmetric = false) {
@@ -17,6 +29,7 @@ export class SparseMatrix extends Scope {
     super(pattern.device);
     this.pattern = pattern.retain();
     this.#values = this.run(() => values?.detach([values.size]));
+    this.#given = values;
     this.symmetric = symmetric;
   }
 
@@ -24,13 +37,15 @@ export class SparseMatrix extends Scope {
     return scope(() => new SparseMatrix(new Pattern(csr), values && tensor(values), symmetric));
   }
 
-  /** One per entry. They are constants: no gradient reaches them. */
+  /** One per entry. */
   get values(): Tensor {
-    return this.#values ?? this.memo(["ones"], () => this.valuesForNow());
+    return this.#given ? this.valuesForNow() : this.memo(["ones"], () => this.valuesForNow());
   }
 
   /** The same, for work that is done once: a matrix of ones then need not keep them. */
   valuesForNow(): Tensor {
+    if (this.#given) noteRead(this.#given);
+    if (this.#given?.varies) return reshape(this.#given, [this.pattern.entryCount]);
     return this.#values ?? full([this.pattern.entryCount], 1, this.device);
   }
 

@@ -3,10 +3,13 @@ import {
   type Indices,
   indices,
   lookUp,
+  noGradient,
   type PatternArguments,
+  record,
   Scope,
   type Selection,
   type Tensor,
+  withoutGradient,
 } from "../autograd/index.ts";
 import { type Csr, type DerivedCsr, selectCsrRows, transposeCsr } from "./csr.ts";
 
@@ -91,8 +94,8 @@ export class DerivedPattern extends Scope {
   /** From values for the other pattern's entries to values for these. */
   carry(values: Tensor): Tensor {
     if (this.#origins.disposed) this.#origins = this.run(() => indices(this.#derive().origins));
-    const carried = lookUp(values, this.#origins);
+    const carried = withoutGradient(() => lookUp(values, this.#origins));
     if (++this.#uses === 1 && carried.size > LARGE_PATTERN) this.#origins.dispose();
-    return carried;
+    return record(carried, noGradient("Moving a sparse matrix's entries", values));
   }
 }

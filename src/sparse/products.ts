@@ -39,7 +39,13 @@ export function spmm(matrix: SparseMatrix, x: Tensor, epilogue: Epilogue = {}): 
     ...epilogueArguments(epilogue, out, device),
     out.on(device),
   );
-  return recordProduct(out, epilogue, [x, (gradient) => transposedProduct(matrix, gradient)]);
+  const flat = (rows: Tensor) => rows.detach([rows.rows, sizeOf(x.shape, 1)]);
+  return recordProduct(
+    out,
+    epilogue,
+    [x, (gradient) => transposedProduct(matrix, gradient), [matrix]],
+    [values, (gradient) => edgeDot(pattern, flat(gradient), flat(x)), [pattern, x]],
+  );
 }
 
 /** Each long row of a tall matrix's transpose would sweep all of x. In bands, they share what is in the cache. */

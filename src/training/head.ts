@@ -60,11 +60,8 @@ export class Adapter {
   embed(input: Signal, adjacency: SparseMatrix, rows?: Selection): Tensor {
     const embedding = this.#backbone.forward(input, adjacency, rows);
     if (!this.#direct) return embedding;
-    const own = input.at(rows).project(this.#backbone.layers[0].inputWeight);
-    const both = concatenate([embedding, own], -1);
-    // No gradient reads it, and on a large graph it is hundreds of megabytes.
-    if (own.isLocal) own.dispose();
-    return both;
+    const { inputWeight } = this.#backbone.layers[0];
+    return scope(() => concatenate([embedding, input.at(rows).project(inputWeight)], -1));
   }
 
   /** Fixes the mean and deviation for all views: statistics of its own would cancel a view's prompt. */

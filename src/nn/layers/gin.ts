@@ -19,6 +19,7 @@ export class GinLayer implements Layer {
   readonly inputWeight: Variable;
   readonly #hidden: Linear;
   readonly #output: Linear;
+  readonly #epsilon: Variable;
   readonly #selfWeight: number;
 
   constructor(parameters: Parameters, inputs: number, outputs: number) {
@@ -26,10 +27,12 @@ export class GinLayer implements Layer {
     this.#output = new Linear(parameters.at("output"), outputs, outputs);
     this.inputWeight = this.#hidden.weight;
     // ε is 0 unless it comes with saved weights. It is not trained, so it can sit on the matrix's diagonal.
-    this.#selfWeight = 1 + parameters.statistic("epsilon", [1]).item();
+    this.#epsilon = parameters.statistic("epsilon", [1]);
+    this.#selfWeight = 1 + this.#epsilon.item();
   }
 
   forward(input: Signal, adjacency: SparseMatrix, { rows, slope }: LayerCall = {}): Tensor {
+    if (this.#epsilon.varies) throw new TypeError("GIN's ε has no gradient.");
     const sums = this.#selfWeight === 1 ? adjacency : normalise(adjacency, "none", this.#selfWeight);
     const { weight, bias } = this.#hidden;
     return this.#output.forward(input.propagate(sums.selectRows(rows), weight, { bias, slope: 0 }), slope);
