@@ -1,6 +1,20 @@
 import { describe, expect, test } from "vitest";
 import { Device } from "../../src/autograd/device.ts";
-import { add, full, indices, openDevice, reshape, Scope, scope, tensor } from "../../src/autograd/index.ts";
+import {
+  add,
+  differentiate,
+  full,
+  indices,
+  openDevice,
+  reshape,
+  Scope,
+  Selection,
+  scope,
+  sum,
+  tensor,
+  Variable,
+} from "../../src/autograd/index.ts";
+import { DenseSignal, Prompted } from "../../src/nn/index.ts";
 import { adjacencyMatrix, normalise, SparseMatrix, spmm } from "../../src/sparse/index.ts";
 import { GRAPHS } from "../support/graphs.ts";
 import { untilCollected } from "../support/memory.ts";
@@ -30,6 +44,58 @@ describe("scopes", () => {
     expect(() => made[0].toArray()).toThrow(/has been freed/);
     kept[0].dispose();
     expect(device.memory().liveBytes).toBe(0);
+  });
+
+  class Hidden {
+    #value = full([5, 1], 2);
+    read() {
+      return this.#value;
+    }
+  }
+  const twos = () => full([5, 1], 2);
+  const loops = () => adjacencyMatrix(GRAPHS[1].lists);
+  const circular = () => {
+    const parts = { value: twos(), self: {} };
+    return Object.assign(parts, { self: parts });
+  };
+  const closure = () => {
+    const value = twos();
+    return () => value;
+  };
+  const RETURNED = {
+    signal: [() => new DenseSignal(twos()), (signal) => signal.dense()],
+    map: [() => new Map([["key", twos()]]), (map) => map.get("key")],
+    set: [() => new Set([twos()]), (set) => [...set][0]],
+    "circular object": [circular, (parts) => parts.self.value],
+    closure: [closure, (read) => read()],
+    "object with #fields": [() => new Hidden(), (hidden) => hidden.read()],
+    "matrix's cached part": [
+      () => normalise(loops(), "mean").selectRows(Selection.of([4, 3, 2, 1, 0], 5)),
+      (matrix) => spmm(matrix, twos()),
+    ],
+  };
+
+  test.each(Object.keys(RETURNED))("keep what a returned %s holds", (name) => {
+    const [make, read] = RETURNED[name];
+    const device = new Device({});
+    scope(() => void expect([...read(scope(make)).toArray()]).toEqual([2, 2, 2, 2, 2]), device);
+    expect(device.memory().liveBytes).toBe(0);
+  });
+
+  test("free what no gradient reads, before the gradients are taken", () => {
+    const device = new Device({});
+    const rows = 2 ** 14;
+    scope(() => {
+      const tokens = new Variable(full([1, 4], 1));
+      const [x, mixture, weight] = [full([rows, 4], 1), full([rows, 1], 1), full([4, 4], 1)];
+      const prompted = new Prompted(new DenseSignal(x), mixture, tokens);
+      const before = device.memory().liveBytes;
+      differentiate([tokens], () => {
+        const output = prompted.project(weight);
+        expect(device.memory().liveBytes - before).toBeLessThan(1.5 * 4 * output.size);
+        return sum(output);
+      });
+    }, device);
   });
 
   test("free everything on a throw", () => {
