@@ -8,7 +8,7 @@ import type { Tensor } from "./tensor.ts";
 
 const unchanged: Rule = (gradient) => gradient;
 
-function broadcastInput(input: Tensor, rule: Rule, reads?: Tensor[]): Input {
+function broadcastInput(input: Tensor, rule: Rule, reads: Tensor[]): Input {
   return [input, (gradient) => sumToShape(rule(gradient), input.shape), reads];
 }
 
@@ -44,8 +44,8 @@ export function divide(a: Tensor, b: Tensor): Tensor {
   const ofDivisor: Rule = (gradient) => negate(divide(sumToShape(multiply(gradient, y), b.shape), b));
   return record(
     y,
-    broadcastInput(a, (gradient) => divide(gradient, b)),
-    [b, ofDivisor],
+    broadcastInput(a, (gradient) => divide(gradient, b), [b]),
+    [b, ofDivisor, [b, y]],
   );
 }
 
@@ -53,7 +53,11 @@ export function divide(a: Tensor, b: Tensor): Tensor {
 export function maximum(a: Tensor, b: Tensor): Tensor {
   const throughB: Rule = (gradient) => multiply(gradient, greater(b, a));
   const throughA: Rule = (gradient) => subtract(gradient, throughB(gradient));
-  return record(map("maximum", a, b), broadcastInput(a, throughA), broadcastInput(b, throughB));
+  return record(
+    map("maximum", a, b),
+    broadcastInput(a, throughA, [a, b]),
+    broadcastInput(b, throughB, [a, b]),
+  );
 }
 
 /** 1 where a > b, else 0. Its gradient is 0. */
@@ -67,11 +71,11 @@ export function negate(x: Tensor): Tensor {
 }
 
 export function square(x: Tensor): Tensor {
-  return record(map("multiply", x, x), [x, (gradient) => multiply(multiply(gradient, x), 2)]);
+  return record(map("multiply", x, x), [x, (gradient) => multiply(multiply(gradient, x), 2), [x]]);
 }
 
 export function abs(x: Tensor): Tensor {
-  return record(map("abs", x), [x, (gradient) => map("absGradient", gradient, x)]);
+  return record(map("abs", x), [x, (gradient) => map("absGradient", gradient, x), [x]]);
 }
 
 export function sqrt(x: Tensor): Tensor {
@@ -84,7 +88,7 @@ export function exp(x: Tensor): Tensor {
 }
 
 export function log(x: Tensor): Tensor {
-  return record(map("log", x), [x, (gradient) => divide(gradient, x)]);
+  return record(map("log", x), [x, (gradient) => divide(gradient, x), [x]]);
 }
 
 export function sigmoid(x: Tensor): Tensor {
@@ -120,7 +124,11 @@ export function addLeaky(a: Tensor, b: Tensor, slope: number): Tensor {
 export function binaryCrossEntropy(logits: Tensor, targets: Tensor): Tensor {
   return record(
     map("binaryCrossEntropy", logits, targets),
-    broadcastInput(logits, (gradient) => multiply(gradient, map("binaryCrossEntropySlope", logits, targets))),
-    broadcastInput(targets, (gradient) => negate(multiply(gradient, logits))),
+    broadcastInput(
+      logits,
+      (gradient) => multiply(gradient, map("binaryCrossEntropySlope", logits, targets)),
+      [logits, targets],
+    ),
+    broadcastInput(targets, (gradient) => negate(multiply(gradient, logits)), [logits]),
   );
 }

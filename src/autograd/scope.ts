@@ -3,6 +3,7 @@ import { type Device, openDevice } from "./device.ts";
 
 /** The scopes that are running, the innermost last. */
 export const openScopes: Scope[] = [];
+const openMemos: Memo[] = [];
 let resourceCount = 0;
 
 /** Where new tensors are made: the open scope's device, or else the CPU. */
@@ -105,8 +106,7 @@ export class Scope extends Resource {
       return memo.isConstant() ? (memo.value as Result) : scope(make, this.device);
     }
     const memo = this.run(() => new Memo(keys, memos));
-    const value = memo.keep(make);
-    memo.value = value;
+    const value = memo.fill(make);
     if (memo.isConstant()) memos.add(memo);
     else close(memo, value);
     return value;
@@ -145,6 +145,16 @@ class Memo extends Scope {
     return keys.length === this.keys.length && keys.every((key, i) => key === this.keys[i]);
   }
 
+  fill<Result>(make: () => Result): Result {
+    openMemos.push(this);
+    try {
+      this.value = this.keep(make);
+      return this.value as Result;
+    } finally {
+      openMemos.pop();
+    }
+  }
+
   isConstant(): boolean {
     for (const source of this.sources) if (source.varies) return false;
     return true;
@@ -159,9 +169,7 @@ class Memo extends Scope {
 
 /** Tells the memos in the making that they depend on `source`. */
 export function noteRead(source: Resource): void {
-  for (const open of openScopes) {
-    if (open instanceof Memo && source.serial < open.serial) open.sources.add(source);
-  }
+  for (const memo of openMemos) if (source.serial < memo.serial) memo.sources.add(source);
 }
 
 /** Frees everything that `compute` makes, except what it returns and what a gradient will read. */
@@ -180,11 +188,14 @@ export function scope<Result>(compute: () => Result, device?: Device): Result {
 /** Disposes of a scope, once the open one has taken over all that `result` needs. */
 function close(inner: Scope, result: unknown): void {
   const outer = openScopes.at(-1);
-  // A set's loop also visits what is added on the way, and each thing once.
-  const needed = new Set([result]);
-  for (const value of needed) {
-    if (value instanceof Resource && value.scope === inner) value.moveTo(outer);
-    else for (const part of partsOf(value) ?? inner.members) needed.add(part);
+  if (result instanceof Resource && result.scope === inner) result.moveTo(outer);
+  else if (result && inner.members.length > 0) {
+    // A set's loop also visits what is added on the way, and each thing once.
+    const needed = new Set<unknown>([result]);
+    for (const value of needed) {
+      if (value instanceof Resource && value.scope === inner) value.moveTo(outer);
+      else for (const part of partsOf(value) ?? inner.members) needed.add(part);
+    }
   }
   inner.dispose();
 }
@@ -196,8 +207,12 @@ function partsOf(value: unknown): unknown[] | undefined {
   if (typeof value === "function") return undefined;
   if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) return [];
   if (value instanceof Map || value instanceof Set) return [...value];
-  for (let kind = value.constructor; kind; kind = Object.getPrototypeOf(kind)) {
-    if (typeof kind === "function" && String(kind).includes(".#")) return undefined;
-  }
+  if (hasHiddenFields(value.constructor)) return undefined;
   return Object.values(value).filter((part) => typeof part !== "number");
+}
+
+/** Nothing but a class's source shows its #fields. */
+function hasHiddenFields(kind: unknown): boolean {
+  if (typeof kind !== "function" || kind === Object || kind === Array) return false;
+  return String(kind).includes(".#") || hasHiddenFields(Object.getPrototypeOf(kind));
 }

@@ -10,9 +10,11 @@ export type Rule = (gradient: Tensor) => Tensor;
 /** `reads` lists all that the rule reads. Without it, no scope around the op frees anything until the rule has run. */
 export type Input = readonly [input: Tensor | undefined, rule: Rule, reads?: readonly Resource[]];
 
+type Needed = Input & { 0: Tensor };
+
 interface Step {
   output: Tensor;
-  inputs: [Tensor, Rule][];
+  inputs: Needed[];
   /** Kept alive for the rules. */
   held: Resource[];
 }
@@ -61,19 +63,17 @@ export function recordAssignment(target: Tensor, value: Tensor): void {
 }
 
 function addStep(output: Tensor, inputs: readonly Input[]): Tensor {
-  const step: Step = { output, inputs: [], held: [] };
-  for (const [input, rule, reads] of inputs) {
-    if (input) noteRead(input);
-    if (!input || !tape?.watched.has(input)) continue;
-    step.inputs.push([input, rule]);
-    step.held.push(...(reads ?? [...openScopes, ...inputs.flatMap(([other]) => other ?? [])]));
-  }
-  if (tape && (step.inputs.length > 0 || tape.watched.has(output))) {
-    for (const resource of step.held) resource.retain();
-    output.varies = true;
-    tape.watched.add(output);
-    tape.steps.push(step);
-  }
+  for (const pair of inputs) if (pair[0]) noteRead(pair[0]);
+  if (!tape) return output;
+  const { watched, steps } = tape;
+  const needed = inputs.filter((pair): pair is Needed => pair[0] !== undefined && watched.has(pair[0]));
+  if (needed.length === 0 && !watched.has(output)) return output;
+
+  const held: Resource[] = [];
+  for (const pair of needed) for (const read of pair[2] ?? openScopes) held.push(read.retain());
+  output.varies = true;
+  watched.add(output);
+  steps.push({ output, inputs: needed, held });
   return output;
 }
 
