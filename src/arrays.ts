@@ -35,6 +35,10 @@ export function tally({ names, codes }: Categories): number[] {
   return counts;
 }
 
+/** Replaces each code by its entry in `table`. Unknown rows stay so. */
+export const recoded = (codes: Int32Array, table: readonly number[]) =>
+  codes.map((code) => table[code] ?? UNKNOWN);
+
 export function sum(values: readonly number[]): number {
   return values.reduce((total, value) => total + value, 0);
 }

@@ -1,6 +1,6 @@
 // Cuts a numeric label or sensitive column into ranges, and tells which columns need it.
 
-import { type Categories, UNKNOWN } from "../arrays.ts";
+import { type Categories, recoded, UNKNOWN } from "../arrays.ts";
 import { InputError, option } from "../errors.ts";
 import { type Column, nameKey, numbersOf, type Table } from "../io/index.ts";
 import { quoted } from "../wording.ts";
@@ -8,7 +8,7 @@ import { quoted } from "../wording.ts";
 /** A numeric column with more values than this is a quantity, unless it is declared categorical. */
 export const MOST_CODES = 20;
 
-export const placeOf = (table: Table, { name }: Column) => `${table.name}, column ${quoted(name)}`;
+export const placeOf = (table: Table, name: string) => `${table.name}, column ${quoted(name)}`;
 export const isNumeric = ({ names }: Categories) => names.every((name) => Number.isFinite(Number(name)));
 export const isAmong = (column: Pick<Column, "name">, names: readonly string[] = []) =>
   names.some((name) => nameKey(name) === nameKey(column.name));
@@ -56,5 +56,5 @@ export function risingRanges(values: Categories): Categories {
   if (values.names.map(startOfRange).some(Number.isNaN)) return values;
   const names = values.names.toSorted((a, b) => startOfRange(a) - startOfRange(b));
   const recode = values.names.map((name) => names.indexOf(name));
-  return { names, codes: values.codes.map((code) => recode[code] ?? UNKNOWN) };
+  return { names, codes: recoded(values.codes, recode) };
 }

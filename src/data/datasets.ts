@@ -18,10 +18,8 @@ export async function loadDataset(
   name: DatasetName | (string & {}),
   given: LoadDatasetOptions = {},
 ): Promise<Graph> {
-  const { dataDir = process.env.FPROMPT_DATA || undefined, ...watch } = parseOptions(
-    loadDatasetSchema,
-    given,
-  );
+  const options = parseOptions(loadDatasetSchema, given);
+  const { dataDir = process.env.FPROMPT_DATA || undefined, ...watch } = options;
   if (!Object.hasOwn(DATASETS, name)) {
     throw new InputError(
       `There is no data set ${quoted(String(name))}. Choose among ${DATASET_NAMES.join(", ")}.`,

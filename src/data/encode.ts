@@ -1,5 +1,5 @@
 // Applies an encoding to any table that has its columns.
-import { UNKNOWN } from "../arrays.ts";
+import { recoded, UNKNOWN } from "../arrays.ts";
 import { InputError, option } from "../errors.ts";
 import { ColumnNames, checkLimit, LIMITS, numberOf, valueKey } from "../io/index.ts";
 import { counted, quoted } from "../wording.ts";
@@ -153,7 +153,7 @@ function slotsOf(column: ColumnEncoding): Map<string, number> {
 function asSlots(feature: Feature, slots: Map<string, number>): Int32Array {
   if (feature.kind === "category") {
     const byCode = feature.names.map((name) => slots.get(valueKey(name)) ?? UNSEEN);
-    return feature.codes.map((code) => byCode[code] ?? UNKNOWN);
+    return recoded(feature.codes, byCode);
   }
   // A table loaded without the model's help, in which all of this column's values look like numbers.
   const byValue = new Map<number, number>();

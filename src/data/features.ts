@@ -33,13 +33,8 @@ export function numberFeature(table: Table, column: Column, remedy?: string): Nu
   const values = numbers instanceof Float32Array ? numbers : new Float32Array(numbers);
   const percent = column.texts.some((text) => text.includes("%"));
   const notation = notationOf(table, column);
-  return {
-    kind: "number",
-    name: column.name,
-    values,
-    ...(percent && { percent }),
-    ...(notation && { notation }),
-  };
+  const { name } = column;
+  return { kind: "number", name, values, ...(percent && { percent }), ...(notation && { notation }) };
 }
 
 /** Reads the names of categories as the cells that they came from. */
@@ -69,7 +64,7 @@ export function featureOf(table: Table, column: Column, declared: boolean, notes
   const feature = categoryFeature(table, column, notes);
   if (!namesPeople(feature)) {
     const remedy = `Group them, or name the column in ${option("drop")}.`;
-    checkLimit(placeOf(table, column), feature.names.length, LIMITS.categories, "categories", remedy);
+    checkLimit(placeOf(table, column.name), feature.names.length, LIMITS.categories, "categories", remedy);
     const counts = tally(feature);
     const lone = feature.names.filter((_, code) => counts[code] === 1);
     if (lone.length > 0)

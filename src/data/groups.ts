@@ -1,16 +1,13 @@
 // Reads the sensitive columns into groups.
 
-import { type Categories, tally, UNKNOWN } from "../arrays.ts";
+import { type Categories, recoded, tally, UNKNOWN } from "../arrays.ts";
 import { InputError, option } from "../errors.ts";
 import { categoriesOf, checkLimit, columnOf, LIMITS, type Table } from "../io/index.ts";
 import { counted, listed } from "../wording.ts";
 import { cutAt, cutsOf, isAmong, isNumeric, MOST_CODES, placeOf } from "./cuts.ts";
+import type { TableOptions } from "./options.ts";
 
-export interface GroupOptions {
-  readonly sensitive: readonly string[];
-  readonly cut?: readonly string[];
-  readonly categorical?: readonly string[];
-}
+type GroupOptions = Partial<TableOptions> & { readonly sensitive: string[] };
 
 /** Each combination of the sensitive columns' values that occurs is a group. A row that lacks one has none. */
 export function groupsOf(table: Table, options: GroupOptions): Categories {
@@ -22,7 +19,7 @@ export function groupsOf(table: Table, options: GroupOptions): Categories {
     if (values.names.length > MOST_CODES && isNumeric(values) && !isAmong(column, options.categorical)) {
       const middle = values.names[values.names.length >> 1];
       throw new InputError(
-        `${placeOf(table, column)} has ${counted(values.names.length, "different number")}, too many for groups. ` +
+        `${placeOf(table, column.name)} has ${counted(values.names.length, "different number")}, too many for groups. ` +
           `Cut it, as with ${option("cut", `${column.name}=${middle}`)}, or name codes in ${option("categorical")}.`,
       );
     }
@@ -57,8 +54,6 @@ function occurring(categories: Categories): Categories {
   const counts = tally(categories);
   let next = 0;
   const recode = counts.map((count) => (count > 0 ? next++ : UNKNOWN));
-  return {
-    names: categories.names.filter((_, code) => counts[code] > 0),
-    codes: categories.codes.map((code) => recode[code] ?? UNKNOWN),
-  };
+  const names = categories.names.filter((_, code) => counts[code] > 0);
+  return { names, codes: recoded(categories.codes, recode) };
 }

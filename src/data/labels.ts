@@ -1,6 +1,6 @@
 // Reads the label column into classes, and settles which is positive and which favourable.
 
-import { type Categories, UNKNOWN } from "../arrays.ts";
+import { type Categories, recoded } from "../arrays.ts";
 import { InputError, option } from "../errors.ts";
 import { areTruths, categoriesOf, columnOf, LIMITS, type Table, truthOf, valueKey } from "../io/index.ts";
 import { counted, listed, quoted } from "../wording.ts";
@@ -16,15 +16,9 @@ import {
 } from "./cuts.ts";
 import { usualFavourable } from "./favourable.ts";
 import type { Labels } from "./graph.ts";
+import type { TableOptions } from "./options.ts";
 
-export interface LabelOptions {
-  readonly label: string;
-  readonly positive?: readonly string[];
-  readonly favourable?: string;
-  readonly unlabelled?: readonly string[];
-  readonly cut?: readonly string[];
-  readonly categorical?: readonly string[];
-}
+type LabelOptions = Partial<TableOptions> & { readonly label: string };
 
 /** Equal for two spellings of a class: `1`, `1.0`, `yes` and `True`. */
 export function classKey(text: string): string {
@@ -34,25 +28,8 @@ export function classKey(text: string): string {
 
 export function labelsOf(table: Table, options: LabelOptions): Labels {
   const column = columnOf(table, options.label);
-  const place = placeOf(table, column);
+  const place = placeOf(table, column.name);
   const values = risingRanges(yesAfterNo(categoriesOf(table, column, options.unlabelled)));
-  const codeOf = (field: string, { names }: Categories, value: string) => {
-    for (const keyOf of [valueKey, classKey]) {
-      const code = names.findIndex((name) => keyOf(name) === keyOf(value.trim()));
-      if (code >= 0) return code;
-    }
-    // Our own predictions spell merged classes as "high|medium".
-    const merged = names.findIndex((name) =>
-      name
-        .split("|")
-        .map((part) => valueKey(part))
-        .includes(valueKey(value.trim())),
-    );
-    if (merged >= 0) return merged;
-    throw new InputError(
-      `${place} has no value ${quoted(value)} for ${option(field)}. Choose among ${listed(names)}.`,
-    );
-  };
   checkMinusOne(place, values, options);
 
   const cuts = cutsOf(column, options.cut);
@@ -61,10 +38,9 @@ export function labelsOf(table: Table, options: LabelOptions): Labels {
   const unordered = classes.names.length === 2 && cuts.length === 0 && !hasOrder(classes);
   const favourable = options.favourable ?? usualFavourable(classes.names);
   const positive = options.positive ?? (unordered && favourable !== undefined ? [favourable] : undefined);
-  const chosen = positive?.map((value) =>
-    codeOf(options.positive ? "positive" : "favourable", classes, value),
-  );
-  const good = favourable === undefined ? undefined : codeOf("favourable", classes, favourable);
+  const field = options.positive ? "positive" : "favourable";
+  const chosen = positive?.map((value) => codeOf(place, field, classes, value));
+  const good = favourable === undefined ? undefined : codeOf(place, "favourable", classes, favourable);
   if (chosen)
     return { ...binary(classes, chosen), favourable: Number(good === undefined || chosen.includes(good)) };
 
@@ -76,11 +52,21 @@ export function labelsOf(table: Table, options: LabelOptions): Labels {
         `or name codes in ${option("categorical")}.`,
     );
   }
-  return {
-    names: classes.names,
-    codes: classes.codes,
-    favourable: good ?? Math.max(classes.names.length - 1, 0),
-  };
+  const { names, codes } = classes;
+  return { names, codes, favourable: good ?? Math.max(names.length - 1, 0) };
+}
+
+/** The class that an option names. Our own predictions spell merged classes as "high|medium". */
+function codeOf(place: string, field: string, { names }: Categories, value: string): number {
+  const key = valueKey(value.trim());
+  const code = [
+    names.findIndex((name) => valueKey(name) === key),
+    names.findIndex((name) => classKey(name) === classKey(value)),
+    names.findIndex((name) => name.split("|").some((part) => valueKey(part) === key)),
+  ].find((found) => found >= 0);
+  if (code !== undefined) return code;
+  const choices = `Choose among ${listed(names)}.`;
+  throw new InputError(`${place} has no value ${quoted(value)} for ${option(field)}. ${choices}`);
 }
 
 /** Whether the names themselves say which class is the positive one. */
@@ -93,7 +79,7 @@ function yesAfterNo(values: Categories): Categories {
   const keys = values.names.map(classKey);
   if (!keys.includes("0") || !keys.includes("1")) return values;
   const names = ["0", "1"].map((key) => values.names[keys.indexOf(key)]);
-  return { names, codes: values.codes.map((code) => (code === UNKNOWN ? code : Number(keys[code]))) };
+  return { names, codes: recoded(values.codes, keys.map(Number)) };
 }
 
 function checkMinusOne(place: string, { names }: Categories, { unlabelled, positive }: LabelOptions): void {
@@ -111,5 +97,5 @@ function binary({ names, codes }: Categories, positive: readonly number[]): Cate
     const members = names.filter((_, code) => sides[code] === side);
     return members.length > 0 && (side === 1 || members.length <= 3) ? members.join("|") : "other";
   };
-  return { names: [nameOf(0), nameOf(1)], codes: codes.map((code) => sides[code] ?? UNKNOWN) };
+  return { names: [nameOf(0), nameOf(1)], codes: recoded(codes, sides) };
 }

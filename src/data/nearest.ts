@@ -108,10 +108,6 @@ export async function nearestLinks(
   }
   const { links } = edges.finish(nodeCount);
   const linkCount = counted(links.neighbours.length / 2, "undirected link");
-  return {
-    links,
-    encoded,
-    nearest,
-    summary: [`No edge list, so each row is linked to its ${k} nearest by features: ${linkCount}.`],
-  };
+  const summary = [`No edge list, so each row is linked to its ${k} nearest by features: ${linkCount}.`];
+  return { links, encoded, nearest, summary };
 }

@@ -9,6 +9,7 @@ export interface Linking extends Watch {
 }
 
 export const threadsField = z.int().min(1).max(256).optional();
+const linkingFields = { ...watchFields, threads: threadsField };
 
 const value = z.union([z.string(), z.number(), z.boolean()]);
 
@@ -57,8 +58,7 @@ export const loadGraphSchema = z.strictObject({
   nodes: z.string().describe("table with a row per person: CSV, TSV or Parquet, gzipped or not"),
   edges: z.string().optional().describe("edge list: two ids per line, and perhaps a weight"),
   ...tableFields,
-  ...watchFields,
-  threads: threadsField,
+  ...linkingFields,
 });
 
 const isObject = (given: unknown) => typeof given === "object" && given !== null;
@@ -70,16 +70,14 @@ export const createGraphSchema = z.strictObject({
   edges: edges.optional(),
   name: z.string().default("The table"),
   ...tableFields,
-  ...watchFields,
-  threads: threadsField,
+  ...linkingFields,
 });
 
 export const loadGraphForSchema = z.strictObject({
   nodes: z.union([z.string(), rows]),
   edges: z.union([z.string(), edges]).optional(),
   ...readingFields,
-  ...watchFields,
-  threads: threadsField,
+  ...linkingFields,
 });
 
 export const loadDatasetSchema = z.strictObject({

@@ -89,9 +89,8 @@ async function readLines(path: string, watch: Watch, visit: (line: string) => vo
         if (line !== "") visit(line);
       }
     } catch (error) {
-      throw error instanceof InputError
-        ? new InputError(`${path}, line ${lineNumber}: ${error.message}`)
-        : error;
+      if (!(error instanceof InputError)) throw error;
+      throw new InputError(`${path}, line ${lineNumber}: ${error.message}`);
     }
   }
 }

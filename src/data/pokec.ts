@@ -23,8 +23,6 @@ export const pokecSchema = z.strictObject({
   ...watchFields,
 });
 
-export type PokecOptions = z.input<typeof pokecSchema>;
-
 const vocabularySchema = z.partialRecord(z.enum(FIELDS), z.array(z.string().min(1)));
 const labelsSchema = z.record(z.string(), z.int().min(UNLABELLED));
 
@@ -87,7 +85,7 @@ async function readDistricts(options: z.output<typeof pokecSchema>) {
 }
 
 /** Both files are streamed, so memory holds one province. Its two largest districts are the groups. */
-export async function buildPokec(given: PokecOptions): Promise<PokecBenchmark> {
+export async function buildPokec(given: z.input<typeof pokecSchema>): Promise<PokecBenchmark> {
   const options = parseOptions(pokecSchema, given);
   const { columns, districts } = await readDistricts(options);
   if (districts.length < 2) {

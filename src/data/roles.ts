@@ -4,7 +4,7 @@ import { type Categories, sum, tally } from "../arrays.ts";
 import { InputError, option } from "../errors.ts";
 import { columnOf, idsOf, nameKey, type ReadOptions, type Table, unnamedColumn } from "../io/index.ts";
 import { counted, listed, quoted } from "../wording.ts";
-import { parseCuts } from "./cuts.ts";
+import { isAmong, parseCuts, placeOf } from "./cuts.ts";
 import { checkYesIsGood, usualFavourable, whichIsFavourable } from "./favourable.ts";
 import { describeFeatures, featureOf, missingCount } from "./features.ts";
 import { type Graph, type Labels, SPLIT_NAMES, type Split } from "./graph.ts";
@@ -18,20 +18,12 @@ export type UnlinkedGraph = Omit<Graph, "links" | "linkRule" | "dispose">;
 
 /** One row each to train, validate and test. */
 const SMALLEST_CLASS = 3;
+const OF_THE_LABEL = ["positive", "favourable", "unlabelled"] as const;
 
 /** What to read, once the options are found to agree with each other. */
 export function readOptionsFor(options: TableOptions): ReadOptions {
-  const {
-    id,
-    label,
-    split,
-    sensitive = [],
-    drop = [],
-    categorical = [],
-    decimal,
-    signal,
-    onProgress,
-  } = options;
+  const { id, label, split, sensitive = [], drop = [], categorical = [] } = options;
+  const { decimal, signal, onProgress } = options;
   const roles = [id, label, split, ...sensitive].filter((name) => name !== undefined);
   const twice = [...roles, ...drop].find((name, at) =>
     roles.slice(0, at).some((role) => nameKey(role) === nameKey(name)),
@@ -41,15 +33,13 @@ export function readOptionsFor(options: TableOptions): ReadOptions {
       `Column ${quoted(twice)} is named for two of id, label, sensitive, split and drop. Choose one.`,
     );
   }
-  const cuttable = [label ?? "", ...sensitive].map(nameKey);
-  const stray = parseCuts(options.cut).find(({ column }) => !cuttable.includes(nameKey(column)));
-  if (stray)
-    throw new InputError(
-      `Option ${option("cut")}: ${quoted(stray.column)} is neither the label nor a sensitive column.`,
-    );
-  const orphan = (["positive", "favourable", "unlabelled"] as const).find(
-    (name) => options[name] !== undefined,
-  );
+  const cuttable = [label ?? "", ...sensitive];
+  const stray = parseCuts(options.cut).find(({ column }) => !isAmong({ name: column }, cuttable));
+  if (stray) {
+    const problem = `${quoted(stray.column)} is neither the label nor a sensitive column.`;
+    throw new InputError(`Option ${option("cut")}: ${problem}`);
+  }
+  const orphan = OF_THE_LABEL.find((name) => options[name] !== undefined);
   if (orphan && label === undefined)
     throw new InputError(`Option ${option(orphan)} needs a label. Name its column with ${option("label")}.`);
   return { text: [...roles, ...categorical], skip: drop, others: "numeric", decimal, signal, onProgress };
@@ -66,12 +56,13 @@ export function withRoles(table: Table, options: TableOptions): UnlinkedGraph {
   };
   const ids = idsOf(table, schema.id);
   const labels = label === undefined ? undefined : labelsOf(table, { ...options, label });
-  const labelPlace = `${table.name}, column ${quoted(schema.label ?? "")}`;
+  const labelName = schema.label ?? "";
+  const labelPlace = placeOf(table, labelName);
   if (labels) checkClasses(labelPlace, labels);
   const groups = sensitive.length > 0 ? groupsOf(table, { ...options, sensitive }) : undefined;
-  const doubts = labels && groups ? checkFavourable(labelPlace, schema.label ?? "", labels, options) : [];
+  const doubts = labels && groups ? checkFavourable(labelPlace, labelName, labels, options) : [];
   const split = schema.split === undefined ? undefined : splitOf(table, schema.split, labels);
-  if (split && labels) checkSplit(`${table.name}, column ${quoted(schema.split ?? "")}`, split);
+  if (split && labels) checkSplit(placeOf(table, schema.split ?? ""), split);
 
   const notes = [...table.notes];
   const declared = new Set(categorical.map(nameOf));
@@ -98,11 +89,7 @@ export function withRoles(table: Table, options: TableOptions): UnlinkedGraph {
     `Read ${counted(table.rowCount, "row")} from ${table.name}${drop.length > 0 ? `, without ${listed(drop)}` : ""}.`,
     ...notes,
     ...describeFeatures(features),
-    ...(labels
-      ? [
-          `Label ${quoted(schema.label ?? "")}: ${describe(labels, "unlabelled")}; ${describeDecision(labels)}.`,
-        ]
-      : []),
+    ...(labels ? [`Label ${quoted(labelName)}: ${describeLabels(labels)}.`] : []),
     ...(groups ? [`Groups by ${listed(schema.sensitive)}: ${describe(groups, "with no group")}.`] : []),
   ];
   const warnings = [
@@ -159,9 +146,10 @@ function describe(categories: Categories, unknown: string): string {
   return [...parts, ...(rest > 0 ? [counted(rest, unknown, unknown)] : [])].join(", ");
 }
 
-function describeDecision({ names, favourable }: Labels): string {
+function describeLabels(labels: Labels): string {
+  const { names, favourable } = labels;
   const positive = names.length === 2 ? `positive ${quoted(names[1])}, ` : "";
-  return `${positive}favourable ${quoted(names[favourable])}`;
+  return `${describe(labels, "unlabelled")}; ${positive}favourable ${quoted(names[favourable])}`;
 }
 
 /**

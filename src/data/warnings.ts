@@ -61,10 +61,7 @@ export function giveawayWarnings(features: readonly Feature[], target: Categorie
       : `A model sees the group through it; consider ${option("drop")}.`;
   const contrasts = contrastsOf(target);
   return features.flatMap((feature) => {
-    const accuracy = Math.max(
-      0,
-      ...contrasts.map(([inside, outside]) => bestSplit(feature, inside, outside)),
-    );
+    const accuracy = Math.max(0, ...contrasts.map((sides) => bestSplit(feature, ...sides)));
     if (accuracy < GIVEAWAY) return [];
     const figure = `${Math.floor(100 * accuracy)}% balanced accuracy`;
     return `Column ${quoted(feature.name)} by itself gives away the ${role} (${figure}). ${remedy}`;
@@ -102,11 +99,8 @@ function bestSplit(feature: Feature, inside: number[], outside: number[]): numbe
   }
 
   // A glance at a few rows clears nearly every column.
-  if (
-    inside.length > GLANCE_ROWS &&
-    bestSplit(feature, inside.slice(0, GLANCE_ROWS), outside.slice(0, GLANCE_ROWS)) < 0.75
-  )
-    return 0;
+  const glance = () => bestSplit(feature, inside.slice(0, GLANCE_ROWS), outside.slice(0, GLANCE_ROWS));
+  if (inside.length > GLANCE_ROWS && glance() < 0.75) return 0;
 
   const sorted = (rows: number[]) => {
     const values = new Float32Array(rows.length);

@@ -1,8 +1,8 @@
 // Downloads one published file. It appears under its name only when whole and verified.
-import { createHash, randomUUID } from "node:crypto";
-import { mkdir, rename, rm, writeFile } from "node:fs/promises";
+import { createHash } from "node:crypto";
 import { basename, dirname } from "node:path";
 import { InputError } from "../errors.ts";
+import { replaceFiles } from "./staging.ts";
 import type { Watch } from "./watch.ts";
 
 /** Several times the largest published file. */
@@ -13,15 +13,11 @@ export function gitHash(bytes: Uint8Array): string {
 }
 
 export async function download(url: string, hash: string, path: string, watch: Watch): Promise<void> {
-  const partial = `${path}.${randomUUID()}.part`;
   try {
     const bytes = await fetchBytes(url, basename(path), watch);
     if (gitHash(bytes) !== hash) throw new Error("its checksum is wrong");
-    await mkdir(dirname(path), { recursive: true });
-    await writeFile(partial, bytes, { flush: true });
-    await rename(partial, path);
+    await replaceFiles(dirname(path), { [basename(path)]: bytes });
   } catch (error) {
-    await rm(partial, { force: true }).catch(() => {});
     watch.signal?.throwIfAborted();
     const { message } = ((error as Error).cause ?? error) as Error;
     throw new InputError(

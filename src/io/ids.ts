@@ -16,19 +16,15 @@ export function idsOf(table: Table, name?: string): string[] {
   const column = columnOf(table, name);
   const ids = textsOf(table, column);
   const empty = ids.indexOf("");
-  if (empty >= 0) throw cellError(table, column, empty, "the id is empty. Give each row its own id.");
+  const remedy = "Give each row its own id.";
+  if (empty >= 0) throw cellError(table, column, empty, `the id is empty. ${remedy}`);
   // Each distinct text is kept once, beside the empty one.
   if (!column.numbers && column.texts.length > ids.length) return ids;
   const seen = new Set<string>();
   const repeat = ids.findIndex((id) => seen.size === seen.add(id).size);
   if (repeat < 0) return ids;
-  const first = table.place(ids.indexOf(ids[repeat]));
-  throw cellError(
-    table,
-    column,
-    repeat,
-    `the id ${quoted(ids[repeat])} is also on ${first}. Give each row its own id.`,
-  );
+  const problem = `the id ${quoted(ids[repeat])} is also on ${table.place(ids.indexOf(ids[repeat]))}.`;
+  throw cellError(table, column, repeat, `${problem} ${remedy}`);
 }
 
 /** Finds rows by id. */

@@ -1,5 +1,5 @@
 // Finds a new table's groups among a model's own, for the methods that read them to predict.
-import { type Categories, UNKNOWN } from "../arrays.ts";
+import { type Categories, recoded, UNKNOWN } from "../arrays.ts";
 import { type Graph, type GroupRule, groupRuleOf } from "../data/index.ts";
 import { InputError } from "../errors.ts";
 import { nameKey, valueKey } from "../io/index.ts";
@@ -33,7 +33,7 @@ export function matchGroups(
   const positions = groups.names.map((name) =>
     names.includes(name) ? names.indexOf(name) : keys.indexOf(groupKey(name)),
   );
-  const codes = groups.codes.map((code) => positions[code] ?? UNKNOWN);
+  const codes = recoded(groups.codes, positions);
   const unknown = codes.filter((code) => code === UNKNOWN).length;
   const note = `${counted(unknown, "row")} in none of the model's groups (${listed(names)}), scored as of unknown group.`;
   return { codes, notes: unknown > 0 ? [note] : [] };

@@ -73,12 +73,8 @@ export function findEdgeLayout(path: string, lines: string[], edges: EdgeCollect
     );
   }
   if (headings.length > 0) {
-    edges.notes.push(
-      `Skipped ${counted(headings.length, "line")} above the edges: ${listed(
-        headings.map((fields) => fields.join(" ")),
-        3,
-      )}.`,
-    );
+    const texts = headings.map((fields) => fields.join(" "));
+    edges.notes.push(`Skipped ${counted(texts.length, "line")} above the edges: ${listed(texts, 3)}.`);
   }
 
   const body = rows.slice(skipped).filter((fields) => fields.length > 0);
@@ -89,15 +85,8 @@ export function findEdgeLayout(path: string, lines: string[], edges: EdgeCollect
     const holdsIds = (column: number) => body.every((fields) => isId(fields[column]));
     return { separator, skipped, ...namedColumns(path, header, holdsIds, edges) };
   }
-  if (width <= 3)
-    return {
-      separator,
-      skipped,
-      width: Math.max(width, 2),
-      source: 0,
-      target: 1,
-      weight: width === 3 ? 2 : undefined,
-    };
+  if (width <= 2) return { separator, skipped, width: 2, source: 0, target: 1 };
+  if (width === 3) return { separator, skipped, width, source: 0, target: 1, weight: 2 };
   throw new InputError(
     `${path}, line ${skipped + 1} has ${width} fields. Give two ids and perhaps a weight, ` +
       "or add a header that names source, target and weight.",

@@ -58,15 +58,9 @@ function fromMemory(given: Edges, edges: EdgeCollector): void {
     return;
   }
   const { source, target, weight } = given as Exclude<Edges, readonly unknown[]>;
-  if (
-    source?.length === undefined ||
-    target?.length !== source.length ||
-    (weight ?? source).length !== source.length
-  ) {
-    throw new InputError(
-      `Option ${option("edges")}: source, target and weight must be arrays of one length.`,
-    );
-  }
+  const count = source?.length;
+  if (count === undefined || target?.length !== count || (weight ?? source).length !== count)
+    throw new InputError(`In ${option("edges")}, source, target and weight must be arrays of one length.`);
   for (; index < source.length; index++) edges.add(source[index], target[index], weight?.[index], place);
 }
 
@@ -75,12 +69,8 @@ async function fromParquet(path: string, bytes: Buffer, edges: EdgeCollector, wa
   const cells = table.columns.map((column) => textsOf(table, column));
   const holdsIds = (column: number) =>
     cells[column].slice(0, SAMPLE_LINES).every((id) => edges.index.rowOf(id) !== UNKNOWN);
-  const { source, target, weight } = namedColumns(
-    path,
-    table.columns.map(({ name }) => name),
-    holdsIds,
-    edges,
-  );
+  const header = table.columns.map(({ name }) => name);
+  const { source, target, weight } = namedColumns(path, header, holdsIds, edges);
   let row = 0;
   const place = () => `${path}, row ${row}`;
   for (; row < table.rowCount; row++)

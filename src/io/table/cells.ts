@@ -49,6 +49,7 @@ function undressed(text: string): string {
     .replace(/^([\d.,]+)-$/, "-$1");
 }
 
+const HAS_DIGIT = /\d|[０-９]/;
 const WRITTEN = {
   ".": /^[+-]?(\d+\.?\d*|\.\d+|[1-9]\d{0,2}((,\d\d)*,\d{3}|([,\s'’]\d{3})+)(\.\d*)?)(e[+-]?\d+)?$/i,
   ",": /^[+-]?(\d+,?\d*|,\d+|[1-9]\d{0,2}([.\s'’]\d{3})+(,\d*)?)(e[+-]?\d+)?$/i,
@@ -56,6 +57,7 @@ const WRITTEN = {
 
 /** Reads a number as people write it, such as `$1,200.50` or `12 %`, and gives NaN for all else. */
 export function writtenNumber(text: string, mark: DecimalMark): number {
+  if (!HAS_DIGIT.test(text)) return Number.NaN;
   const bare = undressed(text);
   if (text.length > 400 || !WRITTEN[mark].test(bare)) return Number.NaN;
   const digits = mark === "." ? bare.replace(/[,\s'’]/g, "") : bare.replace(/[.\s'’]/g, "").replace(",", ".");
@@ -84,7 +86,7 @@ export function numberOf(text: string, mark: DecimalMark, order?: DateOrder): nu
 
 /** Whether the cell is a number or a date under some convention. */
 export const couldBeNumber = (text: string) =>
-  /\d|[０-９]/.test(text) &&
+  HAS_DIGIT.test(text) &&
   (!Number.isNaN(writtenNumber(text, ".")) || !Number.isNaN(writtenNumber(text, ",")) || isDate(text));
 
 /** Equal for spellings of one value: `Male` and `male`, or `1` and `1.0`. */

@@ -21,6 +21,10 @@ export interface Column {
 
 const scanner = new NumberScanner();
 
+/** A view moves a small array off the heap, which costs more than reading one row does. */
+const firstOf = <Items extends Int32Array | Float32Array>(items: Items, count: number) =>
+  (items.length === count ? items : items.subarray(0, count)) as Items;
+
 export function cellEnd(text: string, from: number, lineEnd: number, separator: number): number {
   let end = from;
   while (end < lineEnd && text.charCodeAt(end) !== separator) end++;
@@ -28,7 +32,7 @@ export function cellEnd(text: string, from: number, lineEnd: number, separator: 
 }
 
 export class ColumnBuilder {
-  readonly #name: string;
+  readonly name: string;
   readonly #texts = [""];
   readonly #codeOf = new Map([["", 0]]);
   readonly #likelyMark: () => DecimalMark | undefined;
@@ -50,7 +54,7 @@ export class ColumnBuilder {
     mark: DecimalMark | undefined,
     likelyMark: () => DecimalMark | undefined,
   ) {
-    this.#name = name;
+    this.name = name;
     this.#block = asText ? undefined : new Float32Array(0);
     this.#likelyMark = likelyMark;
     this.#settle(mark);
@@ -89,11 +93,11 @@ export class ColumnBuilder {
   }
 
   finish(rowCount: number): Column {
-    const last = this.#block?.subarray(0, rowCount - this.#blockStart);
+    const last = this.#block && firstOf(this.#block, rowCount - this.#blockStart);
     return {
-      name: this.#name,
+      name: this.name,
       texts: this.#texts,
-      codes: this.#codes?.subarray(0, rowCount),
+      codes: this.#codes && firstOf(this.#codes, rowCount),
       numbers: last && joined([...this.#fullBlocks.splice(0), last]),
       mark: this.#mark,
       markIsGuessed: this.#markIsGuessed,

@@ -12,11 +12,8 @@ const SPACE = " ".charCodeAt(0);
 const TILDE = "~".charCodeAt(0);
 const BLOCK_ROWS = 8192;
 
-export async function readCsv(
-  path: string,
-  { pieces, size }: TextInput,
-  options: ReadOptions,
-): Promise<Table> {
+export async function readCsv(path: string, input: TextInput, options: ReadOptions): Promise<Table> {
+  const { pieces, size } = input;
   const head = await firstLines(pieces, SAMPLE_LINES);
   const wanted = [options.text, options.numeric, options.skip].flatMap((names) => names ?? []);
   const layout = findLayout(head, wanted);
@@ -53,12 +50,8 @@ class CsvReader {
     this.#expectedRows = Math.min(expectedRows, LIMITS.nodes, Math.floor(LIMITS.cells / headings.length));
     this.#toSkip = skipped;
     this.#parser = new Papa.Parser({ delimiter: separator, newline: "\n" });
-    this.#builders = startColumns(
-      path,
-      headings,
-      { ...options, remedy },
-      separator === "," ? "." : undefined,
-    );
+    const likelyMark = separator === "," ? "." : undefined;
+    this.#builders = startColumns(path, headings, { ...options, remedy }, likelyMark);
   }
 
   add(piece: string): void {
@@ -87,15 +80,9 @@ class CsvReader {
       isBlank(headings) && "The table has no header, so its columns are column1, column2 and so on.",
       this.#blanks > 0 && `Skipped ${counted(this.#blanks, "empty row")}.`,
     ].filter((note) => note !== false);
-    const columns = finishColumns(name, this.#builders, rowLines.length);
-    return {
-      name,
-      rowCount: rowLines.length,
-      columns,
-      separator,
-      notes,
-      place: (row) => `line ${rowLines[row]}`,
-    };
+    const rowCount = rowLines.length;
+    const columns = finishColumns(name, this.#builders, rowCount);
+    return { name, rowCount, columns, separator, notes, place: (row) => `line ${rowLines[row]}` };
   }
 
   #addQuoted(text: string): void {

@@ -1,6 +1,6 @@
 // Turns a column that was read into texts, numbers or categories.
 
-import { type Categories, UNKNOWN } from "../../arrays.ts";
+import { recoded, UNKNOWN } from "../../arrays.ts";
 import { option } from "../../errors.ts";
 import {
   type DecimalMark,
@@ -86,19 +86,15 @@ function strayCode({ texts, codes }: Column, values: Float32Array | Float64Array
   return dates.includes(true) && hasOthers() ? dates.indexOf(true) : -1;
 }
 
-export interface ParsedCategories extends Categories {
-  /** Spellings that were merged into another, such as `male` into `Male`. */
-  readonly merged: readonly string[];
-}
-
 /** The distinct values in sorted order, numbers first. Missing cells, and the values in `absent`, are unknown. */
-export function categoriesOf(table: Table, column: Column, absent: readonly string[] = []): ParsedCategories {
+export function categoriesOf(table: Table, column: Column, absent: readonly string[] = []) {
   const { texts, codes } = spelledOut(table, column);
   const mark = column.mark ?? (texts.some((text) => /\d[.,]\d/.test(text)) && knownMark(table, column));
   const absentKeys = new Set(absent.map((text) => valueKey(text)));
   const keys = texts.map((text) => (isMissing(text) ? undefined : valueKey(text, mark || ".")));
 
   const spellings = new Map<string, string>();
+  /** Spellings that gave way to another, as `male` to `Male`. */
   const merged: string[] = [];
   keys.forEach((key, code) => {
     if (key === undefined || absentKeys.has(key)) return;
@@ -111,11 +107,8 @@ export function categoriesOf(table: Table, column: Column, absent: readonly stri
   const order = [...spellings.keys()].sort(byValue);
   const codeOf = new Map(order.map((key, code) => [key as string | undefined, code]));
   const recode = keys.map((key) => codeOf.get(key) ?? UNKNOWN);
-  return {
-    names: order.map((key) => spellings.get(key) ?? key),
-    codes: codes.map((code) => recode[code]),
-    merged,
-  };
+  const names = order.map((key) => spellings.get(key) ?? key);
+  return { names, codes: recoded(codes, recode), merged };
 }
 
 const byText = (a: string, b: string) => Number(a > b) - Number(a < b);

@@ -80,7 +80,7 @@ export function checkSize(place: string, rowCount: number, columnCount: number):
 
 export function finishColumns(place: string, builders: (ColumnBuilder | undefined)[], rowCount: number) {
   if (rowCount === 0) throw new InputError(`${place} has no rows. Give it one row per person.`);
-  return builders.flatMap((builder) => builder?.finish(rowCount) ?? []);
+  return builders.filter((builder) => builder !== undefined).map((builder) => builder.finish(rowCount));
 }
 
 /** Matches the name whatever its case and spacing. */

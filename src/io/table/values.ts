@@ -11,9 +11,9 @@ export function tableOf(name: string, rows: Rows, options: ReadOptions = {}): Ta
   const { headings, rowCount, valuesOf } = Array.isArray(rows) ? byRow(name, rows) : byColumn(name, rows);
   const builders = start(name, headings, rowCount, options);
   builders.forEach((builder, index) => {
-    if (builder) addValues(name, headings[index], builder, valuesOf(headings[index]), 0);
+    if (builder) addValues(name, builder, valuesOf(headings[index]), 0);
   });
-  return finish(name, builders, rowCount);
+  return tableOfColumns(name, finishColumns(name, builders, rowCount), rowCount);
 }
 
 export async function readParquet(path: string, bytes: Buffer, options: ReadOptions): Promise<Table> {
@@ -32,11 +32,11 @@ export async function readParquet(path: string, bytes: Buffer, options: ReadOpti
       const chunks: { columnData: ArrayLike<unknown>; rowStart: number }[] = [];
       const columns = [headings[index]];
       await parquetRead({ file, metadata, compressors, columns, onChunk: (chunk) => chunks.push(chunk) });
-      for (const chunk of chunks) addValues(path, headings[index], builder, chunk.columnData, chunk.rowStart);
+      for (const chunk of chunks) addValues(path, builder, chunk.columnData, chunk.rowStart);
       await new Promise(setImmediate);
       options.signal?.throwIfAborted();
     }
-    return finish(path, builders, rowCount);
+    return tableOfColumns(path, finishColumns(path, builders, rowCount), rowCount);
   } catch (error) {
     if (error instanceof InputError || options.signal?.aborted) throw error;
     throw new InputError(`Cannot read ${path} as Parquet: ${(error as Error).message}. Export it again.`);
@@ -79,27 +79,17 @@ function start(name: string, headings: string[], rowCount: number, options: Read
   return builders;
 }
 
-function addValues(
-  name: string,
-  heading: string,
-  builder: ColumnBuilder,
-  values: ArrayLike<unknown>,
-  first: number,
-) {
+function addValues(name: string, builder: ColumnBuilder, values: ArrayLike<unknown>, first: number) {
   for (let index = 0; index < values.length; index++) {
     const value = values[index];
     if (typeof value === "object" && value !== null && !(value instanceof Date)) {
       throw new InputError(
-        `${name}, row ${first + index}, column ${quoted(heading)}: a cell cannot be a list or an object. ` +
+        `${name}, row ${first + index}, column ${quoted(builder.name)}: a cell cannot be a list or an object. ` +
           "Spread it over columns, or drop it.",
       );
     }
     builder.addValue(first + index, value);
   }
-}
-
-function finish(name: string, builders: (ColumnBuilder | undefined)[], rowCount: number): Table {
-  return tableOfColumns(name, finishColumns(name, builders, rowCount), rowCount);
 }
 
 export function tableOfColumns(name: string, columns: readonly Column[], rowCount: number): Table {
