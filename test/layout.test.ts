@@ -76,6 +76,15 @@ test("no folder holds more than a sixth of the source", () => {
   expect(FOLDERS.filter(isLarge)).toEqual([]);
 });
 
+test("only the command spells a flag", () => {
+  const flags = [...sources]
+    .filter(([file]) => folderOf(file) !== "cli" && file !== join("report", "style.ts"))
+    .flatMap(([file, text]) =>
+      (text.match(/(?<=[\s"'`])--[a-z][a-z-]*\b/g) ?? []).map((flag) => `${file}: ${flag}`),
+    );
+  expect(flags).toEqual([]);
+});
+
 test("only the addon's entry names a backend", () => {
   const includesOtherBackend = (file) =>
     [...readFileSync(join(root, "native", file), "utf8").matchAll(/#include "(cpu|cuda)\//g)].some(
