@@ -26,8 +26,8 @@ export function epilogueArguments(
 
 /** Records a product whose kernel has applied the epilogue. The rules are those of the bare product. */
 export function recordProduct(out: Tensor, { bias, slope = 1 }: Epilogue, ...inputs: Input[]): Tensor {
-  record(out, ...inputs, [bias, (gradient) => sumToShape(gradient, [out.width]), []]);
-  return recordActivation(out, slope);
+  if (bias) inputs.push([bias, (gradient) => sumToShape(gradient, bias.shape), []]);
+  return recordActivation(record(out, ...inputs), slope);
 }
 
 /** The epilogue as an op of its own, for a product that is at hand already. */

@@ -1,5 +1,6 @@
 // Dense products and batched ridge solves.
 import { type Epilogue, epilogueArguments, recordProduct } from "./epilogue.ts";
+import { inShape } from "./reduce.ts";
 import { sameShape, shapeError, sizeOf } from "./shape.ts";
 import { noGradient, record } from "./tape.ts";
 import { Tensor } from "./tensor.ts";
@@ -45,8 +46,8 @@ export function matmul(a: Tensor, b: Tensor, options: MatmulOptions = {}): Tenso
   return recordProduct(
     out,
     options,
-    [a, (gradient) => ofA(gradient).detach(a.shape), [b]],
-    [b, (gradient) => ofB(gradient).detach(b.shape), [a]],
+    [a, (gradient) => inShape(ofA(gradient), a.shape), [b]],
+    [b, (gradient) => inShape(ofB(gradient), b.shape), [a]],
   );
 }
 

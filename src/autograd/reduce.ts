@@ -1,6 +1,6 @@
 // Sums and means.
 import { map } from "./map.ts";
-import { alignedLength, axisOf, type Shape, sizeOf } from "./shape.ts";
+import { alignedLength, axisOf, type Shape, sameShape, sizeOf } from "./shape.ts";
 import { record } from "./tape.ts";
 import { Tensor } from "./tensor.ts";
 
@@ -43,5 +43,9 @@ export function sumToShape(gradient: Tensor, shape: Shape): Tensor {
     if (sizeOf(summed.shape, from, to) !== 1) summed = sumAxes(summed, from, to);
     from = to;
   }
-  return summed.detach(shape);
+  return inShape(summed, shape);
+}
+
+export function inShape(gradient: Tensor, shape: Shape): Tensor {
+  return sameShape(gradient.shape, shape) ? gradient : gradient.detach(shape);
 }

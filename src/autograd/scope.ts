@@ -3,12 +3,13 @@ import { type Device, openDevice } from "./device.ts";
 
 /** The scopes that are running, the innermost last. */
 export const openScopes: Scope[] = [];
+let open: Scope | undefined;
 const openMemos: Memo[] = [];
 let resourceCount = 0;
 
 /** Where new tensors are made: the open scope's device, or else the CPU. */
 export function currentDevice(): Device {
-  return openScopes.at(-1)?.device ?? openDevice();
+  return open?.device ?? openDevice();
 }
 
 // A step makes hundreds of these. With so many subclasses, V8 defines #fields several times slower than plain ones.
@@ -16,20 +17,21 @@ export abstract class Resource {
   readonly serial = resourceCount++;
   /** Whether it has been differentiated, or computed from something that was. Nothing is cached from it. */
   varies = false;
-  scope: Scope | undefined = undefined;
+  scope: Scope | undefined = open;
   /** Its position among its scope's members. */
-  private slot = 0;
+  private slot: number = open ? open.members.push(this) - 1 : 0;
   private isDisposed = false;
   private holders = 1;
   /** Cached results that are of no use without it. */
   dependents: Set<Resource> | undefined = undefined;
 
-  constructor() {
-    this.moveTo(openScopes.at(-1));
-  }
-
   get disposed(): boolean {
     return this.isDisposed;
+  }
+
+  /** Whether it belongs to the scope that is open now. */
+  get isLocal(): boolean {
+    return open !== undefined && this.scope === open;
   }
 
   /** Frees it before its scope ends, or as soon as nothing that was derived from it is left. */
@@ -44,10 +46,11 @@ export abstract class Resource {
   /** Hands it to another scope. With none, the caller must dispose of it. */
   moveTo(scope: Scope | undefined): this {
     if (scope && this.isDisposed) throw new TypeError("It has been disposed of, so no scope can own it.");
-    const last = this.scope?.members.pop();
-    if (this.scope && last && last !== this) {
-      this.scope.members[this.slot] = last;
+    const members = this.scope?.members;
+    const last = members?.pop();
+    if (members && last && last !== this) {
       last.slot = this.slot;
+      members[last.slot] = last;
     }
     this.scope = scope;
     if (scope) this.slot = scope.members.push(this) - 1;
@@ -80,11 +83,14 @@ export class Scope extends Resource {
 
   /** Runs a synchronous function, and owns everything that it makes. */
   run<Result>(make: () => Result): Result {
+    const outer = open;
+    open = this;
     openScopes.push(this);
     try {
       return make();
     } finally {
       openScopes.pop();
+      open = outer;
     }
   }
 
@@ -119,7 +125,8 @@ export class Scope extends Resource {
 
   protected free(): void {
     // Each leaves the list as it goes.
-    for (let last = this.members.at(-1); last; last = this.members.at(-1)) last.dispose();
+    const { members } = this;
+    while (members.length > 0) members[members.length - 1].dispose();
   }
 }
 
@@ -168,7 +175,8 @@ class Memo extends Scope {
 }
 
 /** Tells the memos in the making that they depend on `source`. */
-export function noteRead(source: Resource): void {
+export function noteRead(source: Resource | undefined): void {
+  if (!source || openMemos.length === 0) return;
   for (const memo of openMemos) if (source.serial < memo.serial) memo.sources.add(source);
 }
 
@@ -187,13 +195,12 @@ export function scope<Result>(compute: () => Result, device?: Device): Result {
 
 /** Disposes of a scope, once the open one has taken over all that `result` needs. */
 function close(inner: Scope, result: unknown): void {
-  const outer = openScopes.at(-1);
-  if (result instanceof Resource && result.scope === inner) result.moveTo(outer);
+  if (result instanceof Resource && result.scope === inner) result.moveTo(open);
   else if (result && inner.members.length > 0) {
     // A set's loop also visits what is added on the way, and each thing once.
     const needed = new Set<unknown>([result]);
     for (const value of needed) {
-      if (value instanceof Resource && value.scope === inner) value.moveTo(outer);
+      if (value instanceof Resource && value.scope === inner) value.moveTo(open);
       else for (const part of partsOf(value) ?? inner.members) needed.add(part);
     }
   }

@@ -63,7 +63,7 @@ export function recordAssignment(target: Tensor, value: Tensor): void {
 }
 
 function addStep(output: Tensor, inputs: readonly Input[]): Tensor {
-  for (const pair of inputs) if (pair[0]) noteRead(pair[0]);
+  for (let i = 0; i < inputs.length; i++) noteRead(inputs[i][0]);
   if (!tape) return output;
   const { watched, steps } = tape;
   const needed = inputs.filter((pair): pair is Needed => pair[0] !== undefined && watched.has(pair[0]));
@@ -148,20 +148,23 @@ function backward({ steps }: Tape, loss: Tensor): Map<Tensor, Tensor> {
     if (!gradients.has(output)) continue;
     const gradient = expand(gradients.get(output), output);
     gradients.delete(output);
-    for (const [input, rule] of inputs) {
+    for (const { 0: input, 1: rule } of inputs) {
       const earlier = gradients.get(input);
-      gradients.set(
-        input,
-        scope(() => (earlier ? map("add", earlier, rule(gradient)) : rule(gradient).detach())),
-      );
+      const total = () => (earlier ? map("add", earlier, rule(gradient)) : owned(rule(gradient)));
+      gradients.set(input, scope(total));
       earlier?.dispose();
     }
     // Freed at once, so that the next step reuses memory that is still in cache.
     gradient.dispose();
     letGo(step);
-    if (output !== loss && output.scope === openScopes.at(-1)) output.dispose();
+    if (output !== loss && output.isLocal) output.dispose();
   }
   return gradients;
+}
+
+/** A rule may return a tensor that others use, which must not be freed with the gradient. */
+function owned(gradient: Tensor): Tensor {
+  return gradient.isLocal ? gradient : gradient.detach();
 }
 
 /** A gradient may wait in a smaller, broadcastable shape until all its parts have been added. */

@@ -44,7 +44,7 @@ export class SparseMatrix extends Scope {
 
   /** The same, for work that is done once: a matrix of ones then need not keep them. */
   valuesForNow(): Tensor {
-    if (this.#given) noteRead(this.#given);
+    noteRead(this.#given);
     if (this.#given?.varies) return reshape(this.#given, [this.pattern.entryCount]);
     return this.#values ?? full([this.pattern.entryCount], 1, this.device);
   }

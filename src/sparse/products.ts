@@ -39,14 +39,15 @@ export function spmm(matrix: SparseMatrix, x: Tensor, epilogue: Epilogue = {}): 
     ...epilogueArguments(epilogue, out, device),
     out.on(device),
   );
-  const flat = (rows: Tensor) => rows.detach([rows.rows, sizeOf(x.shape, 1)]);
   return recordProduct(
     out,
     epilogue,
     [x, (gradient) => transposedProduct(matrix, gradient), [matrix]],
-    [values, (gradient) => edgeDot(pattern, flat(gradient), flat(x)), [pattern, x]],
+    [values, (gradient) => edgeDot(pattern, flatRows(gradient), flatRows(x)), [pattern, x]],
   );
 }
+
+const flatRows = (x: Tensor) => x.detach([x.rows, sizeOf(x.shape, 1)]);
 
 /** Each long row of a tall matrix's transpose would sweep all of x. In bands, they share what is in the cache. */
 function transposedProduct(matrix: SparseMatrix, x: Tensor): Tensor {

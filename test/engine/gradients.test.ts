@@ -166,7 +166,7 @@ const NOT_OPS = `
   currentDevice full identity indices instructionSets isFrozen openDevice pointPanels startProfile tensor zeros
   Adam Indices Indices.toArray Selection Selection.of Selection.toArray Tensor.empty Tensor.rows Tensor.width
   Random Random.bernoulli Random.fork Random.nextKey Random.normal Random.sample Random.uniform
-  Resource Resource.dispose Resource.disposed Resource.moveTo Resource.release Resource.retain
+  Resource Resource.dispose Resource.disposed Resource.isLocal Resource.moveTo Resource.release Resource.retain
   Scope Scope.forget Scope.free adjacencyMatrix
   Pattern Pattern.narrowedTo Pattern.selectRows Pattern.toCsr Pattern.transposed
   SparseMatrix.columnCount SparseMatrix.free SparseMatrix.from SparseMatrix.rowCount
