@@ -1,6 +1,6 @@
 // From the options that a user gives to a full recipe: a method, its options, and every shared setting.
 import { z } from "zod";
-import { InputError } from "../errors.ts";
+import { InputError, option } from "../errors.ts";
 import { METHODS } from "../methods/index.ts";
 import { loadBackbone, notFromPyg, PretrainedBackbone, pygFields } from "../model/index.ts";
 import { parseOptions } from "../options.ts";
@@ -90,9 +90,9 @@ export async function withPretrained<Given extends RecipeOptions>(given: Given):
 /** The architecture and the scaling are the backbone's own, and it needs no pre-training. */
 function settledBy({ name, state: { settings } }: PretrainedBackbone, stated: Record<string, unknown>) {
   const clash = Object.entries(settings).find(([key, value]) => (stated[key] ?? value) !== value);
-  if (clash) throw new InputError(`Option ${clash[0]}: in ${name} it is ${clash[1]}. Leave the option out.`);
+  if (clash) throw new InputError(`${option(clash[0])}: in ${name} it is ${clash[1]}. Leave the option out.`);
   const idle = Object.keys(pretrainingSchema.shape).find((key) => key in stated && !(key in settings));
-  if (idle) throw new InputError(`Option ${idle}: ${name} is pre-trained already. Leave the option out.`);
+  if (idle) throw new InputError(`${option(idle)}: ${name} is pre-trained already. Leave the option out.`);
   return settings;
 }
 

@@ -81,7 +81,7 @@ describe("transfer", async () => {
   });
 
   test.each([
-    [{ width: 16 }, /Option width: in .* it is 8/],
+    [{ width: 16 }, /`width`: in .* it is 8/],
     [{ pretrainEpochs: 5 }, /pre-trained already/],
     [{ pretrainedColumns: ["age"] }, /only for a PyG file/],
     [{ method: "constant" }, /starts from no backbone/],
