@@ -99,10 +99,10 @@ function scaled(value: number, { log, centre, factor, missing }: Scale): number 
   return Number.isNaN(value) ? missing : ((log ? signedLog(value) : value) - centre) * factor;
 }
 
-function numberWriter(numbers: Float32Array, scale: Scale): Writer {
+function numberWriter(numbers: NumberFeature["values"], scale: Scale): Writer {
   return (values, start, width, first, last) => {
     for (let row = first, at = start; row < last; row++, at += width)
-      values[at] = scaled(numbers[row], scale);
+      values[at] = scaled(Math.fround(numbers[row]), scale);
   };
 }
 
@@ -119,7 +119,7 @@ function categoryWriter(slots: Int32Array, { indicators }: CategoryEncoding): Wr
 }
 
 /** A graph that was loaded without the model's help holds yes and no, or numbers among words, as categories. */
-function asNumbers(place: string, feature: Feature, column: NumberEncoding): Float32Array {
+function asNumbers(place: string, feature: Feature, column: NumberEncoding): NumberFeature["values"] {
   const numbers = feature.kind === "number" ? feature : numbersOfCategories(place, feature, column.notation);
   const difference = differenceFromTraining(numbers, column);
   if (!difference) return numbers.values;
@@ -162,6 +162,6 @@ function asSlots(feature: Feature, slots: Map<string, number>): Int32Array {
     byValue.set(value, byValue.has(value) ? UNSEEN : slot);
   }
   return Int32Array.from(feature.values, (value) =>
-    Number.isNaN(value) ? UNKNOWN : (byValue.get(value) ?? UNSEEN),
+    Number.isNaN(value) ? UNKNOWN : (byValue.get(Math.fround(value)) ?? UNSEEN),
   );
 }

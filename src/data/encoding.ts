@@ -97,7 +97,10 @@ function fitColumn(feature: Feature, scaling: Scaling): ColumnEncoding | undefin
   const { name } = feature;
   if (feature.kind === "number") {
     const { values, ...written } = feature;
-    return { ...written, scale: fitScale(values, scaling) };
+    return {
+      ...written,
+      scale: fitScale(values instanceof Float32Array ? values : new Float32Array(values), scaling),
+    };
   }
   if (namesPeople(feature)) return undefined;
   if (areTruths(feature.names) && !isTickBox(feature)) {

@@ -7,7 +7,8 @@ import type { Notation } from "../io/index.ts";
 export interface NumberFeature {
   readonly kind: "number";
   readonly name: string;
-  readonly values: Float32Array;
+  /** Float64 only for long numbers, such as timestamps, and for dates with times of day. */
+  readonly values: Float32Array | Float64Array;
   /** Some cell had a percent sign, and so was divided by 100. */
   readonly percent?: true;
   readonly notation?: Notation;

@@ -8,11 +8,11 @@ import {
   categoriesOf,
   checkLimit,
   couldBeNumber,
+  featureNumbersOf,
   isMissingNumber,
   LIMITS,
   type Notation,
   notationOf,
-  numbersOf,
   type Table,
   tableOfColumns,
   textError,
@@ -29,8 +29,7 @@ const STRAY_TEXT =
   `or name the column in ${option("categorical")} or ${option("drop")}.`;
 
 export function numberFeature(table: Table, column: Column, remedy?: string): NumberFeature {
-  const numbers = numbersOf(table, column, remedy);
-  const values = numbers instanceof Float32Array ? numbers : new Float32Array(numbers);
+  const values = featureNumbersOf(table, column, remedy);
   const percent = column.texts.some((text) => text.includes("%"));
   const notation = notationOf(table, column);
   const { name } = column;

@@ -10,6 +10,7 @@ import {
   fitsFloat32,
   idsOf,
   nameKey,
+  oneNumber,
   type ReadOptions,
   readTable,
   type Table,
@@ -109,9 +110,7 @@ export function rowReaderFor(saved: SavedRules) {
     // Cells that are numbers already need no reading, and a row often has no others.
     const given = columns.map(({ kind, name }): Feature | undefined => {
       const cell = row[name];
-      return kind === "number" && fitsFloat32(cell)
-        ? { kind, name, values: Float32Array.of(cell) }
-        : undefined;
+      return kind === "number" && fitsFloat32(cell) ? { kind, name, values: oneNumber(cell) } : undefined;
     });
     const written = columns.filter((_, index) => !given[index]);
     const others = written.length > 0 ? read(row, written) : [];

@@ -52,7 +52,7 @@ test("any table that is written is read back, across the pieces of a long file",
           decimal: ".",
         });
         const [n, note, x] = table.columns;
-        expect(numbersOf(table, n).join()).toBe(Float32Array.from(data, (cells) => cells[0]).join());
+        expect(numbersOf(table, n).join()).toBe(data.map((cells) => cells[0]).join());
         expect(textsOf(table, note).join("~")).toBe(data.map((cells) => cleanCell(cells[1])).join("~"));
         expect(numbersOf(table, x).join()).toBe(Float32Array.from(data, (cells) => cells[2]).join());
       },

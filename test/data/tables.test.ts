@@ -111,6 +111,28 @@ test("dates become days, in the order that the column proves", async () => {
   await expectRefusal(days("01/02/1970"), /line 2.*day or its month first/);
 });
 
+test("timestamps, long integers and times of day stay exact, and other columns stay float32", async () => {
+  const nodes = {
+    clicked: [0.1, 1_700_000_000_001, 1_700_000_000_002],
+    account: [16_777_217n, "$16,777,219", null],
+    seen: ["2024-01-31T10:00:01Z", new Date("2024-01-31T10:00:02Z"), "2024-01-31"],
+    income: [0.1, 45_678.12, 16_000_000],
+  };
+  const days = (time) => 19_753 + time / 86_400;
+  const rows = [0, 1, 2].map((row) => Object.values(nodes).map((cells) => cells[row] ?? ""));
+  const text = Papa.unparse({ fields: Object.keys(nodes), data: rows });
+  for (const graph of [
+    await createGraph({ nodes, neighbours: 0 }),
+    await loadGraph({ nodes: file(text), neighbours: 0 }),
+  ]) {
+    const [clicked, account, seen, income] = graph.features.map(({ values }) => values);
+    expect(clicked).toEqual(Float64Array.of(Math.fround(0.1), 1_700_000_000_001, 1_700_000_000_002));
+    expect(account).toEqual(Float64Array.of(16_777_217, 16_777_219, Number.NaN));
+    expect(Array.from(seen)).toEqual([36_001, 36_002, 0].map((time) => expect.closeTo(days(time), 8)));
+    expect(income).toEqual(Float32Array.from(nodes.income));
+  }
+});
+
 test("a short scale with words is a category, and `categorical` makes one of codes", async () => {
   const scale = await load(csv(changed(1, (_, at) => ["0", "1", "2", "3+"][at % 4])));
   expect(scale.features[0].names).toEqual(["0", "1", "2", "3+"]);

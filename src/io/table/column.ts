@@ -3,6 +3,7 @@ import { joined, resized } from "../../arrays.ts";
 import { cellText, cleanCell, type DecimalMark, fitsFloat32, provenMark } from "./cells.ts";
 import type { DateOrder } from "./dates.ts";
 import { NO_MARK, NumberScanner, plainNumber } from "./digits.ts";
+import { LONG_NUMBER, type Numbers, needsFloat64 } from "./precision.ts";
 
 export interface Column {
   readonly name: string;
@@ -11,7 +12,7 @@ export interface Column {
   /** Per row, an index into `texts`. Absent when all would be 0. */
   readonly codes?: Int32Array;
   /** Per row, the plain number or NaN. Absent when the column was read as text. */
-  readonly numbers?: Float32Array;
+  readonly numbers?: Numbers;
   /** The decimal mark, if an option, one of the cells or very many doubtful ones settled it. */
   readonly mark?: DecimalMark;
   readonly markIsGuessed?: boolean;
@@ -22,7 +23,7 @@ export interface Column {
 const scanner = new NumberScanner();
 
 /** A view moves a small array off the heap, which costs more than reading one row does. */
-const firstOf = <Items extends Int32Array | Float32Array>(items: Items, count: number) =>
+const firstOf = <Items extends Int32Array | Numbers>(items: Items, count: number) =>
   (items.length === count ? items : items.subarray(0, count)) as Items;
 
 export function cellEnd(text: string, from: number, lineEnd: number, separator: number): number {
@@ -40,6 +41,8 @@ export class ColumnBuilder {
   /** Numbers grow by blocks: one growing array would leave twice the table behind as garbage. */
   readonly #fullBlocks: Float32Array[] = [];
   #block: Float32Array | undefined;
+  /** The rows whose numbers float32 rounds too much, each followed by its number. */
+  readonly #long: number[] = [];
   #blockStart = 0;
   #capacity = 0;
   #mark: DecimalMark | undefined;
@@ -98,7 +101,7 @@ export class ColumnBuilder {
       name: this.name,
       texts: this.#texts,
       codes: this.#codes && firstOf(this.#codes, rowCount),
-      numbers: last && joined([...this.#fullBlocks.splice(0), last]),
+      numbers: last && this.#withLongNumbers(joined([...this.#fullBlocks.splice(0), last])),
       mark: this.#mark,
       markIsGuessed: this.#markIsGuessed,
       order: undefined,
@@ -107,9 +110,23 @@ export class ColumnBuilder {
 
   #addNumber(row: number, value: number): boolean {
     if (!this.#block) return false;
+    this.#block[row - this.#blockStart] = value;
+    return Math.abs(value) < LONG_NUMBER || this.#addLongNumber(row, value, this.#block);
+  }
+
+  #addLongNumber(row: number, value: number, block: Float32Array): boolean {
     const fits = fitsFloat32(value);
-    this.#block[row - this.#blockStart] = fits ? value : Number.NaN;
+    if (!fits) block[row - this.#blockStart] = Number.NaN;
+    else if (needsFloat64(value)) this.#long.push(row, value);
     return fits;
+  }
+
+  #withLongNumbers(rounded: Float32Array): Numbers {
+    const long = this.#long;
+    if (long.length === 0) return rounded;
+    const exact = new Float64Array(rounded);
+    for (let at = 0; at < long.length; at += 2) exact[long[at]] = long[at + 1];
+    return exact;
   }
 
   #addText(row: number, cell: string): void {

@@ -14,6 +14,7 @@ import {
 } from "./cells.ts";
 import type { Column } from "./column.ts";
 import { isDate, provenOrder } from "./dates.ts";
+import { keptNumber, LONG_NUMBER, type Numbers, needsFloat64 } from "./precision.ts";
 import { cellError, type Table, textError } from "./table.ts";
 
 /** Each row's cell. */
@@ -55,14 +56,16 @@ export function markOf(table: Table, column: Column): DecimalMark {
 /** Each row's number, NaN where it is missing; in full precision if the column was read as text. */
 export function numbersOf(table: Table, column: Column, remedy = "Correct the cell or leave it empty.") {
   const { texts, codes, numbers } = column;
-  const values = numbers ?? new Float64Array(table.rowCount).fill(Number.NaN);
+  let values = numbers ?? new Float64Array(table.rowCount).fill(Number.NaN);
   if (!codes) return values;
 
   const mark = markOf(table, column);
   const order = column.order ?? provenOrder(texts);
   const parsed = texts.map((text, code) => {
     const value = text === "" ? Number.NaN : numberOf(text, mark, order);
-    if (Number.isFinite(Math.fround(value)) || isMissingNumber(text)) return value;
+    // A date keeps its time of day.
+    if (Number.isFinite(Math.fround(value))) return numbers && !isDate(text) ? keptNumber(value) : value;
+    if (isMissingNumber(text)) return value;
     const doubt = order
       ? `is not ${order}, like the column's other dates`
       : "could have its day or its month first";
@@ -71,14 +74,21 @@ export function numbersOf(table: Table, column: Column, remedy = "Correct the ce
       : `${Number.isNaN(value) ? "is not a number" : "is too large"}. ${remedy}`;
     throw textError(table, column, code, problem);
   });
+  if (values instanceof Float32Array && parsed.some(needsFloat64)) values = new Float64Array(values);
   for (let row = 0; row < codes.length; row++) if (codes[row] > 0) values[row] = parsed[codes[row]];
   const stray = strayCode(column, values);
   if (stray < 0) return values;
   throw textError(table, column, stray, `stands among numbers. ${remedy}`);
 }
 
+/** As `numbersOf`, in the precision of a feature however the column was read. */
+export function featureNumbersOf(table: Table, column: Column, remedy?: string): Numbers {
+  const numbers = column.numbers ?? new Float32Array(table.rowCount).fill(Number.NaN);
+  return numbersOf(table, { ...column, numbers }, remedy);
+}
+
 /** A date, or a yes or no, in a column of other numbers: often a spreadsheet's doing. */
-function strayCode({ texts, codes }: Column, values: Float32Array | Float64Array): number {
+function strayCode({ texts, codes }: Column, values: Numbers): number {
   const truth = texts.findIndex((text) => !Number.isNaN(truthOf(text)));
   if (truth >= 0 && values.some((value) => value !== 0 && value !== 1 && !Number.isNaN(value))) return truth;
   const dates = texts.map(isDate);
@@ -128,12 +138,12 @@ function spelledOut(table: Table, column: Column): { texts: readonly string[]; c
   const codeOf = new Map<number, number>();
   numbers.forEach((value, row) => {
     if (codes[row] > 0 || Number.isNaN(value)) return;
-    if (Math.abs(value) >= 2 ** 24) {
+    if (Math.abs(value) >= 1e15) {
       const remedy = `Name it in ${option("categorical")} or ${option("drop")}.`;
       throw cellError(table, column, row, `long numbers stand among text. ${remedy}`);
     }
     if (!codeOf.has(value)) {
-      const text = String(Number.isInteger(value) ? value : Number(value.toPrecision(7)));
+      const text = String(Math.abs(value) >= LONG_NUMBER ? value : Number(value.toPrecision(7)));
       codeOf.set(value, texts.push(text.replace(".", column.mark ?? ".")) - 1);
     }
     codes[row] = codeOf.get(value) ?? 0;
