@@ -15,6 +15,8 @@
   X(Attention)              \
   X(AttentionGradient)      \
   X(Gather)                 \
+  X(Interpolate)            \
+  X(InterpolateGradient)    \
   X(Softmax)                \
   X(SoftmaxGradient)        \
   X(CrossEntropy)           \
@@ -126,6 +128,42 @@ struct Gather {
   const int32_t* index;
   const float* x;
   float* out;
+};
+
+// Column c owns the rows of a table from starts[c] up to starts[c + 1]. Its cell is a position among them:
+// 2.25 is three quarters of its row 2 and a quarter of its row 3. A position outside them reads nothing.
+struct Positions {
+  int64_t rows, columns;
+  const float* cells;
+  const int32_t* starts;
+};
+
+// The first table row that a cell reads, or -1, and the share of the next.
+struct Place {
+  int64_t row;
+  float share;
+};
+
+SHARED Place placeOf(const Positions& p, int64_t row, int64_t column) {
+  const float cell = p.cells[row * p.columns + column];
+  if (!(cell >= 0 && cell <= float(p.starts[column + 1] - p.starts[column] - 1))) return {-1, 0};
+  return {p.starts[column] + int32_t(cell), cell - float(int32_t(cell))};
+}
+
+// out[rows, width] = the sum over the columns of what each cell reads from the table
+struct Interpolate {
+  Positions positions;
+  int64_t width;
+  const float* table;
+  float* out;
+};
+
+// Adds the gradient of Interpolate's table to ofTable.
+struct InterpolateGradient {
+  Positions positions;
+  int64_t width;
+  const float* gradient;
+  float* ofTable;
 };
 
 struct Softmax {

@@ -91,6 +91,30 @@ void read(Arguments& in, Gather& c) {
   c.out = in.floats({c.rows, c.width});
 }
 
+// Returns the number of the table's rows.
+int64_t read(Arguments& in, Positions& p) {
+  p.rows = in.size();
+  p.columns = in.size();
+  const int64_t tableRows = wholeNumber(in.number(), 1 << 24);
+  p.cells = in.floats({p.rows, p.columns});
+  p.starts = in.indicesBelow(p.columns + 1, tableRows + 1);
+  return tableRows;
+}
+
+void read(Arguments& in, Interpolate& c) {
+  const int64_t tableRows = read(in, c.positions);
+  c.width = in.size();
+  c.table = in.floats({tableRows, c.width});
+  c.out = in.floats({c.positions.rows, c.width});
+}
+
+void read(Arguments& in, InterpolateGradient& c) {
+  const int64_t tableRows = read(in, c.positions);
+  c.width = in.size();
+  c.gradient = in.floats({c.positions.rows, c.width});
+  c.ofTable = in.floats({tableRows, c.width});
+}
+
 void read(Arguments& in, Softmax& c) {
   const int64_t rows = in.size(), width = in.size();
   c = {rows, width, in.floats({rows, width}), in.floats({rows, width})};

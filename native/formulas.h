@@ -13,6 +13,7 @@
   X(divide, a / b)                                      \
   X(scale, (a * k))                                     \
   X(shift, a + k)                                       \
+  X(blend, a + (b - a) * k)                             \
   X(maximum, a < b ? b : a)                             \
   X(greater, a > b ? zero + 1.0f : zero)                \
   X(abs, magnitude(a))                                  \

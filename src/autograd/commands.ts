@@ -13,6 +13,8 @@ export type PatternArguments = [
   column: Handle,
 ];
 
+type PositionArguments = [rows: number, columns: number, tableRows: number, cells: Handle, starts: Handle];
+
 type AttentionArguments = [
   ...PatternArguments,
   views: number,
@@ -67,6 +69,8 @@ export interface Commands {
     x: Handle,
     out: Handle,
   ];
+  Interpolate: [...PositionArguments, width: number, table: Handle, out: Handle];
+  InterpolateGradient: [...PositionArguments, width: number, gradient: Handle, ofTable: Handle];
   Softmax: [rows: number, width: number, x: Handle, out: Handle];
   SoftmaxGradient: [rows: number, width: number, gradient: Handle, y: Handle, out: Handle];
   CrossEntropy: [
@@ -146,6 +150,7 @@ export type Formula =
   | "divide"
   | "scale"
   | "shift"
+  | "blend"
   | "maximum"
   | "greater"
   | "abs"

@@ -49,6 +49,15 @@ export function divide(a: Tensor, b: Tensor): Tensor {
   );
 }
 
+/** a + (b − a) × share: a step from a towards b, as in a moving average. */
+export function blend(a: Tensor, b: Tensor, share: number): Tensor {
+  return record(
+    map("blend", a, b, share),
+    broadcastInput(a, (gradient) => multiply(gradient, 1 - share), []),
+    broadcastInput(b, (gradient) => multiply(gradient, share), []),
+  );
+}
+
 /** A tie goes to `a`. */
 export function maximum(a: Tensor, b: Tensor): Tensor {
   const throughB: Rule = (gradient) => multiply(gradient, greater(b, a));

@@ -7,6 +7,7 @@ export {
   add,
   addLeaky,
   binaryCrossEntropy,
+  blend,
   divide,
   elu,
   exp,
@@ -23,6 +24,7 @@ export {
   tanh,
 } from "./elementwise.ts";
 export { applyEpilogue, type Epilogue } from "./epilogue.ts";
+export { interpolate } from "./interpolate.ts";
 export { full } from "./map.ts";
 export * from "./matmul.ts";
 export * from "./nearest.ts";

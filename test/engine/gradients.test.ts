@@ -78,6 +78,8 @@ const TRUE_GRADIENT = {
     eitherSide(ops[name]),
   ),
   ...named("concatenate stack", (name) => eitherSide((a, b) => ops[name]([a, b], 1))),
+  interpolate: (x) => ops.interpolate(x, tensor([0.5, 1, 1, 0], [2, 2]), ops.indices([0, 2, 4])),
+  blend: eitherSide((a, b) => ops.blend(a, b, 0.3)),
   ...named("besideShuffled gather scatter", (name) => (x) => ops[name](x, shuffle())),
   divide: eitherSide((a, b) => ops.divide(a, ops.exp(b))),
   addLeaky: eitherSide((a, b) => ops.addLeaky(a, b, 0.5)),

@@ -14,11 +14,43 @@ function sumCase([outer, length, inner]) {
   };
 }
 
+/** Columns of 3, 1 and 4 table rows. Some cells lie outside their column, and read nothing. */
+function interpolateCase(width) {
+  const starts = [0, 3, 4, 8];
+  const cells = [0, 0, 2.5, 1.25, 0, 3, 2, 1, 0.75, -1, Number.NaN, 3.5, 1.25, 0, 2.5];
+  const shareOf = (row, column, cell) =>
+    cell >= 0 && cell <= starts[column + 1] - starts[column] - 1
+      ? Math.max(0, 1 - Math.abs(starts[column] + cell - row))
+      : 0;
+  return {
+    name: "interpolate",
+    inputs: [[8, width]],
+    run: (table) => ops.interpolate(table, ops.tensor(cells, [5, 3]), ops.indices(starts)),
+    reference: (table) =>
+      toRows(cells, 3).flatMap((own) =>
+        range(width).map((k) =>
+          total(
+            range(8).flatMap((row) =>
+              own.map((cell, column) => shareOf(row, column, cell) * table[row * width + k]),
+            ),
+          ),
+        ),
+      ),
+  };
+}
+
 function casesAt(width) {
   const targets = range(19).map((row) => (row * 7) % width);
   const picked = [4, 0, 6, 2];
   const shuffle = [3, 0, 2, 4, 1];
   return [
+    interpolateCase(width),
+    {
+      name: "blend",
+      inputs: [[3, width], [width]],
+      run: (a, b) => ops.blend(a, b, 0.3),
+      reference: (a, b) => a.map((value, i) => 0.7 * value + 0.3 * b[i % width]),
+    },
     sumCase([1, 70, width]),
     sumCase([5, width, 1]),
     sumCase([3, 2, width]),
