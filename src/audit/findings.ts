@@ -32,7 +32,7 @@ function sameForAll({ groups }: Audit): string | undefined {
 }
 
 /** The groups with the highest and the lowest value of a rate. */
-function extremes({ groups }: Audit, rate: "favourableRate" | "truePositiveRate"): string {
+function extremes({ groups }: Audit, rate: "favourableRate" | "opportunityRate"): string {
   const rated = groups.flatMap((group) =>
     group[rate] ? [{ name: group.name, value: group[rate].value }] : [],
   );
@@ -73,7 +73,7 @@ function leftOut({ groups, rowsWithoutGroup }: Audit): (string | false)[] {
 export function findingsOf(audit: Audit): string[] {
   const parity = () => `The favourable decision goes to ${extremes(audit, "favourableRate")}.`;
   const opportunity = () =>
-    `Of those with the favourable outcome, ${extremes(audit, "truePositiveRate")} get that decision.`;
+    `Of those with the favourable outcome, ${extremes(audit, "opportunityRate")} get that decision.`;
   return [
     scope(audit),
     utility(audit),

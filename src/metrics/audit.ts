@@ -1,33 +1,19 @@
 // The full account of a set of decisions: every metric with its interval, and every group's rates.
 
 import type { Draws } from "../draws.ts";
-import { type Calibration, calibrationByGroup } from "./calibration.ts";
-import { type Evaluation, evaluate } from "./evaluate.ts";
-import { comparedRates, MIN_GROUP_SIZE } from "./gaps.ts";
-import { gapInterval, type Interval, type Rate, rateWithInterval, ratioInterval } from "./intervals.ts";
-import { GAP_NAMES, type MetricName, type Metrics, undefinedBecause } from "./names.ts";
-import { rateOf, type Share, type Tallies, type Tally, tallyDecisions } from "./tally.ts";
+import { calibrationByGroup } from "./calibration.ts";
+import { checkLengths, type Evaluation, metricsOf } from "./evaluate.ts";
+import { comparedRates } from "./gaps.ts";
+import { auditGroups, type GroupAudit } from "./group-audits.ts";
+import { gapInterval, type Interval, lowestRatio, rateWithInterval } from "./intervals.ts";
+import { GAP_NAMES, type Measure, type MetricName, type Metrics, undefinedBecause } from "./names.ts";
+import { populationOf } from "./population.ts";
+import { type RateKind, type Tallies, tallyDecisions } from "./tally.ts";
 import { acrossThresholds, type ThresholdPoint } from "./thresholds.ts";
 import { balancedAccuracy, f1, positiveClass } from "./utility.ts";
 import { aucInterval, percentileInterval, resampleTallies } from "./utility-intervals.ts";
 
 export type AuditedName = MetricName | "fourFifthsRatio";
-
-/** Rates are of the favourable class. One is null where the group is too few to tell, or no row bears on it. */
-export interface GroupAudit {
-  readonly name: string;
-  readonly rows: number;
-  readonly labelledRows: number;
-  readonly tooFew: boolean;
-  /** Given the favourable decision. */
-  readonly favourableRate: Rate | null;
-  /** Had the favourable outcome. */
-  readonly outcomeRate: Rate | null;
-  readonly truePositiveRate: Rate | null;
-  readonly falsePositiveRate: Rate | null;
-  readonly accuracy: Rate | null;
-  readonly calibration: Calibration | null;
-}
 
 export interface Audit extends Metrics {
   /** The lowest of the groups' favourable rates over the highest. */
@@ -43,6 +29,13 @@ export interface Audit extends Metrics {
   readonly favourable: string;
   /** Null when the decisions were not made here from scores. */
   readonly threshold: number | null;
+  /** The column that holds the groups, where it has a name. */
+  readonly attribute?: string;
+  /** The group whose rate the impact ratios are divided by; null where they are undefined. */
+  readonly reference: string | null;
+  readonly weighted: boolean;
+  /** Whether groups were given as probabilities. */
+  readonly groupsEstimated: boolean;
   readonly groups: readonly GroupAudit[];
   readonly acrossThresholds: readonly ThresholdPoint[];
 }
@@ -50,87 +43,68 @@ export interface Audit extends Metrics {
 export interface AuditInput extends Evaluation {
   readonly classNames: readonly string[];
   readonly groupNames: readonly string[];
+  /** The column that holds the groups, such as "sex"; of several, "sex × race". */
+  readonly attribute?: string;
+  /** The group to measure impact ratios against; by default the one with the highest rate. */
+  readonly reference?: number;
   /** The one that made `predictions`. */
   readonly threshold?: number;
 }
 
-function groupRates(tally: Tally, favourable: number) {
-  const rate = (share: Share, groupSize = tally.labelled) =>
-    groupSize >= MIN_GROUP_SIZE && share.of > 0 ? rateWithInterval(share) : null;
-  return {
-    rows: tally.rows,
-    labelledRows: tally.labelled,
-    tooFew: tally.rows < MIN_GROUP_SIZE,
-    favourableRate: rate(tally.selected(favourable), tally.rows),
-    outcomeRate: rate({ count: tally.actual[favourable], of: tally.labelled }),
-    truePositiveRate: rate(tally.truePositives(favourable)),
-    falsePositiveRate: rate(tally.falsePositives(favourable)),
-    accuracy: rate(tally.correct),
-  };
-}
-
-function fourFifths(tallies: Tallies, input: AuditInput, draws: Draws) {
+function fourFifths(tallies: Tallies, input: AuditInput): Measure & { interval?: Interval } {
   const { families, reason } = comparedRates("statisticalParity", tallies, input);
-  const shares = families[input.classCount === 2 ? 0 : input.favourable];
-  if (!shares) return { value: null, reason };
-  const sorted = shares.toSorted((a, b) => rateOf(a) - rateOf(b));
-  const [lowest, highest] = [sorted[0], sorted[sorted.length - 1]];
-  if (highest.count === 0) return undefinedBecause("No group gets the favourable decision.");
-  // From whole numbers, since 0.6 / 0.75 rounds to just under four fifths.
-  const value = (lowest.count * highest.of) / (highest.count * lowest.of);
-  return { value, reason, interval: ratioInterval(shares, draws) };
+  const family = families[input.classCount === 2 ? 0 : input.favourable];
+  if (!family) return { value: null, reason };
+  if (family.groups.every((group) => family.kind(tallies.byGroup[group]).count <= 0))
+    return undefinedBecause("No group gets the favourable decision.");
+  const { value, ...interval } = lowestRatio(tallies, family);
+  return { value, reason, interval };
 }
 
-function intervalsOf(
-  metrics: Metrics,
-  tallies: Tallies,
-  input: AuditInput,
-  draws: Draws,
-): Audit["intervals"] {
-  const { overall } = tallies;
-  const resamples = resampleTallies(input, draws);
+function intervalsOf(metrics: Metrics, tallies: Tallies, input: AuditInput, draws: Draws) {
+  const resamples = metrics.accuracy === null ? [] : resampleTallies(tallies, draws);
+  const overallRate = (kind: RateKind) =>
+    rateWithInterval(kind(tallies.overall), kind(tallies.squares.overall).of);
   const intervals: Audit["intervals"] = {};
   const add = (name: MetricName, intervalAround: (value: number) => Interval) => {
     if (metrics[name] === null) return;
     const { low, high } = intervalAround(metrics[name]);
     intervals[name] = { low, high };
   };
-  add("accuracy", () => rateWithInterval(overall.correct));
+  const positive = positiveClass(input.classCount, input.favourable);
+  add("accuracy", () => overallRate((tally) => tally.correct));
   add("balancedAccuracy", (value) => percentileInterval(value, resamples.map(balancedAccuracy)));
-  add("auc", (value) => aucInterval(value, overall));
+  add("auc", (value) => aucInterval(value, tallies));
   add("f1", (value) => percentileInterval(value, resamples.map(f1)));
-  add("positiveRate", () =>
-    rateWithInterval(overall.selected(positiveClass(input.classCount, input.favourable))),
-  );
+  add("positiveRate", () => overallRate((tally) => tally.selected(positive)));
   for (const name of GAP_NAMES)
-    add(name, () => gapInterval(comparedRates(name, tallies, input).families, draws));
+    add(name, () => gapInterval(tallies, comparedRates(name, tallies, input).families));
   return intervals;
 }
 
 export function auditDecisions(input: AuditInput, draws: Draws): Audit {
-  const { classNames, groupNames, favourable } = input;
-  const { reasons, rowsWithoutGroup, ...values } = evaluate(input);
-  const tallies = tallyDecisions(input);
-  const intervals = intervalsOf({ ...values, reasons, rowsWithoutGroup }, tallies, input, draws);
-  const ratio = fourFifths(tallies, input, draws);
-  const calibrations = calibrationByGroup(input);
+  checkLengths(input);
+  const { classNames, favourable } = input;
+  const population = populationOf(input, input.predictions.length);
+  const tallies = tallyDecisions(input, population);
+  const metrics = metricsOf(input, population, tallies);
+  const intervals = intervalsOf(metrics, tallies, input, draws);
+  const ratio = fourFifths(tallies, input);
   return {
-    ...values,
+    ...metrics,
     fourFifthsRatio: ratio.value,
-    reasons: ratio.reason ? { ...reasons, fourFifthsRatio: ratio.reason } : reasons,
-    intervals: "interval" in ratio ? { ...intervals, fourFifthsRatio: ratio.interval } : intervals,
-    rows: tallies.overall.rows,
-    labelledRows: tallies.overall.labelled,
-    rowsWithoutGroup,
+    reasons: ratio.reason ? { ...metrics.reasons, fourFifthsRatio: ratio.reason } : metrics.reasons,
+    intervals: ratio.interval ? { ...intervals, fourFifthsRatio: ratio.interval } : intervals,
+    rows: tallies.heads.overall.rows,
+    labelledRows: tallies.heads.overall.labelled,
     classes: classNames,
     positive: classNames[positiveClass(input.classCount, favourable)],
     favourable: classNames[favourable],
     threshold: input.classCount === 2 ? (input.threshold ?? null) : null,
-    groups: tallies.byGroup.map((tally, group) => ({
-      name: groupNames[group],
-      ...groupRates(tally, favourable),
-      calibration: calibrations[group],
-    })),
-    acrossThresholds: acrossThresholds(input, input.threshold),
+    ...(input.attribute === undefined ? {} : { attribute: input.attribute }),
+    weighted: input.weights !== undefined,
+    groupsEstimated: input.memberships !== undefined,
+    ...auditGroups(input, tallies, calibrationByGroup(input, population)),
+    acrossThresholds: acrossThresholds(input, population, tallies),
   };
 }

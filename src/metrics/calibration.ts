@@ -1,7 +1,9 @@
 // Whether a score means the same in every group: predicted chances against what happened.
+import { sum } from "../arrays.ts";
 import type { Evaluation } from "./evaluate.ts";
-import { MIN_GROUP_SIZE } from "./gaps.ts";
 import { type Rate, rateWithInterval } from "./intervals.ts";
+import type { Population } from "./population.ts";
+import { rateOf } from "./tally.ts";
 
 const BIN_COUNT = 10;
 
@@ -19,39 +21,55 @@ export interface Calibration extends CalibrationBin {
 }
 
 interface Sums {
-  chance: number;
-  count: number;
-  of: number;
+  readonly chance: number;
+  readonly count: number;
+  readonly of: number;
+  readonly squares: number;
 }
 
-const binOf = (sums: Sums) => ({ predicted: sums.chance / sums.of, observed: rateWithInterval(sums) });
+const binOf = (sums: Sums): CalibrationBin => ({
+  predicted: rateOf({ count: sums.chance, of: sums.of }),
+  observed: rateWithInterval(sums, sums.squares),
+});
 
 function calibrationOf(bins: readonly Sums[]): Calibration | null {
-  const total = (part: (bin: Sums) => number) => bins.reduce((sum, bin) => sum + part(bin), 0);
+  const total = (part: keyof Sums) => sum(bins.map((bin) => bin[part]));
   const whole = {
-    chance: total((bin) => bin.chance),
-    count: total((bin) => bin.count),
-    of: total((bin) => bin.of),
+    chance: total("chance"),
+    count: total("count"),
+    of: total("of"),
+    squares: total("squares"),
   };
-  if (whole.of < MIN_GROUP_SIZE) return null;
-  const error = total((bin) => Math.abs(bin.chance - bin.count)) / whole.of;
+  if (whole.of <= 0) return null;
+  const error = sum(bins.map((bin) => Math.abs(bin.chance - bin.count))) / whole.of;
   return { ...binOf(whole), error, bins: bins.filter((bin) => bin.of > 0).map(binOf) };
 }
 
-/** An entry per group: null where it has too few outcomes, or where the scores are no probabilities. */
-export function calibrationByGroup(evaluation: Evaluation): (Calibration | null)[] {
-  const { probabilities, labels, groups, classCount, groupCount, favourable } = evaluation;
-  if (!groups || !probabilities?.every((chance) => chance >= 0 && chance <= 1))
-    return Array(groupCount).fill(null);
-  const emptyBins = () => Array.from({ length: BIN_COUNT }, () => ({ chance: 0, count: 0, of: 0 }));
-  const sums = Array.from({ length: groupCount }, emptyBins);
+/** An entry per group, or none where the scores are no probabilities. */
+export function calibrationByGroup(evaluation: Evaluation, population: Population): (Calibration | null)[] {
+  const { probabilities, labels, classCount, favourable } = evaluation;
+  if (!probabilities) return [];
+  // Two cells for each bin, the second for the favourable outcome, and a last one for the unknown outcome.
+  const cells = { ofRow: new Int32Array(labels.length), count: 2 * BIN_COUNT + 1 };
+  const chances = new Float64Array(labels.length);
   for (let row = 0; row < labels.length; row++) {
-    if (labels[row] < 0 || groups[row] < 0) continue;
     const chance = probabilities[row * classCount + favourable];
-    const bin = sums[groups[row]][Math.min(BIN_COUNT - 1, Math.floor(chance * BIN_COUNT))];
-    bin.chance += chance;
-    bin.of++;
-    if (labels[row] === favourable) bin.count++;
+    if (!(chance >= 0 && chance <= 1)) return [];
+    const bin = Math.min(BIN_COUNT - 1, Math.floor(chance * BIN_COUNT));
+    cells.ofRow[row] = labels[row] < 0 ? 2 * BIN_COUNT : 2 * bin + Number(labels[row] === favourable);
+    chances[row] = chance;
   }
-  return sums.map(calibrationOf);
+  const totals = population.totals(cells).byGroup;
+  const squares = population.isPlain ? totals : population.squares(cells).byGroup;
+  const inBin = (sums: Float64Array, bin: number) => sums[2 * bin] + sums[2 * bin + 1];
+  return population.totals(cells, chances).byGroup.map((predicted, group) =>
+    calibrationOf(
+      Array.from({ length: BIN_COUNT }, (_, bin) => ({
+        chance: inBin(predicted, bin),
+        count: totals[group][2 * bin + 1],
+        of: inBin(totals[group], bin),
+        squares: inBin(squares[group], bin),
+      })),
+    ),
+  );
 }

@@ -1,8 +1,16 @@
 // From scores to decisions, and from decisions to metrics.
 import { auc, type Probabilities } from "./auc.ts";
 import { comparedRates, largestGap } from "./gaps.ts";
-import { METRIC_NAMES, type Measure, type MetricName, type Metrics, undefinedBecause } from "./names.ts";
-import { type Decisions, rateOf, type Tally, tallyDecisions } from "./tally.ts";
+import {
+  type GapName,
+  METRIC_NAMES,
+  type Measure,
+  type MetricName,
+  type Metrics,
+  undefinedBecause,
+} from "./names.ts";
+import { type Population, populationOf } from "./population.ts";
+import { type Decisions, rateOf, type Tallies, type Tally, tallyDecisions } from "./tally.ts";
 import { balancedAccuracy, f1, positiveClass, presentClasses } from "./utility.ts";
 
 export interface Evaluation extends Decisions {
@@ -27,8 +35,15 @@ export function decide(probabilities: Probabilities, classCount: number, thresho
   return predictions;
 }
 
-function checkLengths({ probabilities, predictions, labels, groups, classCount }: Evaluation): void {
-  const lengths = [labels.length, groups?.length, probabilities && probabilities.length / classCount];
+export function checkLengths(evaluation: Evaluation): void {
+  const { probabilities, predictions, labels, groups, memberships, weights } = evaluation;
+  const lengths = [
+    labels.length,
+    groups?.length,
+    weights?.length,
+    probabilities && probabilities.length / evaluation.classCount,
+    memberships && memberships.length / evaluation.groupCount,
+  ];
   const odd = lengths.find((length) => length !== undefined && length !== predictions.length);
   if (odd !== undefined) {
     throw new RangeError(
@@ -37,7 +52,8 @@ function checkLengths({ probabilities, predictions, labels, groups, classCount }
   }
 }
 
-function outcomeMeasures(overall: Tally, { probabilities, labels, classCount }: Evaluation) {
+function outcomeMeasures(overall: Tally, evaluation: Evaluation) {
+  const { probabilities } = evaluation;
   const present = presentClasses(overall);
   if (present.length === 0) {
     const none = undefinedBecause("No row has a known outcome.");
@@ -49,23 +65,21 @@ function outcomeMeasures(overall: Tally, { probabilities, labels, classCount }: 
   return {
     accuracy: { value: rateOf(overall.correct) },
     balancedAccuracy: oneClass ?? { value: balancedAccuracy(overall) },
-    auc: oneClass ?? (probabilities ? auc(probabilities, labels, classCount, present) : noScores),
+    auc: oneClass ?? (probabilities ? auc(probabilities, evaluation, present) : noScores),
     f1: Number.isNaN(f1Score) ? undefinedBecause("No outcome or decision is positive.") : { value: f1Score },
   };
 }
 
-/** A row with no label counts towards the positive rate and parity alone; one with no group, towards no gap. */
-export function evaluate(evaluation: Evaluation): Metrics {
-  checkLengths(evaluation);
-  const tallies = tallyDecisions(evaluation);
-  const { overall, byGroup } = tallies;
+export function metricsOf(evaluation: Evaluation, population: Population, tallies: Tallies): Metrics {
+  const gap = (name: GapName) => largestGap(comparedRates(name, tallies, evaluation), tallies.byGroup);
+  const { overall } = tallies;
   const positives = overall.selected(positiveClass(evaluation.classCount, evaluation.favourable));
   const measures: Record<MetricName, Measure> = {
     ...outcomeMeasures(overall, evaluation),
     positiveRate: overall.rows > 0 ? { value: rateOf(positives) } : undefinedBecause("There are no rows."),
-    statisticalParity: largestGap(comparedRates("statisticalParity", tallies, evaluation)),
-    equalOpportunity: largestGap(comparedRates("equalOpportunity", tallies, evaluation)),
-    equalizedOdds: largestGap(comparedRates("equalizedOdds", tallies, evaluation)),
+    statisticalParity: gap("statisticalParity"),
+    equalOpportunity: gap("equalOpportunity"),
+    equalizedOdds: gap("equalizedOdds"),
   };
 
   const values = {} as Record<MetricName, number | null>;
@@ -74,6 +88,12 @@ export function evaluate(evaluation: Evaluation): Metrics {
     values[name] = measures[name].value;
     if (measures[name].reason) reasons[name] = measures[name].reason;
   }
-  const rowsWithoutGroup = byGroup.reduce((rest, group) => rest - group.rows, overall.rows);
-  return { ...values, reasons, rowsWithoutGroup };
+  return { ...values, reasons, rowsWithoutGroup: population.rowsWithoutGroup };
+}
+
+/** A row with no label counts towards the positive rate and parity alone; one with no group, towards no gap. */
+export function evaluate(evaluation: Evaluation): Metrics {
+  checkLengths(evaluation);
+  const population = populationOf(evaluation, evaluation.predictions.length);
+  return metricsOf(evaluation, population, tallyDecisions(evaluation, population));
 }

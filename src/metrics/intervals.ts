@@ -1,78 +1,116 @@
 // 95% intervals for a rate, and for the gap and the ratio between groups' rates.
-
-import type { Draws } from "../draws.ts";
-import { rateOf, type Share } from "./tally.ts";
-
-export const CONFIDENCE = 0.95;
-export const NORMAL_QUANTILE = 1.959964;
-const RANGE_DRAWS = 20_000;
+import type { Family } from "./gaps.ts";
+import { CONFIDENCE, NORMAL_QUANTILE, simultaneousQuantile } from "./quantiles.ts";
+import { effectiveSize, type RateKind, rateOf, type Share, type Tallies } from "./tally.ts";
 
 export interface Interval {
   readonly low: number;
   readonly high: number;
 }
 
-export interface Rate extends Share, Interval {
+export interface Estimate extends Interval {
   readonly value: number;
 }
 
-export const quantileOf = (sorted: Float64Array, share: number) =>
-  sorted[Math.round(share * (sorted.length - 1))];
+export interface Rate extends Share, Estimate {}
 
-/** Wilson's interval, `z` deviations wide, which stays honest at rates of 0 and 1. */
-export function rateWithInterval(share: Share, z = NORMAL_QUANTILE): Rate {
-  const { count, of } = share;
-  const centre = (count + z ** 2 / 2) / (of + z ** 2);
-  const margin = (z * Math.sqrt((count * (of - count)) / of + z ** 2 / 4)) / (of + z ** 2);
-  const [low, high] = [count === 0 ? 0 : centre - margin, count === of ? 1 : centre + margin];
-  return { value: rateOf(share), low, high, count, of };
+/** Wilson's interval, `z` deviations wide, which stays honest at rates of 0 and 1. `squares` is Σ weight². */
+export function rateWithInterval({ count, of }: Share, squares = of, z = NORMAL_QUANTILE): Rate {
+  const [value, size] = [rateOf({ count, of }), effectiveSize(of, squares)];
+  const centre = (value * size + z ** 2 / 2) / (size + z ** 2);
+  const margin = (z * Math.sqrt(size * value * (1 - value) + z ** 2 / 4)) / (size + z ** 2);
+  return {
+    value,
+    low: value === 0 ? 0 : centre - margin,
+    high: value === 1 ? 1 : centre + margin,
+    count,
+    of,
+  };
 }
 
-/**
- * How many deviations cover every pair of groups in every family at once (Tukey's range, by simulation).
- * The largest of many differences is large by chance, and would otherwise pass for a real gap.
- */
-function simultaneousQuantile(groupCount: number, familyCount: number, draws: Draws): number {
-  if (groupCount === 2 && familyCount === 1) return NORMAL_QUANTILE;
-  const ranges = new Float64Array(RANGE_DRAWS).map(() => {
-    let [lowest, highest] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
-    for (let group = 0; group < groupCount; group++) {
-      const draw = draws.normal();
-      lowest = Math.min(lowest, draw);
-      highest = Math.max(highest, draw);
-    }
-    return (highest - lowest) / Math.SQRT2;
-  });
-  return quantileOf(ranges.sort(), CONFIDENCE ** (1 / familyCount));
+/** Of two estimated groups' rates, by the delta method: Σ a b (hit − rate₁)(hit − rate₂) / (Σ a Σ b). */
+function covariance({ byGroup, products }: Tallies, kind: RateKind, one: number, other: number): number {
+  if (!products) return 0;
+  const [first, second, both] = [kind(byGroup[one]), kind(byGroup[other]), kind(products(one, other))];
+  const [a, b] = [rateOf(first), rateOf(second)];
+  return (both.count * (1 - a) * (1 - b) + (both.of - both.count) * a * b) / (first.of * second.of);
 }
 
-function* orderedPairs(families: readonly (readonly Share[])[], draws: Draws): Generator<[Rate, Rate]> {
-  const z = simultaneousQuantile(families[0].length, families.length, draws);
-  for (const shares of families) {
-    const rates = shares.map((share) => rateWithInterval(share, z));
-    for (const first of rates) for (const second of rates) if (first !== second) yield [first, second];
+/** An estimated group's rate also carries the noise of other groups' rows, which Wilson's interval knows nothing of. */
+export function groupRate(tallies: Tallies, kind: RateKind, group: number, z = NORMAL_QUANTILE): Rate {
+  const rate = rateWithInterval(kind(tallies.byGroup[group]), kind(tallies.squares.byGroup[group]).of, z);
+  const margin = z * Math.sqrt(Math.max(0, covariance(tallies, kind, group, group)));
+  return {
+    ...rate,
+    low: Math.max(0, Math.min(rate.low, rate.value - margin)),
+    high: Math.min(1, Math.max(rate.high, rate.value + margin)),
+  };
+}
+
+/** Two groups' rates, with how the errors of the two add up in their difference. */
+interface Pair {
+  readonly a: Rate;
+  readonly b: Rate;
+  combine(first: number, second: number): number;
+}
+
+function pairOf(tallies: Tallies, kind: RateKind, one: number, other: number, z?: number): Pair {
+  const spread = Math.sqrt(covariance(tallies, kind, one, one) * covariance(tallies, kind, other, other));
+  const correlation = spread > 0 ? covariance(tallies, kind, one, other) / spread : 0;
+  return {
+    a: groupRate(tallies, kind, one, z),
+    b: groupRate(tallies, kind, other, z),
+    combine(first, second) {
+      const independent = first ** 2 + second ** 2;
+      if (!Number.isFinite(independent)) return independent;
+      return Math.sqrt(Math.max(0, independent - 2 * correlation * first * second));
+    },
+  };
+}
+
+/** Every two groups of each family, both ways round, with intervals so wide that all hold at once. */
+function* orderedPairs(tallies: Tallies, families: readonly Family[]): Generator<Pair> {
+  for (const { kind, groups } of families) {
+    const z = simultaneousQuantile(groups.length, CONFIDENCE ** (1 / families.length));
+    for (const one of groups)
+      for (const other of groups) if (one !== other) yield pairOf(tallies, kind, one, other, z);
   }
 }
 
 /** From Newcombe's interval for each signed difference. It starts at 0 when the gap cannot be told from zero. */
-export function gapInterval(families: readonly (readonly Share[])[], draws: Draws): Interval {
+export function gapInterval(tallies: Tallies, families: readonly Family[]): Interval {
   let [low, high] = [0, 0];
-  for (const [a, b] of orderedPairs(families, draws)) {
-    low = Math.max(low, a.value - b.value - Math.hypot(a.value - a.low, b.high - b.value));
-    high = Math.max(high, a.value - b.value + Math.hypot(a.high - a.value, b.value - b.low));
+  for (const { a, b, combine } of orderedPairs(tallies, families)) {
+    low = Math.max(low, a.value - b.value - combine(a.value - a.low, b.high - b.value));
+    high = Math.max(high, a.value - b.value + combine(a.high - a.value, b.value - b.low));
   }
-  return { low, high };
+  return { low, high: Math.min(1, high) };
 }
 
-/** For the lowest rate over the highest: the same construction, on logarithms. */
-export function ratioInterval(shares: readonly Share[], draws: Draws): Interval {
-  const factor = (first: number, second: number) => Math.exp(Math.hypot(Math.log(first), Math.log(second)));
-  let [low, high] = [1, 1];
-  for (const [a, b] of orderedPairs([shares], draws)) {
-    if (b.count === 0) continue;
-    const ratio = a.value / b.value;
-    low = Math.min(low, a.count === 0 ? 0 : ratio / factor(a.value / a.low, b.high / b.value));
-    high = Math.min(high, a.count === 0 ? a.high / b.low : ratio * factor(a.high / a.value, b.value / b.low));
+/** The same construction, on logarithms. The second rate is not 0. */
+function ratioOf({ a, b, combine }: Pair): Estimate {
+  if (a.value === 0) return { value: 0, low: 0, high: a.high / b.low };
+  // From whole numbers, since 0.6 / 0.75 rounds to just under four fifths.
+  const value = (Math.min(a.count, a.of) * b.of) / (Math.min(b.count, b.of) * a.of);
+  const factor = (first: number, second: number) => Math.exp(combine(Math.log(first), Math.log(second)));
+  return {
+    value,
+    low: value / factor(a.value / a.low, b.high / b.value),
+    high: value * factor(a.high / a.value, b.value / b.low),
+  };
+}
+
+/** One group's rate over another's, which is not 0. */
+export const ratioBetween = (tallies: Tallies, kind: RateKind, group: number, reference: number): Estimate =>
+  group === reference ? { value: 1, low: 1, high: 1 } : ratioOf(pairOf(tallies, kind, group, reference));
+
+/** The lowest rate over the highest, which is not 0. */
+export function lowestRatio(tallies: Tallies, family: Family): Estimate {
+  let [value, low, high] = [1, 1, 1];
+  for (const pair of orderedPairs(tallies, [family])) {
+    if (pair.b.value === 0) continue;
+    const ratio = ratioOf(pair);
+    [value, low, high] = [Math.min(value, ratio.value), Math.min(low, ratio.low), Math.min(high, ratio.high)];
   }
-  return { low, high };
+  return { value, low, high };
 }

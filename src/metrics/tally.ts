@@ -1,4 +1,6 @@
-// Counts decisions against outcomes, overall and by group. Every metric but AUC is a function of these counts.
+// Counts decisions against outcomes, overall and by group.
+import { sum } from "../arrays.ts";
+import type { ByGroup, Cells, People, Population } from "./population.ts";
 
 /** `count` rows out of `of`. */
 export interface Share {
@@ -6,26 +8,30 @@ export interface Share {
   readonly of: number;
 }
 
-export const rateOf = ({ count, of }: Share) => count / of;
+/** Held between 0 and 1, which an estimate from groups' probabilities can leave. */
+export const rateOf = ({ count, of }: Share) => Math.min(1, Math.max(0, count / of));
 
 /** The counts of one set of rows. Each array has an entry per class. */
 export class Tally {
+  readonly table: ArrayLike<number>;
   rows = 0;
   labelled = 0;
   /** Rows given each class, whether or not their outcome is known. */
-  readonly given: Float64Array;
-  readonly actual: Float64Array;
-  readonly rightlyGiven: Float64Array;
-  readonly wronglyGiven: Float64Array;
+  readonly given: number[];
+  readonly actual: number[];
+  readonly rightlyGiven: number[];
+  readonly wronglyGiven: number[];
 
-  constructor(classCount: number) {
-    this.given = new Float64Array(classCount);
-    this.actual = new Float64Array(classCount);
-    this.rightlyGiven = new Float64Array(classCount);
-    this.wronglyGiven = new Float64Array(classCount);
+  /** `table` has a column per decision, and a row for the unknown outcome and then one per class. */
+  constructor(table: ArrayLike<number>, classCount: number) {
+    this.table = table;
+    const zeros = () => new Array<number>(classCount).fill(0);
+    [this.given, this.actual, this.rightlyGiven, this.wronglyGiven] = [zeros(), zeros(), zeros(), zeros()];
+    for (let cell = 0; cell < table.length; cell++)
+      this.#add(cell % classCount, Math.floor(cell / classCount) - 1, table[cell]);
   }
 
-  add(prediction: number, label: number, weight = 1): void {
+  #add(prediction: number, label: number, weight: number): void {
     this.rows += weight;
     this.given[prediction] += weight;
     if (label < 0) return;
@@ -35,11 +41,15 @@ export class Tally {
   }
 
   get correct(): Share {
-    return { count: this.rightlyGiven.reduce((sum, count) => sum + count, 0), of: this.labelled };
+    return { count: sum(this.rightlyGiven), of: this.labelled };
   }
 
   selected(target: number): Share {
     return { count: this.given[target], of: this.rows };
+  }
+
+  occurred(target: number): Share {
+    return { count: this.actual[target], of: this.labelled };
   }
 
   truePositives(target: number): Share {
@@ -51,30 +61,65 @@ export class Tally {
   }
 }
 
+/** One kind of rate, such as the true positive rate. */
+export type RateKind = (tally: Tally) => Share;
+
 /** Decisions, and what is known of the rows that they were made for. A negative code means unknown. */
-export interface Decisions {
+export interface Decisions extends People {
   readonly predictions: Int32Array;
   readonly labels: Int32Array;
-  readonly groups?: Int32Array;
   readonly classCount: number;
-  readonly groupCount: number;
   /** The class that is good for the person. */
   readonly favourable: number;
   /** For the reasons that name a group. */
   readonly groupNames?: readonly string[];
+  /** Groups with a smaller share of the rows that have one are left out of every comparison. */
+  readonly minGroupShare?: number;
 }
 
-export interface Tallies {
-  readonly overall: Tally;
-  readonly byGroup: readonly Tally[];
+export interface Tallies extends ByGroup<Tally> {
+  /** Of rows, whatever they weigh. */
+  readonly heads: ByGroup<Tally>;
+  /** Of squared weights. */
+  readonly squares: ByGroup<Tally>;
+  /** Of the products of two groups' weights, where groups are estimated. */
+  readonly products?: (one: number, other: number) => Tally;
 }
 
-export function tallyDecisions({ predictions, labels, groups, classCount, groupCount }: Decisions): Tallies {
-  const overall = new Tally(classCount);
-  const byGroup = Array.from({ length: groupCount }, () => new Tally(classCount));
-  for (let row = 0; row < predictions.length; row++) {
-    overall.add(predictions[row], labels[row]);
-    if (groups && groups[row] >= 0) byGroup[groups[row]].add(predictions[row], labels[row]);
-  }
-  return { overall, byGroup };
+/** Each row's cell in the table of a `Tally`. */
+function confusionCells({ predictions, labels, classCount }: Decisions): Cells {
+  const ofRow = new Int32Array(predictions.length);
+  for (let row = 0; row < ofRow.length; row++)
+    ofRow[row] = (labels[row] < 0 ? 0 : labels[row] + 1) * classCount + predictions[row];
+  return { ofRow, count: (classCount + 1) * classCount };
 }
+
+export function tallyDecisions(decisions: Decisions, population: Population): Tallies {
+  const cells = confusionCells(decisions);
+  const tallyOf = (table: Float64Array) => new Tally(table, decisions.classCount);
+  const tallied = ({ overall, byGroup }: ByGroup<Float64Array>) => ({
+    overall: tallyOf(overall),
+    byGroup: byGroup.map(tallyOf),
+  });
+  const totals = tallied(population.totals(cells));
+  if (population.isPlain) return { ...totals, heads: totals, squares: totals };
+
+  const { products } = population;
+  const known = new Map<string, Tally>();
+  return {
+    ...totals,
+    heads: tallied(population.heads(cells)),
+    squares: tallied(population.squares(cells)),
+    products:
+      products &&
+      ((one, other) => {
+        const pair = String(one < other ? [one, other] : [other, one]);
+        const tally = known.get(pair) ?? tallyOf(products(cells, one, other));
+        known.set(pair, tally);
+        return tally;
+      }),
+  };
+}
+
+/** Kish's: how many rows of equal weight would tell as much, from Σ weight and Σ weight². */
+export const effectiveSize = (total: number, squares: number) => (total > 0 ? total * (total / squares) : 0);

@@ -1,8 +1,9 @@
 // 95% intervals for balanced accuracy, F1 and AUC.
 
 import type { Draws } from "../draws.ts";
-import { CONFIDENCE, type Interval, NORMAL_QUANTILE, quantileOf } from "./intervals.ts";
-import { type Decisions, Tally } from "./tally.ts";
+import type { Interval } from "./intervals.ts";
+import { CONFIDENCE, NORMAL_QUANTILE } from "./quantiles.ts";
+import { effectiveSize, type Tallies, Tally } from "./tally.ts";
 import { mean, presentClasses } from "./utility.ts";
 
 const RESAMPLES = 1000;
@@ -23,32 +24,30 @@ function totalWeight(count: number, draws: Draws): number {
  * A Bayesian bootstrap. It reweights the cells of the confusion table, not the rows, so its cost does not grow
  * with them. Each outcome gets half a row more, rightly and wrongly decided, so that a flawless sample leaves doubt.
  */
-export function resampleTallies({ predictions, labels, classCount }: Decisions, draws: Draws): Tally[] {
-  const counts = new Float64Array(classCount ** 2);
-  for (let row = 0; row < labels.length; row++) {
-    if (labels[row] >= 0) counts[labels[row] * classCount + predictions[row]]++;
-  }
-  for (let label = 0; label < classCount; label++) {
-    if (counts.subarray(label * classCount, (label + 1) * classCount).every((count) => count === 0)) continue;
-    for (const prediction of [label, (label + 1) % classCount])
-      counts[label * classCount + prediction] += 0.5;
-  }
-  const cells = [...counts.keys()].filter((cell) => counts[cell] > 0);
-  return Array.from({ length: RESAMPLES }, () => {
-    const tally = new Tally(classCount);
-    for (const cell of cells)
-      tally.add(cell % classCount, Math.floor(cell / classCount), totalWeight(counts[cell], draws));
-    return tally;
+export function resampleTallies({ overall, squares }: Tallies, draws: Draws): Tally[] {
+  const classCount = overall.given.length;
+  // Rows are drawn in their effective number, and then given their outcome's weight again.
+  const rowWeights = overall.actual.map((total, label) =>
+    total > 0 ? squares.overall.actual[label] / total : 0,
+  );
+  const cells = Array.from(overall.table, (total, cell) => {
+    const [label, prediction] = [Math.floor(cell / classCount) - 1, cell % classCount];
+    const weight = rowWeights[label] ?? 0;
+    const prior = prediction === label || prediction === (label + 1) % classCount ? 0.5 : 0;
+    return { weight, rows: weight > 0 ? total / weight + prior : 0 };
   });
+  const draw = () => cells.map(({ weight, rows }) => (rows > 0 ? weight * totalWeight(rows, draws) : 0));
+  return Array.from({ length: RESAMPLES }, () => new Tally(draw(), classCount));
 }
 
 /** The middle 95% of resampled values, widened if need be to hold the measured one. */
 export function percentileInterval(measured: number, resampled: readonly number[]): Interval {
   const sorted = Float64Array.from(resampled).sort();
+  const quantile = (share: number) => sorted[Math.round(share * (sorted.length - 1))];
   const tail = (1 - CONFIDENCE) / 2;
   return {
-    low: Math.min(measured, quantileOf(sorted, tail)),
-    high: Math.max(measured, quantileOf(sorted, 1 - tail)),
+    low: Math.min(measured, quantile(tail)),
+    high: Math.max(measured, quantile(1 - tail)),
   };
 }
 
@@ -59,10 +58,13 @@ function aucDeviation(area: number, positives: number, negatives: number): numbe
 }
 
 /** Every true AUC from which the measured one is within 1.96 deviations; each end is found by bisection. */
-export function aucInterval(measured: number, overall: Tally): Interval {
-  const classSizes = presentClasses(overall).map((target) => overall.actual[target]);
-  const deviation = (area: number) =>
-    mean(classSizes.map((size) => aucDeviation(area, size, overall.labelled - size)));
+export function aucInterval(measured: number, { overall, squares }: Tallies): Interval {
+  const sizes = presentClasses(overall).map((target) => {
+    const [own, ownSquares] = [overall.actual[target], squares.overall.actual[target]];
+    const rest = effectiveSize(overall.labelled - own, squares.overall.labelled - ownSquares);
+    return [effectiveSize(own, ownSquares), rest];
+  });
+  const deviation = (area: number) => mean(sizes.map(([own, rest]) => aucDeviation(area, own, rest)));
   const endTowards = (limit: number) => {
     let [inside, outside] = [measured, limit];
     for (let step = 0; step < 40; step++) {

@@ -173,7 +173,13 @@ test("three classes take a score column each, matched by name", async () => {
     p_b: +(row % 3 === 1),
     p_c: +(row % 3 === 2),
   }));
-  const result = await audit({ ...usual, data, label: "kind", favourable: "b", score: "p_c,p_a,p_b" });
+  const result = await audit({
+    ...usual,
+    data: [...data, ...data, ...data],
+    label: "kind",
+    favourable: "b",
+    score: "p_c,p_a,p_b",
+  });
   expect(result).toMatchObject({
     accuracy: 1,
     auc: 1,

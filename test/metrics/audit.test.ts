@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { auditScores } from "../../src/audit/scores.ts";
-import { Draws } from "../../src/draws.ts";
 import { evaluate, METRIC_NAMES, pairedDifference, tradeOffFront } from "../../src/metrics/index.ts";
-import { gapInterval, rateWithInterval } from "../../src/metrics/intervals.ts";
+import { rateWithInterval } from "../../src/metrics/intervals.ts";
+import { simultaneousQuantile } from "../../src/metrics/quantiles.ts";
 import { syntheticScores } from "../report/samples.ts";
 import { decisionsOf, UNEQUAL } from "./cases.ts";
 
@@ -14,11 +14,21 @@ const near = (value) => expect.closeTo(value, 4);
 describe("intervals", () => {
   test("agree with Newcombe's worked examples (Statistics in Medicine 17, 1998)", () => {
     expect(rateWithInterval({ count: 81, of: 263 })).toMatchObject({ low: near(0.2553), high: near(0.3662) });
-    const shares = [
-      { count: 56, of: 70 },
-      { count: 48, of: 80 },
-    ];
-    expect(gapInterval([shares], new Draws(0))).toEqual({ low: near(0.0524), high: near(0.3339) });
+    const { intervals } = auditOf([
+      [56, 0, 1, 1],
+      [14, 0, 1, 0],
+      [48, 1, 1, 1],
+      [32, 1, 1, 0],
+    ]);
+    expect(intervals.statisticalParity).toEqual({ low: near(0.0524), high: near(0.3339) });
+  });
+
+  test.each([
+    [3, 3.314],
+    [5, 3.858],
+    [20, 5.012],
+  ])("widen for %i groups by Tukey's tabled range", (groups, range) => {
+    expect(simultaneousQuantile(groups, 0.95) * Math.SQRT2).toBeCloseTo(range, 2);
   });
 
   test("widen as a group shrinks", () => {
@@ -91,8 +101,13 @@ test("repayment coded as 1 and default coded as 1 give the same audit", () => {
     { favourable: 0 },
   );
   expect(repaid.fourFifthsRatio).toBe(0.8);
-  for (const name of ["equalOpportunity", "fourFifthsRatio", "groups"])
+  for (const name of ["equalOpportunity", "fourFifthsRatio"])
     expect(defaulted[name], name).toEqual(repaid[name]);
+  // True and false positive rates alone follow the coding.
+  const { truePositiveRate, falsePositiveRate, ...rest } = repaid.groups[1];
+  expect(defaulted.groups[1]).toMatchObject(rest);
+  expect(defaulted.groups[1].truePositiveRate.value).toBeCloseTo(1 - falsePositiveRate.value);
+  expect(defaulted.groups[1].falsePositiveRate.value).toBeCloseTo(1 - truePositiveRate.value);
 });
 
 test("a ratio of exactly four fifths is not rounded below it", () => {

@@ -12,13 +12,15 @@ import { decisionsOf, UNEQUAL } from "./cases.ts";
 
 describe("evaluate", () => {
   test.each(fixtures)("agrees with scikit-learn: $classCount classes, $groupCount groups", (fixture) => {
-    const probabilities = Float32Array.from(fixture.probabilities);
+    // Repeating the rows changes no metric, and gives every rate enough of them.
+    const repeated = (values) => Array(10).fill(values).flat();
+    const probabilities = Float32Array.from(repeated(fixture.probabilities));
     const metrics = evaluate({
       ...fixture,
       probabilities,
       predictions: decide(probabilities, fixture.classCount, 0.5),
-      labels: Int32Array.from(fixture.labels),
-      groups: Int32Array.from(fixture.groups),
+      labels: Int32Array.from(repeated(fixture.labels)),
+      groups: Int32Array.from(repeated(fixture.groups)),
     });
     for (const name of METRIC_NAMES) expect(metrics[name], name).toBeCloseTo(fixture.expected[name], 12);
     expect(metrics.reasons).toEqual({});
@@ -76,10 +78,12 @@ describe("evaluate", () => {
     }
   });
 
-  test("a group with no positives makes equal opportunity undefined, not 0", () => {
-    const metrics = evaluate(decisionsOf([...UNEQUAL, [12, 2, 0, 0]]));
-    expect(metrics).toMatchObject({ statisticalParity: 0.5, equalOpportunity: null, equalizedOdds: null });
-    expect(metrics.reasons.equalOpportunity).toBe("No row has the favourable outcome in group 2.");
+  test.each([0, 1, 9])("a group with %i favourable outcomes is left out of those gaps alone", (count) => {
+    const metrics = evaluate(decisionsOf([...UNEQUAL, [12, 2, 0, 0], [count, 2, 1, 0]]));
+    expect(metrics).toMatchObject({ statisticalParity: 0.5, equalOpportunity: 0.4, equalizedOdds: 0.4 });
+    expect(metrics.reasons.equalOpportunity).toBe(
+      'Leaves out group "2": too few to tell (under 10 rows with the favourable outcome).',
+    );
   });
 
   test.each([
