@@ -1,162 +1,170 @@
-// The kinds of chart in a report, drawn to SVG by Vega-Lite.
-import { logger, parse, View, Warn } from "vega";
-import { compile, type TopLevelSpec } from "vega-lite";
+// The kinds of chart in a report. Each is a standalone SVG image.
+import type { Interval } from "../metrics/index.ts";
 import { printableLine } from "../printable.ts";
 import { percent } from "../wording.ts";
-import { Markup } from "./html.ts";
-import { ACCENT, CHART_THEME, FAINT, INK, MUTED, WARM } from "./style.ts";
+import { html, type Markup, type Part } from "./html.ts";
+import {
+  asNumber,
+  asPercent,
+  bottomAxis,
+  dot,
+  frame,
+  LINE_HEIGHT,
+  legend,
+  level,
+  line,
+  linearAxis,
+  logAxis,
+  shortened,
+  svg,
+  text,
+  textWidth,
+  upright,
+  uprightGrid,
+  WIDTH,
+  xIn,
+} from "./plot.ts";
+import { ACCENT, FAINT, INK, MUTED, PALETTE, WARM } from "./style.ts";
 import { wrap } from "./table.ts";
 
-type Layers = Extract<TopLevelSpec, { layer: unknown }>["layer"];
-
-/** Half the page, axes included. */
-const WIDTH = 446;
-const LINE_HEIGHT = 13;
-const LABEL_CHARACTERS = 18;
+const LABEL_CHARACTERS = 22;
 const MAX_LABEL_LINES = 4;
-const LEGEND_CHARACTERS = 21;
-const NAME_HEIGHT = 16;
-const RIGHT_EDGE = { value: "width" } as const;
-const PERCENT = ".1~%";
+const LABEL_WIDTH = 160;
+const DASHED = { dashed: true };
+const ERROR_BAR = { width: 2, opacity: 0.4 };
 
-/** Vega keys plain objects by value, where a name such as "constructor" is taken; an invisible mark frees it. */
-const labelOf = (name: string) => `${printableLine(name)}\u200b`;
+const given = (...values: (number | undefined)[]) => values.filter((value) => value !== undefined);
 
-const quantity = (field: string) => ({ field, type: "quantitative" as const });
-
-async function draw(values: readonly object[], layer: Layers, height: number) {
-  const autosize = { type: "fit-x", contains: "padding" } as const;
-  const { spec } = compile(
-    { data: { values }, layer, width: WIDTH, height, autosize },
-    { config: CHART_THEME },
-  );
-  // Vega only logs what goes wrong, and would hand over a broken chart.
-  const problems: unknown[] = [];
-  const log = logger(Warn, undefined, (method, _, [problem]) =>
-    method === "error" ? problems.push(problem) : console.warn(problem),
-  );
-  const view = new View(parse(spec), { renderer: "none", logger: log, logLevel: Warn });
-  try {
-    const svg = await view.toSVG();
-    if (problems.length > 0) throw new AggregateError(problems, "A chart could not be drawn.");
-    return new Markup(svg);
-  } finally {
-    view.finalize();
-  }
-}
-
-function markerAt(x: number | undefined): Layers {
-  if (x === undefined) return [];
-  const mark = { type: "rule" as const, color: MUTED, strokeDash: [4, 3] };
-  return [{ data: { values: [{ x }] }, mark, encoding: { x: quantity("x") } }];
-}
-
-export interface Estimate {
+export interface Estimate extends Interval {
   readonly name: string;
   readonly value: number;
-  readonly low: number;
-  readonly high: number;
+  readonly highlighted?: boolean;
 }
-
-const LABEL_LINES = `slice(split(datum.value, '\\n'), 0, ${MAX_LABEL_LINES})`;
-
-/** Names such as those of intersectional groups take several lines, centred on their row. */
-const WRAPPED_LABELS = {
-  labelColor: INK,
-  labelPadding: 12,
-  labelExpr: LABEL_LINES,
-  labelLineHeight: LINE_HEIGHT,
-  labelOffset: { expr: `(1 - length(${LABEL_LINES})) * ${LINE_HEIGHT / 2}` },
-};
 
 /** A row per name, with a dot on a bar for its interval. The axis spans at least `domain`. */
-export function intervalChart(estimates: readonly Estimate[], domain: readonly number[], marker?: number) {
-  const values = estimates.map((estimate) => ({
-    ...estimate,
-    name: wrap(labelOf(estimate.name), LABEL_CHARACTERS).join("\n"),
-    text: percent(estimate.value),
-  }));
-  const lineCount = Math.min(MAX_LABEL_LINES, Math.max(...values.map(({ name }) => name.split("\n").length)));
-  const y = { field: "name", type: "nominal", sort: null, title: null, axis: WRAPPED_LABELS } as const;
-  const ends = [...domain, ...estimates.flatMap(({ low, high }) => [low, high])];
-  const x = {
-    ...quantity("low"),
-    title: null,
-    axis: { format: PERCENT },
-    scale: { domain: [Math.min(...ends), Math.max(...ends)], nice: true },
-  };
-  const layers: Layers = [
-    {
-      mark: { type: "rule", color: ACCENT, opacity: 0.35, strokeWidth: 6 },
-      encoding: { y, x, x2: { field: "high" } },
-    },
-    ...markerAt(marker),
-    { mark: { type: "point", color: ACCENT }, encoding: { y, x: quantity("value") } },
-    {
-      mark: { type: "text", align: "right", dx: 48, fontWeight: 600 },
-      encoding: { y, x: RIGHT_EDGE, text: { field: "text" } },
-    },
-  ];
-  return draw(values, layers, LINE_HEIGHT * (lineCount + 1) * estimates.length);
+export function intervalChart(
+  estimates: readonly Estimate[],
+  domain: readonly number[],
+  marker?: number,
+): Markup {
+  // Names such as those of intersectional groups take several lines, centred on their row.
+  const labels = estimates.map(({ name }) =>
+    wrap(printableLine(name), LABEL_CHARACTERS)
+      .slice(0, MAX_LABEL_LINES)
+      .map((part) => shortened(part, LABEL_WIDTH)),
+  );
+  const rowHeight = 10 + LINE_HEIGHT * Math.max(1, ...labels.map((lines) => lines.length));
+  const left = Math.max(0, ...labels.flat().map(textWidth)) + 20;
+  const area = { left, right: WIDTH - 60, top: 4, bottom: 4 + rowHeight * estimates.length };
+  const axis = linearAxis([...domain, ...estimates.flatMap(({ low, high }) => [low, high])], asPercent);
+  const x = (value: number) => xIn(area, axis, value);
+  const rows = estimates.map(({ value, low, high, highlighted }, row) => {
+    const y = area.top + rowHeight * (row + 0.5);
+    const firstLine = y - (LINE_HEIGHT * (labels[row].length - 1)) / 2;
+    const colour = highlighted ? WARM : ACCENT;
+    return [
+      labels[row].map((part, index) => text(part, [left - 12, firstLine + LINE_HEIGHT * index], "end", INK)),
+      line(
+        [
+          [x(low), y],
+          [x(high), y],
+        ],
+        colour,
+        { width: 6, opacity: 0.35 },
+      ),
+      dot([x(value), y], colour),
+      html`<g font-weight="600">${text(percent(value), [WIDTH - 6, y], "end", INK)}</g>`,
+    ];
+  });
+  const markers = given(marker).map((value) => upright(area, x(value), MUTED, DASHED));
+  return svg(area.bottom + 24, uprightGrid(area, axis), bottomAxis(area, axis), markers, rows);
 }
 
+interface SeriesPoint extends Partial<Interval> {
+  readonly x: number;
+  readonly y: number | null;
+}
+
+/** A point with `low` and `high` gets an error bar. */
 export interface Series {
   readonly name: string;
-  readonly points: readonly { readonly x: number; readonly y: number | null }[];
+  readonly points: readonly SeriesPoint[];
 }
 
 interface LineOptions {
   readonly xTitle: string;
   /** A dashed upright line. */
   readonly marker?: number;
-  readonly yFormat?: string;
+  /** A dashed level line. */
+  readonly limit?: number;
+  /** Percentages by default; "~g" for plain numbers. */
+  readonly yFormat?: "%" | "~g";
+  readonly xFormat?: "%" | "~g";
   readonly fromZero?: boolean;
   /** Makes the x axis logarithmic, with these ticks. */
   readonly logTicks?: readonly number[];
 }
 
-const pointsOf = (series: readonly Series[]) =>
-  series.flatMap(({ name, points }) =>
-    points.flatMap(({ x, y }) => (y === null ? [] : [{ name: labelOf(name), x, y }])),
-  );
+const LABELS = { "%": asPercent, "~g": asNumber };
 
-function bySeries(series: readonly Series[]) {
-  const fitsInPairs = series.every(({ name }) => name.length <= LEGEND_CHARACTERS);
-  return { field: "name", type: "nominal", sort: null, legend: { columns: fitsInPairs ? 2 : 1 } } as const;
+type Frame = ReturnType<typeof frame>;
+
+const drawable = ({ points }: Series) =>
+  points.flatMap(({ y, ...point }) => (y !== null && Number.isFinite(y) ? [{ ...point, y }] : []));
+
+function seriesImage(
+  series: readonly Series[],
+  { area, at, axes, end }: Frame,
+  guides: Part,
+  dotted: boolean,
+) {
+  const colourOf = (index: number) => PALETTE[index % PALETTE.length];
+  const marks = series.map(drawable).map((points, index) => {
+    const colour = colourOf(index);
+    const places = points.toSorted((a, b) => a.x - b.x).map(({ x, y }) => at(x, y));
+    const bars = points.flatMap(({ x, low, high }) =>
+      low === undefined || high === undefined ? [] : [line([at(x, low), at(x, high)], colour, ERROR_BAR)],
+    );
+    const hasDots = dotted || bars.length > 0 || points.length === 1;
+    return [
+      bars,
+      line(places, colour, { width: 2 }),
+      hasDots && places.map((place) => dot(place, colour, 3)),
+    ];
+  });
+  const key = legend(
+    series.map(({ name }, index) => ({ name, colour: colourOf(index) })),
+    area.left,
+    end,
+  );
+  return svg(key.end, axes, guides, marks, key.marks);
 }
 
-export function lineChart(
-  series: readonly Series[],
-  { xTitle, marker, yFormat = PERCENT, fromZero = false, logTicks }: LineOptions,
-) {
-  const encoding = {
-    x: {
-      ...quantity("x"),
-      title: xTitle,
-      scale: logTicks ? { type: "log" as const, nice: false } : { zero: false },
-      axis: { grid: false, ...(logTicks && { values: [...logTicks] }) },
-    },
-    y: { ...quantity("y"), title: null, scale: { zero: fromZero }, axis: { format: yFormat } },
-    color: bySeries(series),
-  };
-  const point = series.every(({ points }) => points.length === 1);
-  return draw(pointsOf(series), [{ mark: { type: "line", point }, encoding }, ...markerAt(marker)], 170);
+export function lineChart(series: readonly Series[], options: LineOptions): Markup {
+  const { xTitle, marker, limit, xFormat = "~g", yFormat = "%", fromZero, logTicks } = options;
+  const points = series.flatMap(drawable);
+  const xs = [...points.map(({ x }) => x), ...given(marker)];
+  const ys = [
+    ...points.flatMap(({ y, low, high }) => given(y, low, high)),
+    ...given(limit, fromZero ? 0 : undefined),
+  ];
+  const xAxis = logTicks ? logAxis(xs, logTicks, xTitle) : linearAxis(xs, LABELS[xFormat], xTitle);
+  const plot = frame(xAxis, linearAxis(ys, LABELS[yFormat]), 170);
+  const guides = [
+    given(marker).map((x) => upright(plot.area, plot.at(x, 0)[0], MUTED, DASHED)),
+    given(limit).map((y) => level(plot.area, plot.at(0, y)[1], WARM, DASHED)),
+  ];
+  return seriesImage(series, plot, guides, false);
 }
 
 /** Observed against predicted rates, over the diagonal on which a calibrated score lies. */
-export function calibrationChart(series: readonly Series[]) {
-  const axis = (field: string, title: string) => ({ ...quantity(field), title, axis: { format: PERCENT } });
-  const position = { x: axis("x", "Predicted"), y: axis("y", "Observed") };
-  const diagonal = { values: [0, 1].map((end) => ({ x: end, y: end })) };
-  const layers: Layers = [
-    {
-      data: diagonal,
-      mark: { type: "line", color: FAINT, strokeDash: [4, 3], strokeWidth: 1 },
-      encoding: position,
-    },
-    { mark: { type: "line", point: { size: 36 } }, encoding: { ...position, color: bySeries(series) } },
-  ];
-  return draw(pointsOf(series), layers, 220);
+export function calibrationChart(series: readonly Series[]): Markup {
+  const plot = frame(
+    linearAxis([0, 1], asPercent, "Predicted"),
+    linearAxis([0, 1], asPercent, "Observed"),
+    220,
+  );
+  return seriesImage(series, plot, line([plot.at(0, 0), plot.at(1, 1)], FAINT, DASHED), true);
 }
 
 export interface TradeOff {
@@ -164,50 +172,66 @@ export interface TradeOff {
   readonly utility: number;
   readonly name?: string;
   readonly highlighted?: boolean;
+  /** Error bars. */
+  readonly gapInterval?: Interval;
+  readonly utilityInterval?: Interval;
 }
 
+const NAME_HEIGHT = 16;
+
 /** Names stand in a column right of the plot, each as level with its point as the others allow. */
-function placeNames(points: readonly TradeOff[], lowest: number, lineHeight: number) {
-  const named = points.filter(({ name }) => name).toSorted((a, b) => b.utility - a.utility);
-  let above = Number.POSITIVE_INFINITY;
-  return named.map((point, index) => {
-    const leavingRoom = lowest + lineHeight * (named.length - 1 - index);
-    above = Math.max(leavingRoom, Math.min(point.utility, above - lineHeight));
-    return { ...point, name: labelOf(point.name ?? ""), nameAt: above };
+function namesOf(named: readonly TradeOff[], { area, at }: Frame): Part {
+  let y = Number.NEGATIVE_INFINITY;
+  return named.map(({ gap, utility, name = "", highlighted }, index) => {
+    const place = at(gap, utility);
+    const leavingRoom = area.bottom - NAME_HEIGHT * (named.length - 1 - index);
+    y = Math.min(leavingRoom, Math.max(place[1], y + NAME_HEIGHT));
+    return [
+      line([place, [area.right + 6, y]], highlighted ? WARM : MUTED, { width: 0.75, opacity: 0.6 }),
+      text(shortened(name, WIDTH - area.right - 9), [area.right + 9, y], "start", highlighted ? WARM : INK),
+    ];
   });
 }
 
-/** Utility against gap, with a line along the front. The best corner is the top left. */
+/** Utility against gap, with a line along the front and a dashed one at a gap's limit. Top left is best. */
 export function tradeOffChart(
   points: readonly TradeOff[],
   front: readonly TradeOff[],
-  titles: { gap: string; utility: string },
-) {
-  const height = Math.max(280, NAME_HEIGHT * points.filter(({ name }) => name).length);
-  const utilities = points.map(({ utility }) => utility);
-  const [lowest, highest] = [Math.min(...utilities) - 0.002, Math.max(...utilities) + 0.002];
-  const names = { values: placeNames(points, lowest, ((highest - lowest) * NAME_HEIGHT) / height) };
-  const x = { ...quantity("gap"), title: titles.gap, axis: { format: PERCENT }, scale: { zero: true } };
-  const scale = { domain: [lowest, highest], zero: false, nice: false };
-  const y = { ...quantity("utility"), title: titles.utility, axis: { format: PERCENT }, scale };
-  const color = { condition: { test: "datum.highlighted", value: WARM }, value: ACCENT };
-  const layers: Layers = [
-    {
-      data: { values: front },
-      mark: { type: "line", interpolate: "step-after", color: MUTED, strokeWidth: 1.5 },
-      encoding: { x, y },
-    },
-    {
-      data: names,
-      mark: { type: "rule", color: FAINT, strokeDash: [2, 2], x2Offset: 6 },
-      encoding: { x, y, x2: RIGHT_EDGE, y2: { field: "nameAt" } },
-    },
-    { mark: "point", encoding: { x, y, color } },
-    {
-      data: names,
-      mark: { type: "text", align: "left", dx: 9, limit: 130 },
-      encoding: { x: RIGHT_EDGE, y: quantity("nameAt"), text: { field: "name" } },
-    },
-  ];
-  return draw(points, layers, height);
+  titles: { readonly gap: string; readonly utility: string; readonly limit?: number },
+): Markup {
+  const ends = (value: number, interval?: Interval) => given(value, interval?.low, interval?.high);
+  const gaps = points.flatMap(({ gap, gapInterval }) => ends(gap, gapInterval));
+  const utilities = points.flatMap(({ utility, utilityInterval }) => ends(utility, utilityInterval));
+  const named = points.filter(({ name }) => name).toSorted((a, b) => b.utility - a.utility);
+  const nameWidth = Math.min(130, Math.max(10, ...named.map(({ name = "" }) => textWidth(name))));
+  const plot = frame(
+    linearAxis([0, ...gaps, ...given(titles.limit)], asPercent, titles.gap),
+    linearAxis(
+      utilities.flatMap((utility) => [utility - 0.002, utility + 0.002]),
+      asPercent,
+      titles.utility,
+    ),
+    Math.max(260, NAME_HEIGHT * named.length),
+    nameWidth + 10,
+  );
+  const { area, at } = plot;
+  const steps = front.flatMap(({ gap, utility }, index) => [
+    at(gap, front[index - 1]?.utility ?? utility),
+    at(gap, utility),
+  ]);
+  const marks = points
+    .toSorted((a, b) => Number(a.highlighted ?? 0) - Number(b.highlighted ?? 0))
+    .map(({ gap, utility, highlighted, gapInterval: across, utilityInterval: up }) => {
+      const colour = highlighted ? WARM : ACCENT;
+      return [
+        across && line([at(across.low, utility), at(across.high, utility)], colour, ERROR_BAR),
+        up && line([at(gap, up.low), at(gap, up.high)], colour, ERROR_BAR),
+        dot(at(gap, utility), colour),
+      ];
+    });
+  const limit = given(titles.limit).map((gap) => {
+    const [x] = at(gap, 0);
+    return [upright(area, x, WARM, DASHED), text("Limit", [x + 5, area.bottom - 10], "start", WARM)];
+  });
+  return svg(plot.end, plot.axes, limit, line(steps, MUTED, { width: 1.5 }), namesOf(named, plot), marks);
 }

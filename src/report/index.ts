@@ -1,7 +1,7 @@
 // Tables and reports, from plain results.
 import type { Report } from "./types.ts";
 
-/** The text of report.html. The chart library is large, so it loads here and no sooner. */
+/** The text of report.html. Most commands make none, so its code loads here and no sooner. */
 export async function renderReport(report: Report): Promise<string> {
   const { renderPage } = await import("./page.ts");
   return renderPage(report);

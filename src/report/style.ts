@@ -1,51 +1,15 @@
-// The look of the report: one stylesheet, and the chart theme that matches it.
-import type { Config } from "vega-lite";
+// The look of the report: one stylesheet, and the colours that the charts share with it.
 
-const FONT = "system-ui, -apple-system, Segoe UI, Roboto, Helvetica, Arial, sans-serif";
+export const FONT = "system-ui, -apple-system, Segoe UI, Roboto, Helvetica, Arial, sans-serif";
 export const INK = "#1c2430";
 export const MUTED = "#5b6675";
 export const FAINT = "#aab3bf";
-const RULE = "#e2e6eb";
+export const RULE = "#e2e6eb";
 export const ACCENT = "#0b62a4";
 export const WARM = "#c2570c";
 
 /** After Okabe and Ito, so that it holds under colour blindness. */
 export const PALETTE = [ACCENT, WARM, "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6b4c9a", MUTED];
-
-export const CHART_THEME: Config = {
-  font: FONT,
-  background: "transparent",
-  padding: 6,
-  view: { stroke: null },
-  axis: {
-    domain: false,
-    ticks: false,
-    gridColor: RULE,
-    labelColor: MUTED,
-    labelFontSize: 12,
-    labelPadding: 6,
-    labelLimit: 220,
-    labelFlush: false,
-    tickCount: 5,
-    titleColor: MUTED,
-    titleFontSize: 12,
-    titleFontWeight: "normal",
-    titlePadding: 8,
-  },
-  legend: {
-    orient: "bottom",
-
-    title: null,
-    labelColor: INK,
-    labelFontSize: 12,
-    labelLimit: 380,
-    symbolType: "stroke",
-    symbolStrokeWidth: 3,
-  },
-  range: { category: PALETTE },
-  point: { filled: true, opacity: 1, size: 70 },
-  text: { fontSize: 12, color: INK },
-};
 
 export const STYLESHEET = `
 * { box-sizing: border-box; }
@@ -94,9 +58,11 @@ dd { margin: 0; }
 .settings { columns: 400px; column-gap: 32px; }
 .settings div { grid-template-columns: minmax(0, 1fr) minmax(0, 1fr); border-bottom: 1px solid ${RULE}; }
 .settings dd, .hashes dd { font: 12.5px/1.7 ui-monospace, Menlo, Consolas, monospace; }
+@page { margin: 12mm 6mm; }
 @media print {
   body { zoom: .72; print-color-adjust: exact; }
-  figure, tr, .card { break-inside: avoid; }
+  main { padding-block: 0; }
+  figure, tr, .card, .intro, li { break-inside: avoid; }
   h2, h3, .intro { break-after: avoid; }
 }
 `;

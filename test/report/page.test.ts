@@ -58,7 +58,7 @@ describe.skipIf(!executablePath)("in Chromium", () => {
       ...sections,
       "Data and settings",
     ]);
-    expect(await page.locator("svg:visible:has(.role-mark path)").count()).toBe(chartCount);
+    expect(await page.locator("svg:visible:has(polyline)").count()).toBe(chartCount);
     const text = await page.locator("body").innerText();
     for (const expected of [...plain[kind].data.warnings, plain[kind].hashes.data, "tuning.epochs"])
       expect(text).toContain(expected);
@@ -73,7 +73,7 @@ describe.skipIf(!executablePath)("in Chromium", () => {
 
   test("each group has its dot, in the order of the rates", async () => {
     const page = await open(hostile.audit, 1100);
-    const dots = await page.locator("svg").first().locator(".mark-symbol path").all();
+    const dots = await page.locator("svg").first().locator("circle").all();
     const lefts = await Promise.all(dots.map(async (dot) => (await dot.boundingBox()).x));
     const ranks = (values) => values.map((value) => values.filter((other) => other < value).length);
     expect(ranks(lefts)).toEqual(
