@@ -22,9 +22,11 @@
   X(CrossEntropy)           \
   X(RidgeSolve)             \
   X(Nearest)                \
+  X(Sort)                   \
   X(Adam)                   \
   X(Uniform)                \
   X(Normal)                 \
+  X(Dropout)                \
   X(Permutation)            \
   X(PairRows)               \
   X(MaskEdges)              \
@@ -208,6 +210,14 @@ struct Nearest {
   float* distances;
 };
 
+// Sorts x[outer, length, inner] along its middle axis. Counting all values in one line, the sorted one at
+// i is x[order[i]], and places is the inverse of order.
+struct Sort {
+  int64_t outer, length, inner;
+  const float* x;
+  int32_t *order, *places;
+};
+
 // One update in place, with L2 decay added to the gradient. The corrections are 1 - beta^step.
 struct Adam {
   int64_t count;
@@ -228,6 +238,15 @@ struct Normal {
   int64_t count;
   uint64_t key;
   float deviation;
+  float* out;
+};
+
+// out = scale * x where a draw in [-1, 1) is below keepBelow, and 0 elsewhere
+struct Dropout {
+  int64_t count;
+  uint64_t key;
+  float keepBelow, scale;
+  const float* x;
   float* out;
 };
 

@@ -154,6 +154,12 @@ void read(Arguments& in, Nearest& c) {
   c.distances = in.floats({c.queries, c.k});
 }
 
+void read(Arguments& in, Sort& c) {
+  for (int64_t* size : {&c.outer, &c.length, &c.inner}) *size = in.size();
+  c.x = in.floats({c.outer, c.length, c.inner});
+  for (int32_t** indices : {&c.order, &c.places}) *indices = in.outputIndices(c.outer * c.length * c.inner);
+}
+
 void read(Arguments& in, Adam& c) {
   c.count = in.size();
   for (float* scalar :
@@ -172,6 +178,11 @@ void read(Arguments& in, Uniform& c) {
 void read(Arguments& in, Normal& c) {
   const int64_t count = in.size();
   c = {count, in.key(), in.scalar(), in.floats({count})};
+}
+
+void read(Arguments& in, Dropout& c) {
+  const int64_t count = in.size();
+  c = {count, in.key(), in.scalar(), in.scalar(), in.floats({count}), in.floats({count})};
 }
 
 void read(Arguments& in, Permutation& c) {

@@ -21,6 +21,7 @@
   X(sqrt, Math::sqrt(a))                                \
   X(exp, Math::exp(a))                                  \
   X(log, Math::log(a))                                  \
+  X(relu, a < zero ? zero : a)                          \
   X(leaky, leaky(a, k))                                 \
   X(addLeaky, leaky(a + b, k))                          \
   X(leakyGradient, b > zero ? a : a * k)                \

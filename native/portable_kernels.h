@@ -37,6 +37,10 @@ SHARED void runItem(const Uniform& c, int64_t i) {
   c.out[i] = (2 * unitInterval(randomBits(c.key, i)) - 1) * c.bound;
 }
 
+SHARED void runItem(const Dropout& c, int64_t i) {
+  c.out[i] = c.x[i] * (2 * unitInterval(randomBits(c.key, i)) - 1 < c.keepBelow ? c.scale : 0);
+}
+
 // Box-Muller.
 SHARED void runItem(const Normal& c, int64_t i) {
   const uint64_t bits = randomBits(c.key, i);

@@ -7,12 +7,20 @@
 #include "cpu/host_memory.h"
 #include "cpu/workers.h"
 #include "portable_kernels.h"
+#include "sort_keys.h"
 
 namespace fprompt::cpu {
 namespace {
 
-// An item of a portable kernel is scalar code: it costs about as much as this many vectorised floats.
+// An item of scalar code costs about as much as this many vectorised floats.
 constexpr int64_t kScalarCost = 16;
+
+// Those that the compiler vectorises cost less.
+template <class Command>
+constexpr int64_t kItemCost =
+    std::is_same_v<Command, Adam> || std::is_same_v<Command, Uniform> || std::is_same_v<Command, Dropout>
+        ? 2
+        : kScalarCost;
 
 template <Isa isa>
 class CpuBackend : public BackendOf<CpuBackend<isa>> {
@@ -37,16 +45,25 @@ class CpuBackend : public BackendOf<CpuBackend<isa>> {
 
   template <Portable Command>
   void execute(const Command& command) {
-    const auto runItems = [&](int64_t begin, int64_t end) {
-      // A local copy tells the compiler that no store changes the command.
-      const Command local = command;
-      for (int64_t i = begin; i < end; i++) runItem(local, i);
-    };
+    const auto run = [&](int64_t begin, int64_t end) { runItems<isa>(command, begin, end); };
     if constexpr (requires { command.pattern; }) {
-      workers_.forRows(command.pattern, kScalarCost, runItems);
+      workers_.forRows(command.pattern, kScalarCost, run);
     } else {
-      workers_.forRanges(command.count, kScalarCost, runItems);
+      workers_.forRanges(command.count, kItemCost<Command>, run);
     }
+  }
+
+  void execute(const Sort& c) {
+    std::vector<uint64_t> keys(c.outer * c.length * c.inner);
+    workers_.forRanges(c.outer * c.inner, 8 * kScalarCost * c.length, [&](int64_t begin, int64_t end) {
+      for (int64_t line = begin; line < end; line++) {
+        uint64_t* own = keys.data() + line * c.length;
+        const int64_t first = flatPosition(c, line, 0);
+        for (int64_t i = 0; i < c.length; i++) own[i] = sortKey(c, first + i * c.inner);
+        std::sort(own, own + c.length);
+        for (int64_t i = 0; i < c.length; i++) storeSorted(c, first + i * c.inner, own[i]);
+      }
+    });
   }
 
   // There are far fewer Feistel steps than items, so each is worked out once.

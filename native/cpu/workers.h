@@ -63,4 +63,8 @@ enum class Isa { baseline, avx2, avx512 };
 template <Isa isa, class Command>
 __attribute__((visibility("hidden"))) void kernel(const Command& command, const Workers& workers);
 
+// Items [begin, end) of a command in portable_kernels.h.
+template <Isa isa, class Command>
+void runItems(Command command, int64_t begin, int64_t end);
+
 }  // namespace fprompt::cpu

@@ -101,6 +101,7 @@ export interface Commands {
     nearest: Handle,
     distances: Handle,
   ];
+  Sort: [outer: number, length: number, inner: number, x: Handle, order: Handle, places: Handle];
   Adam: [
     count: number,
     learningRate: number,
@@ -117,6 +118,7 @@ export interface Commands {
   ];
   Uniform: [count: number, key: number, bound: number, out: Handle];
   Normal: [count: number, key: number, deviation: number, out: Handle];
+  Dropout: [count: number, key: number, keepBelow: number, scale: number, x: Handle, out: Handle];
   Permutation: [count: number, key: number, order: Handle, inverse: Handle];
   PairRows: [count: number, order: Handle, inverse: Handle, pairs: Handle, places: Handle];
   MaskEdges: [
@@ -158,6 +160,7 @@ export type Formula =
   | "sqrt"
   | "exp"
   | "log"
+  | "relu"
   | "leaky"
   | "addLeaky"
   | "leakyGradient"

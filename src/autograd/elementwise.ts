@@ -112,7 +112,12 @@ export function elu(x: Tensor): Tensor {
   return fromOutput("elu", "eluGradient", x);
 }
 
-/** The slope, for negative inputs, must not be negative. 0 gives ReLU. */
+/** max(x, 0). Its gradient at 0 is 0. */
+export function relu(x: Tensor): Tensor {
+  return fromOutput("relu", "leakyGradient", x);
+}
+
+/** x where it is positive, and slope·x elsewhere. The slope must not be negative. */
 export function leakyRelu(x: Tensor, slope: number): Tensor {
   return slope === 1 ? x : fromOutput("leaky", "leakyGradient", x, slope);
 }

@@ -17,6 +17,7 @@ export {
   maximum,
   multiply,
   negate,
+  relu,
   sigmoid,
   sqrt,
   square,
@@ -36,6 +37,15 @@ export { currentDevice, Resource, Scope, scope } from "./scope.ts";
 export * from "./selection.ts";
 export type { Shape } from "./shape.ts";
 export * from "./softmax.ts";
-export { differentiate, type Input, type Rule, record, recordJointly, withoutGradient } from "./tape.ts";
+export { sort } from "./sort.ts";
+export {
+  detach,
+  differentiate,
+  type Input,
+  type Rule,
+  record,
+  recordJointly,
+  withoutGradient,
+} from "./tape.ts";
 export * from "./tensor.ts";
 export * from "./variable.ts";

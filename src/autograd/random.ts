@@ -1,10 +1,11 @@
 // Random draws on the device. Each depends on a seed, the names of its forks and a counter alone.
 import { createHash } from "node:crypto";
-import { greater, multiply } from "./elementwise.ts";
+import { greater } from "./elementwise.ts";
 import { full } from "./map.ts";
 import { currentDevice } from "./scope.ts";
 import { Selection } from "./selection.ts";
 import type { Shape } from "./shape.ts";
+import { record } from "./tape.ts";
 import { Indices, Tensor } from "./tensor.ts";
 
 export class Random {
@@ -42,7 +43,16 @@ export class Random {
 
   /** Zeroes each value with the given probability, and scales the others to keep the mean. */
   dropout(x: Tensor, rate: number): Tensor {
-    return rate === 0 ? x : multiply(x, multiply(this.bernoulli(x.shape, 1 - rate), 1 / (1 - rate)));
+    if (rate === 0) return x;
+    const { shape, size, device } = x;
+    const scalars = [this.nextKey(), 2 * (1 - rate) - 1, 1 / (1 - rate)] as const;
+    // The gradient draws the same mask again, so none is stored.
+    const drop = (values: Tensor) => {
+      const out = Tensor.empty(shape, device);
+      device.run("Dropout", size, ...scalars, values.on(device), out.on(device));
+      return out;
+    };
+    return record(drop(x), [x, drop, []]);
   }
 
   /** `count` of `total` rows, without replacement and in random order. By default, a shuffle. */

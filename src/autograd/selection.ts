@@ -1,4 +1,6 @@
-// Picking rows. No row is picked twice, so the gradient is a gather too and needs no atomics.
+// Picking rows. Their gradients are gathered too, and so need no atomics.
+import { epilogueArguments } from "./epilogue.ts";
+import { full } from "./map.ts";
 import { Scope, scope } from "./scope.ts";
 import { shapeError, sizeOf } from "./shape.ts";
 import { noGradient, record } from "./tape.ts";
@@ -62,9 +64,11 @@ function sumRows(x: Tensor, index: Indices, count = index.length, terms = 1): Te
   return out;
 }
 
-/** The picked rows of x; all of them when there is no selection. */
-export function gather(x: Tensor, selection: Selection | undefined): Tensor {
+/** The picked rows of x; all of them when there is no selection. A list of row numbers may repeat some. */
+export function gather(x: Tensor, selection: Selection | Indices | ArrayLike<number> | undefined): Tensor {
   if (!selection) return x;
+  if (selection instanceof Indices) return gatherListed(x, selection.toArray());
+  if (!(selection instanceof Selection)) return gatherListed(x, selection);
   if (x.rows !== selection.total)
     throw shapeError("gather", `the tensor must have ${selection.total} rows`, x.shape);
   return record(sumRows(x, selection.picked, selection.count), [
@@ -72,6 +76,33 @@ export function gather(x: Tensor, selection: Selection | undefined): Tensor {
     (gradient) => sumRows(gradient, selection.places),
     [selection],
   ]);
+}
+
+function gatherListed(x: Tensor, listed: ArrayLike<number>): Tensor {
+  const rows = Int32Array.from(listed, (row) => {
+    if (Number.isInteger(row) && row >= 0 && row < x.rows) return row;
+    throw shapeError("gather", `the tensor must have a row ${row}`, x.shape);
+  });
+  const out = scope(() => sumRows(x, indices(rows)), x.device);
+  return record(out, [x, (gradient) => sumByRow(gradient, rows, x.rows), []]);
+}
+
+/** Row r is the sum of the parts whose place in `rows` holds r: a product with a sparse matrix of ones. */
+function sumByRow(parts: Tensor, rows: Int32Array, total: number): Tensor {
+  const starts = new Int32Array(total + 1);
+  for (const row of rows) starts[row]++;
+  for (let row = 1; row <= total; row++) starts[row] += starts[row - 1];
+  // Filling each row from its end leaves `starts` at its beginning.
+  const places = new Int32Array(rows.length);
+  for (let place = rows.length - 1; place >= 0; place--) places[--starts[rows[place]]] = place;
+
+  const { shape, device } = parts;
+  const [rowStart, columns] = [starts, places].map((values) => indices(values).on(device));
+  const pattern = [total, rows.length, rows.length, rowStart, columns] as const;
+  const operands = [sizeOf(shape, 1), full([rows.length], 1).on(device), parts.on(device)] as const;
+  const out = Tensor.empty(shape.with(0, total), device);
+  device.run("Spmm", ...pattern, ...operands, ...epilogueArguments({}, out, device), out.on(device));
+  return out;
 }
 
 /** The inverse of `gather`: puts each row back in its place, with zeros between. */

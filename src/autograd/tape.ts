@@ -106,6 +106,12 @@ export function recordJointly(
   return record(output, ...inputs.map((input, i): Input => [input, share(i)]));
 }
 
+/** The same values as a constant: no gradient flows back through it. It shares the memory of `x`. */
+export function detach(x: Tensor): Tensor {
+  noteRead(x);
+  return x.detach();
+}
+
 /** Computes without recording: nothing that `compute` makes has a gradient. */
 export function withoutGradient<Result>(compute: () => Result): Result {
   return withTape(undefined, compute);

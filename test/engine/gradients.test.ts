@@ -71,7 +71,7 @@ function assigned(x) {
 
 const TRUE_GRADIENT = {
   ...named(
-    "abs elu exp log mean negate sigmoid softmax sqrt square squaredNorm sum tanh unitLength",
+    "abs elu exp log mean negate relu sigmoid softmax sort sqrt square squaredNorm sum tanh unitLength",
     (name) => ops[name],
   ),
   ...named("add binaryCrossEntropy clamp greater matmul maximum minimum multiply subtract", (name) =>
@@ -159,7 +159,7 @@ const THROWS = {
 };
 
 /** Their job is to make a constant, or a new variable. */
-const CUTS = "withoutGradient Tensor Tensor.detach Tensor.toArray Tensor.item Variable";
+const CUTS = "detach withoutGradient Tensor Tensor.detach Tensor.toArray Tensor.item Variable";
 
 const TESTED_BELOW = "SpectralNorm SpectralNorm.apply";
 

@@ -17,6 +17,7 @@ const UNARY = [
   ["sigmoid", ops.sigmoid, sigmoid, WIDE],
   ["tanh", ops.tanh, Math.tanh, [-4, 4]],
   ["elu", ops.elu, (x) => (x > 0 ? x : Math.expm1(x))],
+  ["relu", ops.relu, (x) => Math.max(x, 0)],
   ["leakyRelu", (x) => ops.leakyRelu(x, 0.2), (x) => leaky(x, 0.2)],
   [
     "binaryCrossEntropy",

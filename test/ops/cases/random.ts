@@ -50,6 +50,13 @@ export const randomCases = WIDTHS.flatMap((count) => {
         ),
     },
     {
+      name: "dropout",
+      inputs: [[count]],
+      constant: false,
+      run: (x) => new Random(5).dropout(x, 0.25),
+      reference: (x) => x.map((value, i) => (unitInterval(draws[i]) < 0.75 ? value / 0.75 : 0)),
+    },
+    {
       name: "shuffle",
       run: () => tensor(new Random(5).sample(count).picked.toArray()),
       reference: () => order,
@@ -59,5 +66,5 @@ export const randomCases = WIDTHS.flatMap((count) => {
       run: () => tensor(new Random(5).sample(count).places.toArray()),
       reference: () => range(count).map((row) => order.indexOf(row)),
     },
-  ].map((opCase) => ({ ...opCase, name: `${opCase.name} of ${count}`, inputs: [], constant: true }));
+  ].map((opCase) => ({ inputs: [], constant: true, ...opCase, name: `${opCase.name} of ${count}` }));
 });

@@ -39,9 +39,23 @@ function interpolateCase(width) {
   };
 }
 
+function sortCase([outer, length, inner]) {
+  const sortColumns = (rows) => {
+    const columns = range(inner).map((column) => rows.map((row) => row[column]).sort((a, b) => a - b));
+    return range(length).flatMap((row) => columns.map((column) => column[row]));
+  };
+  return {
+    name: `sort of ${[outer, length, inner]}`,
+    inputs: [[outer, length, inner]],
+    run: (x) => ops.sort(x, 1),
+    reference: (x) => toRows(x, length * inner).flatMap((plane) => sortColumns(toRows(plane, inner))),
+  };
+}
+
 function casesAt(width) {
   const targets = range(19).map((row) => (row * 7) % width);
   const picked = [4, 0, 6, 2];
+  const repeated = [4, 4, 0, 6, 4, 2, 0, 4, 4];
   const shuffle = [3, 0, 2, 4, 1];
   return [
     interpolateCase(width),
@@ -75,6 +89,14 @@ function casesAt(width) {
       run: (x) => ops.gather(x, ops.Selection.of(picked, 7)),
       reference: (x) => picked.flatMap((row) => toRows(x, width)[row]),
     },
+    {
+      name: "gather with repeats",
+      inputs: [[7, width]],
+      run: (x) => ops.gather(x, repeated),
+      reference: (x) => repeated.flatMap((row) => toRows(x, width)[row]),
+    },
+    sortCase([1, 11, width]),
+    sortCase([3, width, 1]),
     {
       name: "scatter",
       inputs: [[4, width]],
@@ -122,4 +144,22 @@ export const rowCases = [
     [2, 20_000, 1],
     [2, 0, 3],
   ].map(sumCase),
+  {
+    name: "sort, with ties and values that are not finite",
+    inputs: [],
+    constant: true,
+    run: () => {
+      const x = ops.tensor([1, Number.NaN, 0, -Infinity, 1, -0, Infinity]);
+      const places = () => ops.sum(ops.multiply(ops.sort(x), ops.tensor(range(7))));
+      return ops.differentiate([x], places).gradients[0];
+    },
+    reference: () => [3, 6, 1, 0, 4, 2, 5],
+  },
+  {
+    name: "detach",
+    inputs: [[3, 4]],
+    constant: true,
+    run: (x) => ops.differentiate([x], () => ops.sum(ops.multiply(x, ops.detach(x)))).gradients[0],
+    reference: (x) => x,
+  },
 ];
