@@ -28,6 +28,10 @@ export interface Schema {
   readonly sensitive: readonly string[];
   /** Where columns were cut into ranges, as in `age=25`. */
   readonly cut?: readonly string[];
+  /** The sensitive values that mean "not known". */
+  readonly noGroup?: readonly string[];
+  readonly groupProbabilities?: readonly string[];
+  readonly weight?: string;
   readonly split?: string;
 }
 

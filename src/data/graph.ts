@@ -12,6 +12,11 @@ export interface Labels extends Categories {
   readonly favourable: number;
 }
 
+/** One sensitive column by itself, after its cuts. */
+export interface Attribute extends Categories {
+  readonly column: string;
+}
+
 /** The codes of `Split`, in order. */
 export const SPLIT_NAMES = ["train", "val", "test", "unused", "unlabelled"] as const;
 
@@ -23,7 +28,13 @@ export interface Graph extends FeatureTable {
   readonly links: Links;
   readonly linkRule: LinkRule;
   readonly labels?: Labels;
+  /** The intersections of the attributes; or, with `memberships`, the groups of those who stated one. */
   readonly groups?: Categories;
+  readonly attributes?: readonly Attribute[];
+  /** [rows, groups]: the probability of being in each. A row sums to 1, or to 0 if it is in no group. */
+  readonly memberships?: Float32Array;
+  /** How many people each row stands for. */
+  readonly weights?: Float32Array;
   /** The user's own split, when a column gave one. */
   readonly split?: Split;
   /** The most training rows per class; only the named benchmarks have one. */

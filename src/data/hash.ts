@@ -4,7 +4,8 @@ import { createHash } from "node:crypto";
 import type { Graph } from "./graph.ts";
 
 /** SHA-256 of all that training reads, so that it is the same however the files were saved. */
-export function hashGraph({ ids, features, sensitiveFeatures, labels, groups, split, links }: Graph): string {
+export function hashGraph(graph: Graph): string {
+  const { ids, features, sensitiveFeatures, labels, groups, split, links, weights, memberships } = graph;
   const hash = createHash("sha256");
   const withArraysHashed = (key: string, value: unknown) => {
     if (key === "notation" || key === "percent") return undefined;
@@ -12,6 +13,7 @@ export function hashGraph({ ids, features, sensitiveFeatures, labels, groups, sp
     hash.update(new Uint8Array(value.buffer, value.byteOffset, value.byteLength));
     return value.byteLength;
   };
-  const rest = JSON.stringify([features, sensitiveFeatures, labels, groups, split, links], withArraysHashed);
+  const parts = [features, sensitiveFeatures, labels, groups, split, links, weights, memberships];
+  const rest = JSON.stringify(parts, withArraysHashed);
   return hash.update(rest).update(JSON.stringify(ids)).digest("hex");
 }

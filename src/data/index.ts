@@ -5,7 +5,7 @@ export { type Encoded, encode, encodedNames, encoder, sensitivePositions } from 
 export * from "./encoding.ts";
 export { checkYesIsGood, whichIsFavourable } from "./favourable.ts";
 export type { Feature } from "./feature-table.ts";
-export { checkGraph, type Graph, type Labels, SPLIT_NAMES, type Split } from "./graph.ts";
+export { type Attribute, checkGraph, type Graph, type Labels, SPLIT_NAMES, type Split } from "./graph.ts";
 export { groupsOf } from "./groups.ts";
 export { hashGraph } from "./hash.ts";
 export { classKey, hasOrder, labelsOf } from "./labels.ts";

@@ -32,6 +32,14 @@ export const labelFields = {
 export const groupFields = {
   sensitive: list.optional().describe("column with the group; several make intersectional groups"),
   cut: list.optional().describe("where to cut a numeric label or sensitive column, as in age=25,age=60"),
+  noGroup: list.optional().describe('sensitive values that mean "not known", or none'),
+  groupProbabilities: list
+    .optional()
+    .describe("a column per group, with the probability that the person is in it"),
+};
+
+export const weightFields = {
+  weight: z.string().optional().describe("column that says how many people each row stands for"),
 };
 
 export const readingFields = {
@@ -42,6 +50,7 @@ export const readingFields = {
 const tableFields = {
   ...labelFields,
   ...groupFields,
+  ...weightFields,
   ...readingFields,
   drop: list.optional().describe("columns to leave out"),
   categorical: list.optional().describe("columns whose numbers are codes, not quantities"),

@@ -8,11 +8,12 @@ import { isAmong, parseCuts, placeOf } from "./cuts.ts";
 import { checkYesIsGood, usualFavourable, whichIsFavourable } from "./favourable.ts";
 import { describeFeatures, featureOf, missingCount } from "./features.ts";
 import { type Graph, type Labels, SPLIT_NAMES, type Split } from "./graph.ts";
-import { groupsOf } from "./groups.ts";
+import { groupingOf } from "./groups.ts";
 import { hasOrder, labelsOf } from "./labels.ts";
 import type { TableOptions } from "./options.ts";
 import { splitOf } from "./split.ts";
 import { giveawayWarnings, idWarnings } from "./warnings.ts";
+import { weightsOf } from "./weights.ts";
 
 export type UnlinkedGraph = Omit<Graph, "links" | "linkRule" | "dispose">;
 
@@ -23,8 +24,10 @@ const OF_THE_LABEL = ["positive", "favourable", "unlabelled"] as const;
 /** What to read, once the options are found to agree with each other. */
 export function readOptionsFor(options: TableOptions): ReadOptions {
   const { id, label, split, sensitive = [], drop = [], categorical = [] } = options;
-  const { decimal, signal, onProgress } = options;
-  const roles = [id, label, split, ...sensitive].filter((name) => name !== undefined);
+  const { weight, groupProbabilities = [], decimal, signal, onProgress } = options;
+  const text = [id, label, split, ...sensitive].filter((name) => name !== undefined);
+  const numeric = [weight, ...groupProbabilities].filter((name) => name !== undefined);
+  const roles = [...text, ...numeric];
   const twice = [...roles, ...drop].find((name, at) =>
     roles.slice(0, at).some((role) => nameKey(role) === nameKey(name)),
   );
@@ -42,7 +45,15 @@ export function readOptionsFor(options: TableOptions): ReadOptions {
   const orphan = OF_THE_LABEL.find((name) => options[name] !== undefined);
   if (orphan && label === undefined)
     throw new InputError(`Option ${option(orphan)} needs a label. Name its column with ${option("label")}.`);
-  return { text: [...roles, ...categorical], skip: drop, others: "numeric", decimal, signal, onProgress };
+  return {
+    text: [...text, ...categorical],
+    numeric,
+    skip: drop,
+    others: "numeric",
+    decimal,
+    signal,
+    onProgress,
+  };
 }
 
 export function withRoles(table: Table, options: TableOptions): UnlinkedGraph {
@@ -53,13 +64,19 @@ export function withRoles(table: Table, options: TableOptions): UnlinkedGraph {
     label: nameOf(label),
     sensitive: sensitive.map((name) => columnOf(table, name).name),
     split: nameOf(options.split),
+    ...(options.weight !== undefined && { weight: nameOf(options.weight) }),
+    ...(options.groupProbabilities && {
+      groupProbabilities: options.groupProbabilities.map((name) => columnOf(table, name).name),
+    }),
   };
   const ids = idsOf(table, schema.id);
   const labels = label === undefined ? undefined : labelsOf(table, { ...options, label });
   const labelName = schema.label ?? "";
   const labelPlace = placeOf(table, labelName);
   if (labels) checkClasses(labelPlace, labels);
-  const groups = sensitive.length > 0 ? groupsOf(table, { ...options, sensitive }) : undefined;
+  const grouping = groupingOf(table, options);
+  const groups = grouping?.groups;
+  const weights = schema.weight === undefined ? undefined : weightsOf(table, schema.weight);
   const doubts = labels && groups ? checkFavourable(labelPlace, labelName, labels, options) : [];
   const split = schema.split === undefined ? undefined : splitOf(table, schema.split, labels);
   if (split && labels) checkSplit(placeOf(table, schema.split ?? ""), split);
@@ -90,7 +107,9 @@ export function withRoles(table: Table, options: TableOptions): UnlinkedGraph {
     ...notes,
     ...describeFeatures(features),
     ...(labels ? [`Label ${quoted(labelName)}: ${describeLabels(labels)}.`] : []),
-    ...(groups ? [`Groups by ${listed(schema.sensitive)}: ${describe(groups, "with no group")}.`] : []),
+    ...(groups && sensitive.length > 0
+      ? [`Groups by ${listed(schema.sensitive)}: ${describe(groups, "with no group")}.`]
+      : []),
   ];
   const warnings = [
     ...idWarnings(features),
@@ -103,11 +122,16 @@ export function withRoles(table: Table, options: TableOptions): UnlinkedGraph {
     name,
     nodeCount,
     ids,
-    schema: { ...schema, ...(options.cut && { cut: options.cut }) },
+    schema: {
+      ...schema,
+      ...(options.cut && { cut: options.cut }),
+      ...(options.noGroup && { noGroup: options.noGroup }),
+    },
     features,
     sensitiveFeatures,
     labels,
-    groups,
+    ...grouping,
+    weights,
     split,
     summary,
     warnings,

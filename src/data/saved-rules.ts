@@ -27,7 +27,11 @@ import type { LoadGraphForOptions } from "./options.ts";
 import type { UnlinkedGraph } from "./roles.ts";
 
 /** The sensitive columns, and where they are cut. */
-export const groupRuleSchema = z.object({ sensitive: z.array(z.string()), cut: z.array(z.string()) });
+export const groupRuleSchema = z.object({
+  sensitive: z.array(z.string()),
+  cut: z.array(z.string()),
+  noGroup: z.array(z.string()).optional(),
+});
 
 export type GroupRule = z.infer<typeof groupRuleSchema>;
 
@@ -38,14 +42,24 @@ export interface SavedRules {
   readonly groupRule?: GroupRule;
 }
 
-export function groupRuleOf({ sensitive, cut }: Schema): GroupRule {
+export function groupRuleOf({ sensitive, cut, noGroup }: Schema): GroupRule {
   const own = parseCuts(cut).filter(({ column }) => isAmong({ name: column }, sensitive));
-  return { sensitive: [...sensitive], cut: own.map(({ column, value }) => `${column}=${value}`) };
+  return {
+    sensitive: [...sensitive],
+    cut: own.map(({ column, value }) => `${column}=${value}`),
+    ...(noGroup && { noGroup: [...noGroup] }),
+  };
 }
 
 export function groupsBy(table: Table, rule: GroupRule): Categories {
   const absent = rule.sensitive.find((name) => !findColumn(table, name));
-  if (absent === undefined) return groupsOf(table, { ...rule, categorical: rule.sensitive });
+  if (absent === undefined)
+    return groupsOf(table, {
+      ...rule,
+      categorical: rule.sensitive,
+      noGroup: rule.noGroup ?? ["NA"],
+      askedBefore: true,
+    });
   throw new InputError(
     `${table.name} has no column ${quoted(absent)}, and this model reads each person's group from it. ` +
       "Add it, or train a model that needs no groups, as the default one does.",

@@ -1,7 +1,14 @@
 // Decides what one run's methods may see. The test labels and groups stop here.
 
 import { sum, tally, UNKNOWN } from "../arrays.ts";
-import { drawSplit, type Feature, type Graph, SPLIT_NAMES, type Split } from "../data/index.ts";
+import {
+  type Attribute,
+  drawSplit,
+  type Feature,
+  type Graph,
+  SPLIT_NAMES,
+  type Split,
+} from "../data/index.ts";
 import { Draws } from "../draws.ts";
 import { InputError, option } from "../errors.ts";
 import { MIN_GROUP_SIZE } from "../metrics/index.ts";
@@ -14,6 +21,12 @@ export interface Supervision {
   readonly split: Split;
   readonly labels: Int32Array;
   readonly knownGroups: Int32Array;
+  /** Each sensitive column by itself, with all its values, however rare. */
+  readonly attributes: readonly Attribute[];
+  /** [rows, groupCount], where groups were given as probabilities. Test rows have only zeros. */
+  readonly memberships?: Float32Array;
+  /** Test rows weigh 0. */
+  readonly weights?: Float32Array;
   /** The rows outside the test split whose group is not given. */
   readonly hidden: Int32Array;
   readonly classCount: number;
@@ -40,11 +53,19 @@ function maskedFeature(feature: Feature, isShown: (row: number) => boolean): Fea
     : { ...feature, values: feature.values.map((value, row) => (isShown(row) ? value : Number.NaN)) };
 }
 
+function maskedAttributes({ attributes = [] }: Graph, isShown: (row: number) => boolean): Attribute[] {
+  return attributes.map((attribute) => ({ ...attribute, codes: masked(attribute.codes, isShown) }));
+}
+
 function withFewGroups(graph: Graph, split: Split, knownGroups: number, seed: number): Graph {
   const { groups } = graph;
   if (!groups)
     throw new InputError(
       `There are no groups to hide. Name the sensitive column with ${option("sensitive")}.`,
+    );
+  if (graph.memberships)
+    throw new InputError(
+      `Groups given as probabilities cannot be hidden. Leave out ${option("knownGroups")}.`,
     );
   const candidates = [...split.keys()].filter((row) => split[row] !== TEST && groups.codes[row] !== UNKNOWN);
   const count = knownGroups <= 1 ? Math.round(knownGroups * candidates.length) : knownGroups;
@@ -53,6 +74,7 @@ function withFewGroups(graph: Graph, split: Split, knownGroups: number, seed: nu
   return {
     ...graph,
     groups: { ...groups, codes: masked(groups.codes, isShown) },
+    attributes: maskedAttributes(graph, isShown),
     sensitiveFeatures: graph.sensitiveFeatures.map((feature) => maskedFeature(feature, isShown)),
   };
 }
@@ -76,8 +98,7 @@ function checkSplit({ name }: Graph, split: Split, labels: Int32Array): void {
 }
 
 /** A known member stands for some hidden ones too, so a large group can be learnt from a few. */
-function learnableGroups(names: readonly string[], codes: Int32Array, hiddenCount: number) {
-  const sizes = tally({ names, codes });
+function learnableGroups(names: readonly string[], sizes: readonly number[], hiddenCount: number) {
   const knownShare = sum(sizes) / Math.max(1, sum(sizes) + hiddenCount);
   const least = Math.max(LEAST_KNOWN, Math.ceil(MIN_GROUP_SIZE * knownShare));
   const notes = names
@@ -87,6 +108,29 @@ function learnableGroups(names: readonly string[], codes: Int32Array, hiddenCoun
         `Group "${name}" has under ${least} known members to learn from, so its gaps were not controlled.`,
     );
   return { groupNames: names.filter((_, group) => sizes[group] >= least), notes };
+}
+
+/** The probabilities of the groups in `names`, with zeros for the test rows. */
+function membershipsIn({ groups, memberships }: Graph, names: readonly string[], split: Split) {
+  if (!groups || !memberships) return undefined;
+  const width = groups.names.length;
+  const shown = new Float32Array(split.length * names.length);
+  names.forEach((name, place) => {
+    const group = groups.names.indexOf(name);
+    for (let row = 0; row < split.length; row++)
+      if (split[row] !== TEST) shown[row * names.length + place] = memberships[row * width + group];
+  });
+  return shown;
+}
+
+/** How many members each group has outside the test split, or is expected to have. */
+function groupSizes(graph: Graph, stated: Int32Array, split: Split): number[] {
+  const names = graph.groups?.names ?? [];
+  const memberships = membershipsIn(graph, names, split);
+  if (!memberships) return tally({ names, codes: stated });
+  const sizes = names.map(() => 0);
+  for (let cell = 0; cell < memberships.length; cell++) sizes[cell % names.length] += memberships[cell];
+  return sizes;
 }
 
 export function disclose(graph: Graph, seed: number, knownGroups: number | undefined): Disclosure {
@@ -100,13 +144,18 @@ export function disclose(graph: Graph, seed: number, knownGroups: number | undef
   const shown = knownGroups === undefined ? graph : withFewGroups(graph, split, knownGroups, seed);
 
   const stated = masked(shown.groups?.codes ?? new Int32Array(graph.nodeCount).fill(UNKNOWN), isOutsideTest);
-  const hidden = Int32Array.from(split.keys()).filter((row) => isOutsideTest(row) && stated[row] === UNKNOWN);
-  const { groupNames, notes } = learnableGroups(shown.groups?.names ?? [], stated, hidden.length);
+  const isHidden = (row: number) => !graph.memberships && isOutsideTest(row) && stated[row] === UNKNOWN;
+  const hidden = stated.map((_, row) => row).filter(isHidden);
+  const sizes = groupSizes(shown, stated, split);
+  const { groupNames, notes } = learnableGroups(shown.groups?.names ?? [], sizes, hidden.length);
 
   const supervision = {
     split,
     labels: masked(labels.codes, isOutsideTest),
     knownGroups: masked(groupCodes(shown, groupNames), isOutsideTest),
+    attributes: maskedAttributes(shown, isOutsideTest),
+    memberships: membershipsIn(shown, groupNames, split),
+    weights: graph.weights?.map((weight, row) => (isOutsideTest(row) ? weight : 0)),
     hidden,
     classCount: labels.names.length,
     groupCount: groupNames.length,

@@ -1,5 +1,5 @@
 // How far each node counts as a member of each group, in the losses and in selection.
-import { UNKNOWN } from "../arrays.ts";
+import { pickRows, UNKNOWN } from "../arrays.ts";
 import type { GroupEstimate } from "./estimator.ts";
 
 /** Stretching a weak estimate further would only drive a model to give everyone the same decision. */
@@ -7,17 +7,17 @@ const LEAST_EXPLAINED = 0.25;
 
 export class Membership {
   readonly groupCount: number;
-  /** Absent when every group outside the test split is known. */
+  /** Absent when every group outside the test split is known, and when the user gave probabilities. */
   readonly estimate: GroupEstimate | undefined;
   /** [nodes, groups]. Test nodes, and those known to be in a group too small to learn from, have only zeros. */
-  readonly #probabilities: Float32Array;
+  #probabilities: Float32Array;
+  #isGiven = false;
 
   /** The `hidden` nodes take their probabilities from the estimate. */
   constructor(knownGroups: Int32Array, groupCount: number, hidden?: Int32Array, estimate?: GroupEstimate) {
     const probabilities = new Float32Array(knownGroups.length * groupCount);
-    knownGroups.forEach((group, node) => {
-      if (group !== UNKNOWN) probabilities[node * groupCount + group] = 1;
-    });
+    for (let node = 0; node < knownGroups.length; node++)
+      if (knownGroups[node] !== UNKNOWN) probabilities[node * groupCount + knownGroups[node]] = 1;
     for (const node of hidden ?? []) {
       const start = node * groupCount;
       probabilities.set(estimate?.probabilities.subarray(start, start + groupCount) ?? [], start);
@@ -27,6 +27,19 @@ export class Membership {
     this.#probabilities = probabilities;
   }
 
+  /** From the user's own probabilities, [nodes, groups]. */
+  static given(probabilities: Float32Array, groupCount: number): Membership {
+    const membership = new Membership(new Int32Array(), groupCount);
+    membership.#probabilities = probabilities;
+    membership.#isGiven = true;
+    return membership;
+  }
+
+  /** Whether some node's group is a matter of probability, so that counting the known ones would mislead. */
+  get isUncertain(): boolean {
+    return this.#isGiven || this.estimate !== undefined;
+  }
+
   /** The node's probability of being in each group. */
   of(node: number): Float32Array {
     return this.#probabilities.subarray(node * this.groupCount, (node + 1) * this.groupCount);
@@ -34,7 +47,10 @@ export class Membership {
 
   /** The largest of those: 1 where the group is known, and 0 for a node that is in none. */
   confidence(node: number): number {
-    return Math.max(0, ...this.of(node));
+    let largest = 0;
+    for (let cell = node * this.groupCount; cell < (node + 1) * this.groupCount; cell++)
+      largest = Math.max(largest, this.#probabilities[cell]);
+    return largest;
   }
 
   /**
@@ -42,12 +58,13 @@ export class Membership {
    * A group with no members among the nodes gets none. `importance` weighs the nodes beforehand.
    */
   averages(nodes: Int32Array, importance: (row: number) => number): (Float32Array | undefined)[] {
-    const counts = Float64Array.from(nodes, (node, row) => (this.confidence(node) > 0 ? importance(row) : 0));
-    return Array.from({ length: this.groupCount }, (_, group) =>
-      averageOver(
-        Float64Array.from(nodes, (node) => this.#probabilities[node * this.groupCount + group]),
-        counts,
-      ),
+    const { groupCount } = this;
+    const probabilities = pickRows(this.#probabilities, nodes, groupCount);
+    const counts = new Float64Array(nodes.length);
+    for (let row = 0; row < nodes.length; row++)
+      if (this.confidence(nodes[row]) > 0) counts[row] = importance(row);
+    return Array.from({ length: groupCount }, (_, group) =>
+      averageOver(probabilities, group, groupCount, counts),
     );
   }
 }
@@ -57,19 +74,24 @@ export class Membership {
  * of the membership's variance that the probabilities explain: 1 if they hold all that the values tell of the
  * group. This stretches the gap back by the geometric mean of the two. Known groups need no stretch.
  */
-function averageOver(probabilities: Float64Array, counts: Float64Array): Float32Array | undefined {
-  let [total, members, squares] = [0, 0, 0];
-  counts.forEach((count, row) => {
-    total += count;
-    members += count * probabilities[row];
-    squares += count * probabilities[row] ** 2;
-  });
+function averageOver(probabilities: Float32Array, group: number, groupCount: number, counts: Float64Array) {
+  let total = 0;
+  let members = 0;
+  let squares = 0;
+  for (let row = 0; row < counts.length; row++) {
+    const probability = probabilities[row * groupCount + group];
+    total += counts[row];
+    members += counts[row] * probability;
+    squares += counts[row] * probability ** 2;
+  }
   if (members === 0) return undefined;
   const byChance = members ** 2 / total;
   const explained = squares === members ? 1 : (squares - byChance) / (members - byChance);
   const stretch = 1 / Math.sqrt(Math.max(explained, LEAST_EXPLAINED));
-  return Float32Array.from(counts, (count, row) => {
-    const weight = Math.fround(count * probabilities[row]) / members;
-    return weight + (stretch - 1) * (weight - count / total);
-  });
+  const weights = new Float32Array(counts.length);
+  for (let row = 0; row < counts.length; row++) {
+    const weight = Math.fround(counts[row] * probabilities[row * groupCount + group]) / members;
+    weights[row] = weight + (stretch - 1) * (weight - counts[row] / total);
+  }
+  return weights;
 }

@@ -55,6 +55,7 @@ export const threshold = defineMethod({
   defaults: { gapWeight: 0 },
   pretrained: true,
   fair: true,
+  needsStatedGroups: true,
   onlyTwo: ["classes"],
   needsGroupsToPredict: () => true,
   create(setup) {

@@ -17,6 +17,11 @@ export function checkRecipeFits({ method, settings }: Recipe, graph: Graph, disc
       `${method.name} needs two groups, and known members of them outside the test split. ${graph.name} has too few: give more groups, or raise ${option("knownGroups")}.`,
     );
   }
+  if (method.needsStatedGroups && graph.memberships) {
+    throw new InputError(
+      `${method.name} needs each person's own group, and ${graph.name} gives probabilities. Choose another method, or leave out ${option("groupProbabilities")}.`,
+    );
+  }
   const found = {
     groups: { count: groupCount, remedy: "large enough to learn from. Choose another method, or regroup" },
     classes: {

@@ -101,7 +101,8 @@ export class Run {
   /** One for all recipes. Its estimator reads the usual encoding, which has no sensitive column. */
   #membership({ order }: DeviceGraph): Membership {
     return this.#owner.memo(["membership"], () => {
-      const { knownGroups, groupCount, hidden } = this.disclosure.supervision;
+      const { knownGroups, groupCount, hidden, memberships } = this.disclosure.supervision;
+      if (memberships) return Membership.given(order.arrange(memberships, groupCount), groupCount);
       const known = order.arrange(knownGroups);
       if (hidden.length === 0 || groupCount < 2) return new Membership(known, groupCount);
       const graph = this.#uploaded(this.#encoding("robust", false), false);

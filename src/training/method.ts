@@ -72,6 +72,8 @@ export interface Method<Options = unknown> {
   readonly pretrained?: boolean;
   /** It aims at fairness: it needs groups to train, and validation weighs its gaps. */
   readonly fair?: boolean;
+  /** It reads `task.knownGroups`, so probabilities of groups will not do. */
+  readonly needsStatedGroups?: boolean;
   /** It is defined for exactly two of these, and other data is refused. */
   readonly onlyTwo?: readonly ("groups" | "classes")[];
   /** It reads each node's group from the graph that it scores. */

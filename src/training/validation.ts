@@ -23,7 +23,8 @@ function estimatedGap(
 
 /** Parity gap + opportunity gap. Where groups are hidden, the known ones alone would give mostly noise. */
 function gapsOf(metrics: Metrics, predictions: Int32Array, task: Task): number {
-  if (!task.membership().estimate) return (metrics.statisticalParity ?? 0) + (metrics.equalOpportunity ?? 0);
+  if (!task.membership().isUncertain)
+    return (metrics.statisticalParity ?? 0) + (metrics.equalOpportunity ?? 0);
   const { classCount, favourable, validation } = task;
   const classes = Array.from({ length: classCount }, (_, label) => label);
   return (

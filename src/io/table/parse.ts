@@ -96,12 +96,29 @@ function strayCode({ texts, codes }: Column, values: Numbers): number {
   return dates.includes(true) && hasOthers() ? dates.indexOf(true) : -1;
 }
 
+interface CategoryRules {
+  /** Which cells are empty, whatever the column's role. */
+  readonly isBlank?: (text: string) => boolean;
+  /** Numbers are codes, so `250.1` and `250.10` are two. */
+  readonly asSpelled?: boolean;
+}
+
 /** The distinct values in sorted order, numbers first. Missing cells, and the values in `absent`, are unknown. */
-export function categoriesOf(table: Table, column: Column, absent: readonly string[] = []) {
+export function categoriesOf(
+  table: Table,
+  column: Column,
+  absent: readonly string[] = [],
+  { isBlank = isMissing, asSpelled = false }: CategoryRules = {},
+) {
   const { texts, codes } = spelledOut(table, column);
   const mark = column.mark ?? (texts.some((text) => /\d[.,]\d/.test(text)) && knownMark(table, column));
   const absentKeys = new Set(absent.map((text) => valueKey(text)));
-  const keys = texts.map((text) => (isMissing(text) ? undefined : valueKey(text, mark || ".")));
+  const keyOf = (text: string) => {
+    const code = mark === "," ? text.replace(",", ".") : text;
+    const isCode = asSpelled && /^\d+(\.\d+)?$/.test(code) && !(mark === "," && text.includes("."));
+    return isCode ? code : valueKey(text, mark || ".");
+  };
+  const keys = texts.map((text) => (isBlank(text) ? undefined : keyOf(text)));
 
   const spellings = new Map<string, string>();
   /** Spellings that gave way to another, as `male` to `Male`. */
