@@ -37,6 +37,8 @@ export interface Graph extends FeatureTable {
   readonly weights?: Float32Array;
   /** The user's own split, when a column gave one. */
   readonly split?: Split;
+  /** The model is the one to ship, so no row is held out to test it. */
+  readonly final?: true;
   /** The most training rows per class; only the named benchmarks have one. */
   readonly trainingCap?: number;
   /** What was read, merged and imputed, a line each. */

@@ -14,6 +14,7 @@ export { NearestRows, nearestLinks } from "./nearest.ts";
 export * from "./options.ts";
 export { buildPokec, pokecSchema } from "./pokec.ts";
 export type { UnlinkedGraph } from "./roles.ts";
+export { contentOrder } from "./row-keys.ts";
 export * from "./saved-rules.ts";
 export { drawSplit, rowsIn, splitOf } from "./split.ts";
 export { syntheticLarge, syntheticLending } from "./synthetic.ts";

@@ -4,6 +4,7 @@ import { EdgeList, type Edges, readEdges, readTable, type Table, tableOf } from 
 import { parseOptions } from "../options.ts";
 import { fitEncoding, type LinkRule } from "./encoding.ts";
 import type { Graph } from "./graph.ts";
+import { checkRowNumbers } from "./id-columns.ts";
 import { nearestLinks } from "./nearest.ts";
 import {
   type CreateGraphOptions,
@@ -17,7 +18,6 @@ import {
 } from "./options.ts";
 import { readOptionsFor, type UnlinkedGraph, withRoles } from "./roles.ts";
 import { checkEdges, readRowsFor, type SavedRules } from "./saved-rules.ts";
-import { checkRowNumbers } from "./warnings.ts";
 
 /** Reads a table of people and, if there is one, a list of links between them. */
 export async function loadGraph(given: LoadGraphOptions): Promise<Graph> {

@@ -9,10 +9,11 @@ import { checkYesIsGood, usualFavourable, whichIsFavourable } from "./favourable
 import { describeFeatures, featureOf, missingCount } from "./features.ts";
 import { type Graph, type Labels, SPLIT_NAMES, type Split } from "./graph.ts";
 import { groupingOf } from "./groups.ts";
+import { idWarnings } from "./id-columns.ts";
 import { hasOrder, labelsOf } from "./labels.ts";
 import type { TableOptions } from "./options.ts";
 import { splitOf } from "./split.ts";
-import { giveawayWarnings, idWarnings } from "./warnings.ts";
+import { giveawayWarnings } from "./warnings.ts";
 import { weightsOf } from "./weights.ts";
 
 export type UnlinkedGraph = Omit<Graph, "links" | "linkRule" | "dispose">;

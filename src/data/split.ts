@@ -1,9 +1,9 @@
 // Deals the labelled rows into training, validation and test, or reads that from a column.
 
 import { UNKNOWN } from "../arrays.ts";
-import { Draws } from "../draws.ts";
 import { InputError, option } from "../errors.ts";
 import { columnOf, type Table, textError } from "../io/index.ts";
+import { deal } from "./deal.ts";
 import { type Graph, type Labels, SPLIT_NAMES, type Split } from "./graph.ts";
 
 type SplitName = (typeof SPLIT_NAMES)[number];
@@ -11,33 +11,30 @@ type SplitName = (typeof SPLIT_NAMES)[number];
 const TRAIN = SPLIT_NAMES.indexOf("train");
 const UNUSED = SPLIT_NAMES.indexOf("unused");
 const UNLABELLED = SPLIT_NAMES.indexOf("unlabelled");
-const DEAL = (["train", "val", "test", "train"] as const).map((name) => SPLIT_NAMES.indexOf(name));
+const codesOf = (...names: SplitName[]) => names.map((name) => SPLIT_NAMES.indexOf(name));
+const USUAL_PATTERN = codesOf("train", "val", "test", "train");
+const FINAL_PATTERN = codesOf("train", "val", "train", "train");
 
 /**
- * The graph's own split, if it has one. Otherwise half of each class trains, a quarter validates and a
- * quarter tests. A benchmark's training rows stop at its cap; other data is dealt evenly by group too.
+ * The graph's own split, if it has one. Otherwise half of each class trains, a quarter validates and a quarter tests,
+ * or trains too for a final model. A benchmark's training rows stop at its cap; other data is dealt evenly by group too.
  */
 export function drawSplit(graph: Graph, seed: number): Split {
-  const { labels, groups, trainingCap } = graph;
+  const { labels, trainingCap } = graph;
   if (graph.split) return graph.split;
   if (!labels) throw new InputError(`${graph.name} has no label. Name its column with ${option("label")}.`);
 
-  const random = new Draws(seed, "split");
-  const classes = labels.names.map((): number[] => []);
-  labels.codes.forEach((label, row) => {
-    if (label !== UNKNOWN) classes[label].push(row);
+  const { parts, order } = deal(graph, {
+    classes: labels.codes,
+    groups: trainingCap === undefined ? graph.groups?.codes : undefined,
+    pattern: graph.final ? FINAL_PATTERN : USUAL_PATTERN,
+    seed,
+    purpose: "split",
   });
-
   const split = new Uint8Array(graph.nodeCount).fill(UNLABELLED);
-  for (const rows of classes) {
-    random.shuffle(rows);
-    if (groups && trainingCap === undefined) rows.sort((a, b) => groups.codes[a] - groups.codes[b]);
-    let room = trainingCap ?? rows.length;
-    rows.forEach((row, turn) => {
-      const part = DEAL[turn % DEAL.length];
-      split[row] = part === TRAIN && room-- <= 0 ? UNUSED : part;
-    });
-  }
+  const room = labels.names.map(() => trainingCap ?? order.length);
+  for (const row of order)
+    split[row] = parts[row] === TRAIN && room[labels.codes[row]]-- <= 0 ? UNUSED : parts[row];
   return split;
 }
 

@@ -109,6 +109,7 @@ function assemble(
     linkRule: { kind: "given" },
     labels: { names: ["no", "yes"], codes: labels, favourable: 1 },
     groups,
+    attributes: [{ column: "group", ...groups }],
     summary: [
       `A ${name}: ${counted(labels.length, "row")}, ${counted(features.length, "feature")}, ${summary}.`,
     ],

@@ -1,12 +1,10 @@
-// Finds columns that look like ids, or that give away the label or the group.
+// Finds columns that give away the label or the group.
 
 import { type Categories, sum, tally, UNKNOWN } from "../arrays.ts";
 import { Draws } from "../draws.ts";
-import { InputError, option } from "../errors.ts";
-import type { Links } from "../sparse/index.ts";
+import { option } from "../errors.ts";
 import { quoted } from "../wording.ts";
-import { namesPeople } from "./encoding.ts";
-import type { Feature, NumberFeature } from "./feature-table.ts";
+import type { Feature } from "./feature-table.ts";
 
 /** The balanced accuracy from which one split on a column is said to give its target away. */
 const GIVEAWAY = 0.95;
@@ -15,44 +13,6 @@ const SAMPLE_ROWS = 400;
 const GLANCE_ROWS = 32;
 /** Only the largest classes or groups are tried against the rest. */
 const MOST_CLASSES = 6;
-
-/** Whether the column has a different whole number in every row. */
-function numbersRows({ values }: NumberFeature): boolean {
-  const seen = new Set<number>();
-  // Past 2²⁴ float32 merges neighbours, so there a repeat proves nothing.
-  return values.every(
-    (value) => Number.isInteger(value) && (seen.size < seen.add(value).size || value > 2 ** 24),
-  );
-}
-
-export function idWarnings(features: readonly Feature[]): string[] {
-  const remedy = `Name it in ${option("id")} or ${option("drop")}.`;
-  return features.flatMap((feature) => {
-    const warning = (fate: string) => `Column ${quoted(feature.name)} looks like an id, ${fate}. ${remedy}`;
-    if (feature.kind === "category") return namesPeople(feature) ? warning("so models leave it out") : [];
-    const { name, values } = feature;
-    if (values.length < FEWEST_ROWS || !numbersRows(feature)) return [];
-    const sorted = values.toSorted();
-    const dense = sorted[sorted.length - 1] - sorted[0] < 2 * sorted.length;
-    const named = /(^|[^a-z])(id|key|index|no|number)$/i.test(name) || /[a-z](Id|ID)$/.test(name);
-    return dense || named ? warning("but is used as a feature") : [];
-  });
-}
-
-/** Edges read as row numbers would join the wrong people if they were meant as a column's ids. */
-export function checkRowNumbers(tableName: string, features: readonly Feature[], { rowStart }: Links): void {
-  const isLinked = (row: number) => rowStart[row + 1] > rowStart[row];
-  for (const feature of features) {
-    if (feature.kind !== "number" || !numbersRows(feature)) continue;
-    const ids = new Set(feature.values);
-    const fits = feature.values.every((_, row) => !isLinked(row) || ids.has(row));
-    if (!fits || feature.values.every((id, row) => !isLinked(row) || id === row)) continue;
-    throw new InputError(
-      `${tableName}: do the edges refer to row numbers, or to column ${quoted(feature.name)}? Both fit. ` +
-        `For the column, pass ${option("id", feature.name)}; for 0-based rows, name it in ${option("drop")}.`,
-    );
-  }
-}
 
 export function giveawayWarnings(features: readonly Feature[], target: Categories, role: "label" | "group") {
   const remedy =

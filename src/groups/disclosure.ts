@@ -3,6 +3,7 @@
 import { sum, tally, UNKNOWN } from "../arrays.ts";
 import {
   type Attribute,
+  contentOrder,
   drawSplit,
   type Feature,
   type Graph,
@@ -67,7 +68,10 @@ function withFewGroups(graph: Graph, split: Split, knownGroups: number, seed: nu
     throw new InputError(
       `Groups given as probabilities cannot be hidden. Leave out ${option("knownGroups")}.`,
     );
-  const candidates = [...split.keys()].filter((row) => split[row] !== TEST && groups.codes[row] !== UNKNOWN);
+  const rows = groups.codes
+    .map((_, row) => row)
+    .filter((row) => split[row] !== TEST && groups.codes[row] !== UNKNOWN);
+  const candidates = contentOrder(graph, rows, graph.labels && [graph.labels.codes]);
   const count = knownGroups <= 1 ? Math.round(knownGroups * candidates.length) : knownGroups;
   const shown = new Set(new Draws(seed, "known groups").shuffle(candidates).slice(0, count));
   const isShown = (row: number) => shown.has(row);
