@@ -1,5 +1,6 @@
 // How far each node counts as a member of each group, in the losses and in selection.
 import { pickRows, UNKNOWN } from "../arrays.ts";
+import { groupMeanWeights } from "../metrics/index.ts";
 import type { GroupEstimate } from "./estimator.ts";
 
 /** Stretching a weak estimate further would only drive a model to give everyone the same decision. */
@@ -60,9 +61,10 @@ export class Membership {
   averages(nodes: Int32Array, importance: (row: number) => number): (Float32Array | undefined)[] {
     const { groupCount } = this;
     const probabilities = pickRows(this.#probabilities, nodes, groupCount);
-    const counts = new Float64Array(nodes.length);
+    const counts = new Float32Array(nodes.length);
     for (let row = 0; row < nodes.length; row++)
       if (this.confidence(nodes[row]) > 0) counts[row] = importance(row);
+    if (this.#isGiven) return groupMeanWeights(probabilities, groupCount, counts);
     return Array.from({ length: groupCount }, (_, group) =>
       averageOver(probabilities, group, groupCount, counts),
     );
@@ -74,7 +76,7 @@ export class Membership {
  * of the membership's variance that the probabilities explain: 1 if they hold all that the values tell of the
  * group. This stretches the gap back by the geometric mean of the two. Known groups need no stretch.
  */
-function averageOver(probabilities: Float32Array, group: number, groupCount: number, counts: Float64Array) {
+function averageOver(probabilities: Float32Array, group: number, groupCount: number, counts: Float32Array) {
   let total = 0;
   let members = 0;
   let squares = 0;

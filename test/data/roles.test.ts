@@ -83,7 +83,7 @@ describe("warnings", () => {
 
   test.each([
     [(_, at) => ({ account: 5000 + at }), /"account" looks like an id/],
-    [(_, at) => ({ email: `p${at}@example.org` }), /"email" looks like an id, so models leave it out/],
+    [(_, at) => ({ email: `p${at}@example.org` }), /leave out the text of "email"/],
     [(row) => ({ fee: row.repaid * 100 + row.age }), /"fee" by itself gives away the label/],
     [(row) => ({ written_off: row.repaid ? null : row.age }), /"written_off" by itself gives away the label/],
     [

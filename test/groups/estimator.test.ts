@@ -33,24 +33,30 @@ test("the blend recovers the odds that made its examples, and ignores a source t
 });
 
 describe("the estimate", () => {
-  test("is calibrated, keeps the known groups, and is fitted once", () =>
+  test("keeps the known groups, and is fitted once", () =>
     withTask(graph, 200, (task, truth) => {
       const membership = task.membership();
       expect(task.membership()).toBe(membership);
-      const nodes = [...task.train.nodes, ...task.validation.nodes];
-      for (const node of nodes.filter((each) => task.knownGroups[each] !== UNKNOWN))
-        expect(membership.of(node)[truth[node]]).toBe(1);
-      const hidden = nodes.filter((node) => task.knownGroups[node] === UNKNOWN);
-      for (const [low, high] of [
-        [0, 0.2],
-        [0.2, 0.8],
-        [0.8, 1],
-      ]) {
-        const bin = hidden.filter((node) => membership.of(node)[1] >= low && membership.of(node)[1] < high);
-        const [said, found] = [bin.map((node) => membership.of(node)[1]), bin.map((node) => truth[node])];
-        expect(Math.abs(average(said) - average(found))).toBeLessThan(0.1);
-      }
+      const known = range(graph.nodeCount).filter((node) => task.knownGroups[node] !== UNKNOWN);
+      expect(known.map((node) => membership.of(node)[truth[node]])).toEqual(known.map(() => 1));
     }));
+
+  test("is calibrated, over draws of the 200 known rows", async () => {
+    const guessesOf = (task, truth) =>
+      [...task.train.nodes, ...task.validation.nodes]
+        .filter((node) => task.knownGroups[node] === UNKNOWN)
+        .map((node) => ({ said: task.membership().of(node)[1], found: truth[node] }));
+    const guesses = [];
+    for (const seed of range(4)) guesses.push(...(await withTask(graph, 200, guessesOf, seed)));
+    for (const [low, high] of [
+      [0, 0.2],
+      [0.2, 0.8],
+      [0.8, 1],
+    ]) {
+      const bin = guesses.filter(({ said }) => said >= low && said < high);
+      expect(Math.abs(average(bin.map(({ said, found }) => said - found)))).toBeLessThan(0.1);
+    }
+  });
 
   test("is reported, and its held-out accuracy foretells that on the test nodes", async () => {
     const { diagnostics, notes } = await runOf(graph, {});

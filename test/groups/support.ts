@@ -22,8 +22,8 @@ export function withRandomGroups(graph) {
 }
 
 /** `body` gets the task, and the true groups in its order. */
-export function withTask(graph, knownGroups, body) {
-  return Run.with(graph, { seed: 0, device: "cpu", threads: 1, knownGroups }, async (run) => {
+export function withTask(graph, knownGroups, body, seed = 0) {
+  return Run.with(graph, { seed, device: "cpu", threads: 1, knownGroups }, async (run) => {
     const { task } = run.prepare(resolveRecipe({}));
     return body(task, task.graph.order.arrange(graph.groups.codes));
   });

@@ -1,12 +1,14 @@
 import { describe, expect, test } from "vitest";
 import { createGraph } from "../../src/data/load.ts";
+import { drawSplit } from "../../src/data/split.ts";
 import { loadModel } from "../../src/model/model.ts";
+import { train } from "../../src/study/train.ts";
 import { expectClose } from "../support/close.ts";
-import { lender, MASKED, saved, trained, without } from "./support.ts";
+import { lender, MASKED, QUICK, ROLES, saved, trained, without } from "./support.ts";
 
 const table = lender();
 const next = lender(60, 1);
-const { model } = await trained(table, MASKED);
+const { graph, model } = await trained(table, MASKED);
 const { scores } = await model.predict(next);
 
 test("a new table needs no label and no group, and may have any order and spelling", async () => {
@@ -57,7 +59,10 @@ test("a percent sign is taken only where training had one", async () => {
   expect(() => context.score(signed(next).nodes[0], { links: [] })).toThrow(refusal);
   model.dispose();
 
-  const alike = await loadModel(await saved((await trained(signed(table), MASKED)).model));
+  // Other numbers would be dealt another split.
+  const split = drawSplit(graph, 0);
+  const sameSplit = { ...(await createGraph({ ...signed(table), ...ROLES })), split };
+  const alike = await loadModel(await saved((await train(sameSplit, { ...QUICK, ...MASKED })).model));
   expectClose((await alike.predict(signed(next))).scores, scores, 1e-3);
   expect((await alike.predict(next)).notes).toEqual([
     expect.stringMatching(/"debt_percent": \d+ rows far outside/),
