@@ -25,6 +25,8 @@ function addFlag(parser: Parser, field: string, shape: Shape): () => unknown {
     parser.addOption(option.hideHelp(shape.default === true));
     parser.addOption(new Option(`--no-${name}`, offHelp).hideHelp(shape.default === false));
   } else {
+    // Commander would take --no-group for the opposite of a switch --group.
+    option.negate = false;
     parser.addOption(option.argParser((text, earlier) => readValue(text, shape, earlier)));
   }
   return () => parser.getOptionValue(option.attributeName());
