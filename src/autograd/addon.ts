@@ -2,8 +2,9 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { InputError } from "../errors.ts";
+import { packageFile } from "../manifest.ts";
 
 /** Methods that create a buffer return its handle, or 0 when memory has run out. */
 export interface NativeDevice {
@@ -35,9 +36,8 @@ export interface Addon {
   surveyCuda(): Finding[];
 }
 
-const root = join(import.meta.dirname, "..", "..");
-const addonPath = join(root, "build", "fprompt.node");
-const buildScript = join(root, "scripts", "build-addon.mjs");
+const addonPath = packageFile("build/fprompt.node");
+const buildScript = packageFile("scripts/build-addon.mjs");
 
 let loaded: Addon | undefined;
 
