@@ -22,6 +22,7 @@ BufferTable::~BufferTable() {
 }
 
 int64_t BufferTable::allocate(int64_t count, bool holdsIndices) {
+  if (count > kMostValues) throw std::bad_alloc();
   if (vacant_.empty()) {
     if (std::ssize(slots_) == kSlots)
       throw std::length_error("Too many live tensors. Free them with scope().");

@@ -38,6 +38,9 @@ namespace fprompt {
 // Every buffer is followed by this much readable memory, so a vector load may run past its end.
 inline constexpr int64_t kPaddingBytes = 256;
 
+// The size of a larger block could wrap round where addresses have 32 bits.
+inline constexpr int64_t kMostValues = SIZE_MAX / 5;
+
 // Element (i, j, k) is data[i * strides[0] + j * strides[1] + k * strides[2]]. The last stride is 0 or 1.
 template <class T>
 struct Strided {

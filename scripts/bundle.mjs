@@ -5,9 +5,10 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
+import { licencesOf, packagesIn } from "./licences.mjs";
 
 /** The libraries that every start needs. The others stay in node_modules, and load when they are used. */
-const INLINED = ["zod", "papaparse", "commander", "cli-progress", "string-width"];
+const INLINED = ["zod", "detect-libc", "papaparse", "commander", "cli-progress", "string-width"];
 
 /** Inlined CommonJS libraries require Node's own modules. */
 const REQUIRE = `import { createRequire as makeRequire } from "node:module";
@@ -36,18 +37,6 @@ function entryPoints() {
   ];
 }
 
-/** @param {string[]} inputs */
-function licencesOf(inputs) {
-  const folders = new Set(
-    inputs.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []),
-  );
-  return [...folders].sort().map((folder) => {
-    const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
-    if (!file) throw new Error(`${folder} has no licence to ship with its code.`);
-    return `${folder.split("node_modules/").at(-1)}\n\n${readFileSync(join(folder, file), "utf8")}`;
-  });
-}
-
 process.chdir(join(import.meta.dirname, ".."));
 for (const folder of ["dist", "lib"]) rmSync(folder, { recursive: true, force: true });
 
@@ -69,7 +58,7 @@ const { metafile } = await build({
   metafile: true,
   logLevel: "warning",
 });
-writeFileSync("dist/LICENSES.txt", licencesOf(Object.keys(metafile.inputs)).join("\n\n"));
+writeFileSync("dist/LICENSES.txt", licencesOf(packagesIn(metafile)));
 
 try {
   execSync("tsc -p tsconfig.build.json", { stdio: ["ignore", 2, 2] });

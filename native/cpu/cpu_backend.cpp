@@ -101,6 +101,8 @@ std::vector<std::string> supportedInstructionSets() {
   return names;
 #elif defined(__aarch64__)
   return {"neon"};
+#elif defined(__wasm_simd128__)
+  return {"simd128"};
 #else
   return {"generic"};
 #endif

@@ -6,6 +6,13 @@
 #include <cstdlib>
 
 namespace fprompt::cpu {
+
+#ifdef __wasm__
+// A module's memory only grows, so there are no pages to give back.
+void* allocateHost(size_t bytes) { return std::aligned_alloc(256, bytes); }
+
+void releaseHost(void* memory, size_t) { std::free(memory); }
+#else
 namespace {
 
 constexpr size_t kHugePage = 2 << 20;
@@ -42,5 +49,6 @@ void releaseHost(void* memory, size_t bytes) {
     munmap(memory, wholePages(bytes));
   }
 }
+#endif
 
 }  // namespace fprompt::cpu

@@ -5,7 +5,11 @@
 
 namespace fprompt::cpu {
 
+#ifdef __wasm__
+inline constexpr int kMaxThreads = 1;
+#else
 inline constexpr int kMaxThreads = 256;
+#endif
 
 using Task = void (*)(const void* context, int64_t index);
 

@@ -29,6 +29,7 @@ thread_local std::vector<Block> blocks;
 thread_local size_t depth = 0;
 
 float* pushBlock(int64_t floats) {
+  if (floats > kMostValues) throw std::bad_alloc();
   if (depth == blocks.size()) blocks.emplace_back();
   Block& block = blocks[depth];
   const size_t bytes = divideUp(floats * 4 + kPaddingBytes, 256) * 256;

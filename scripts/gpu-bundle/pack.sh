@@ -21,7 +21,7 @@ if [ ! -f "$node_archive" ]; then
 fi
 cp "$node_archive" "$bundle/node.tar.xz"
 
-unused=(node_modules/{@biomejs,@types,@typescript,typescript,playwright-core,cmake-js,tar}
+unused=(node_modules/{@biomejs,@types,@typescript,typescript,playwright-core,emnapi}
   'node_modules/lightningcss*' '*-musl' '*.map' '*.d.ts' bench/tfjs)
 tar "${unused[@]/#/--exclude=}" -c package.json tsconfig.json vitest.config.ts build/nvcc.node dist lib src test bench \
   scripts/gpu-bundle node_modules | xz -T0 -2 >"$bundle/project.tar.xz"

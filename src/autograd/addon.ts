@@ -1,10 +1,17 @@
-// Loads the native addon, building it first if the install did not.
-import { spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
+// Loads the fastest build of the addon that works here: a local one, a prebuilt one, or WebAssembly.
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { InputError } from "../errors.ts";
-import { packageFile } from "../manifest.ts";
+import {
+  type Build,
+  buildAddon,
+  canBuild,
+  cudaBuild,
+  localBuild,
+  prebuiltAddon,
+  wasmBuild,
+} from "./builds.ts";
+import { withStagedCopies } from "./webassembly.ts";
 
 /** Methods that create a buffer return its handle, or 0 when memory has run out. */
 export interface NativeDevice {
@@ -36,27 +43,69 @@ export interface Addon {
   surveyCuda(): Finding[];
 }
 
-const addonPath = packageFile("build/fprompt.node");
-const buildScript = packageFile("scripts/build-addon.mjs");
-
-let loaded: Addon | undefined;
-
-export function addon(): Addon {
-  loaded ??= load();
-  return loaded;
+export interface LoadedAddon extends Addon {
+  readonly build: Build;
+  /** Why each faster build that is present did not load. */
+  readonly passedOver: readonly string[];
 }
 
-function load(): Addon {
-  const otherBuild = process.env.FPROMPT_ADDON;
-  if (!otherBuild && !existsSync(addonPath)) buildAddon();
-  return createRequire(import.meta.url)(otherBuild ? resolve(otherBuild) : addonPath);
+export type DeviceKind = "cpu" | "cuda" | "wasm";
+
+const loaded: { [Kind in DeviceKind]?: LoadedAddon } = {};
+
+/** The addon that serves a kind of device. */
+export function addon(kind: DeviceKind = "cpu"): LoadedAddon {
+  loaded[kind] ??= { cpu: loadFastest, cuda: loadForCuda, wasm: loadWebAssembly }[kind]();
+  return loaded[kind];
 }
 
-export function buildAddon(): void {
-  console.error("fprompt: compiling the native addon. This happens once.");
-  const { status, stderr } = spawnSync(process.execPath, [buildScript], { encoding: "utf8" });
-  if (status !== 0) {
-    throw new InputError(`The native addon is not built. ${stderr.trim()}\nThen run: node "${buildScript}"`);
+function load(build: Build, passedOver: string[] = []): LoadedAddon {
+  const exported = createRequire(build.file)(build.file);
+  return { ...(build.kind === "wasm" ? withStagedCopies(exported) : exported), build, passedOver };
+}
+
+function loadFastest(): LoadedAddon {
+  const chosen = process.env.FPROMPT_ADDON;
+  if (chosen) return chosen === "wasm" ? addon("wasm") : load({ kind: "local", file: resolve(chosen) });
+
+  // A build may have been copied from another platform, or need a newer C library than this one.
+  const failures: string[] = [];
+  for (const find of [localBuild, prebuiltAddon, wasmBuild, buildOnFirstUse]) {
+    const build = find();
+    try {
+      if (build) return load(build, failures);
+    } catch (error) {
+      failures.push(error instanceof Error ? error.message : String(error));
+    }
   }
-  process.stderr.write(stderr);
+  const remedy = "Copy node_modules/fprompt/prebuilds into the folder of your bundle.";
+  throw new InputError(["No build of fprompt's addon could be loaded.", ...failures, remedy].join("\n"));
+}
+
+/** An install from git has no prebuilt addon. */
+function buildOnFirstUse(): Build | undefined {
+  if (canBuild()) buildAddon();
+  return localBuild();
+}
+
+function loadWebAssembly(): LoadedAddon {
+  const build = wasmBuild();
+  if (build) return load(build);
+  throw new InputError(
+    "This copy of fprompt has no WebAssembly build. The npm package has one; in a clone, `npm run prebuilds wasm` makes it.",
+  );
+}
+
+/** What can be said of CUDA without compiling anything. Without a CUDA build, the addon says why there is none. */
+export function addonWithCudaIfBuilt(): LoadedAddon {
+  const build = cudaBuild();
+  return build && !process.env.FPROMPT_ADDON ? load(build) : addon();
+}
+
+function loadForCuda(): LoadedAddon {
+  const present = addonWithCudaIfBuilt();
+  const lacksCuda = present.surveyCuda().some(({ part, works }) => part === "CUDA build" && !works);
+  if (!lacksCuda || process.env.FPROMPT_ADDON || !canBuild()) return present;
+  buildAddon("cuda");
+  return addonWithCudaIfBuilt();
 }

@@ -1,11 +1,13 @@
 // A backend with its memory, and the one dispatcher through which every op runs.
 import { InputError } from "../errors.ts";
-import { addon, type NativeDevice } from "./addon.ts";
+import { addon, type DeviceKind, type NativeDevice } from "./addon.ts";
 import type { Commands, Formula, Handle } from "./commands.ts";
 import { defaultThreads, megabytes, memoryBudget, spareMemory } from "./machine.ts";
+import { WASM_MEMORY_LIMIT } from "./webassembly.ts";
 
 export interface DeviceOptions {
-  device?: "cpu" | "cuda";
+  /** "cpu" takes the fastest build that loads, which may be WebAssembly; "wasm" takes that one. */
+  device?: DeviceKind;
   threads?: number;
   /** One of `instructionSets()`; the fastest by default. */
   instructionSet?: string;
@@ -28,20 +30,23 @@ function positions(names: string[]): Record<string, number> {
 }
 
 export class Device {
-  readonly kind: "cpu" | "cuda";
+  readonly kind: DeviceKind;
   listener: CommandListener | undefined;
   readonly #native: NativeDevice;
-  readonly #commands = positions(addon().commands);
-  readonly #formulas = positions(addon().formulas);
+  readonly #commands: Record<string, number>;
+  readonly #formulas: Record<string, number>;
   readonly #numbers = new Float64Array(32);
 
   constructor({ device = "cpu", memoryLimit, guarded = false, ...settings }: DeviceOptions) {
     this.kind = device;
     settings.threads ??= defaultThreads();
-    const limit = memoryLimit ?? (device === "cpu" ? memoryBudget() : Number.MAX_SAFE_INTEGER);
-    const { Device: Native } = addon();
+    const { Device: Native, commands, formulas, build } = addon(device);
+    this.#commands = positions(commands);
+    this.#formulas = positions(formulas);
+    const asked = memoryLimit ?? (device === "cuda" ? Number.MAX_SAFE_INTEGER : memoryBudget());
+    const limit = build.kind === "wasm" ? Math.min(asked, WASM_MEMORY_LIMIT) : asked;
     try {
-      this.#native = new Native(device, settings, limit, guarded);
+      this.#native = new Native(device === "wasm" ? "cpu" : device, settings, limit, guarded);
     } catch (cause) {
       throw cause instanceof Error ? new InputError(cause.message, { cause }) : cause;
     }
@@ -53,7 +58,7 @@ export class Device {
     if (!this.#native.run(this.#commands[command], this.#numbers, args.length)) this.#outOfMemory();
     if (this.listener) {
       this.synchronize();
-      const name = command === "Map" ? addon().formulas[args[0]] : command;
+      const name = command === "Map" ? addon(this.kind).formulas[args[0]] : command;
       this.listener(name, args, performance.now() - start);
     }
   }
@@ -98,21 +103,23 @@ export class Device {
   }
 
   describe(): Record<string, string> {
-    return { device: this.kind, ...this.#native.describe() };
+    return { device: this.kind, build: addon(this.kind).build.kind, ...this.#native.describe() };
   }
 
   /** On the CPU, tensors share memory with the graph's own arrays, of which the pool knows nothing. */
   #hasRoomFor(count: number): boolean {
-    if (count < LARGE_COUNT || this.kind !== "cpu" || spareMemory() > 4 * count) return true;
+    if (count < LARGE_COUNT || this.kind === "cuda" || spareMemory() > 4 * count) return true;
     this.trim();
     return spareMemory() > 4 * count;
   }
 
   #outOfMemory(count?: number): never {
     const more = count === undefined ? "more was" : `${megabytes(count * 4)} more were`;
+    const isWasm = addon(this.kind).build.kind === "wasm";
+    const remedy = isWasm ? "a native build, since WebAssembly ends at 4 GB" : "a larger machine";
     throw new InputError(
       `Out of ${this.kind} memory: ${more} needed beside ` +
-        `${megabytes(this.memory().liveBytes)} in use. Use a smaller graph or width, or a larger machine.`,
+        `${megabytes(this.memory().liveBytes)} in use. Use a smaller graph or width, or ${remedy}.`,
     );
   }
 }

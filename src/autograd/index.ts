@@ -1,5 +1,6 @@
 // The public autograd, and what only our own layers need of it.
-export { addon, buildAddon, type Finding } from "./addon.ts";
+export { addon, addonWithCudaIfBuilt, type Finding } from "./addon.ts";
+export { buildAddon, platformName } from "./builds.ts";
 export type { PatternArguments } from "./commands.ts";
 export { epilogueArguments, recordProduct } from "./epilogue.ts";
 export { megabytes, spareMemory } from "./machine.ts";

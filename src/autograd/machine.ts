@@ -1,14 +1,10 @@
 // How much of the machine this process may use.
-import { existsSync, readFileSync } from "node:fs";
 import { availableParallelism, totalmem } from "node:os";
-
-const CPU_QUOTA = "/sys/fs/cgroup/cpu.max";
+import { cpuQuota } from "./cpu-quota.ts";
 
 /** The cores in the process's affinity mask, or fewer under a container's quota. */
 export function defaultThreads(): number {
-  const [quota, period] = existsSync(CPU_QUOTA) ? readFileSync(CPU_QUOTA, "utf8").split(" ").map(Number) : [];
-  const allowed = quota > 0 && period > 0 ? Math.ceil(quota / period) : Infinity;
-  return Math.min(availableParallelism(), allowed);
+  return Math.min(availableParallelism(), Math.ceil(cpuQuota()));
 }
 
 /** Linux grants any allocation and kills the process later, so work stops short of the machine's memory. */

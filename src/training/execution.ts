@@ -11,7 +11,10 @@ export interface Progress extends EpochProgress {
 }
 
 export const deviceFields = {
-  device: z.enum(["cpu", "cuda"]).default("cpu").describe("where to compute"),
+  device: z
+    .enum(["cpu", "cuda", "wasm"])
+    .default("cpu")
+    .describe("where to compute; cpu takes the fastest build that loads"),
   threads: threadsField.describe("CPU threads (default: all that the process may use)"),
   spmm: z
     .enum(["auto", "cusparse", "rowwise"])

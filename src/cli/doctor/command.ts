@@ -7,7 +7,10 @@ import { defineCommand, outputFlags } from "../command.ts";
 import { surveyInstallation } from "./survey.ts";
 
 const buildFlags = z.strictObject({
-  rebuild: z.boolean().default(false).describe("compile the addon again first, as after installing CUDA"),
+  rebuild: z
+    .boolean()
+    .default(false)
+    .describe("first compile the addon on this machine, with CUDA if there is a toolkit"),
 });
 
 function section(title: string, findings: Finding[], failure: string): string {
@@ -30,7 +33,7 @@ export const command = defineCommand({
       section("CUDA", cuda, "missing"),
       checks.length > 0
         ? section("The GPU against the CPU", checks, "FAILED")
-        : "Everything runs on the CPU. Only --device cuda needs what is missing.",
+        : "Everything runs on the CPU. Only --device cuda needs what is missing under CUDA.",
     ];
     terminal.result(survey, text.join("\n\n"));
     if (checks.some((check) => !check.works)) {

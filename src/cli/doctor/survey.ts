@@ -1,5 +1,12 @@
 // What this installation can do, and what it lacks.
-import { addon, type DeviceOptions, type Finding, openDevice } from "../../autograd/index.ts";
+import {
+  addon,
+  addonWithCudaIfBuilt,
+  type DeviceOptions,
+  type Finding,
+  openDevice,
+  platformName,
+} from "../../autograd/index.ts";
 import { compareWithCpu } from "./device-check.ts";
 
 export interface Survey {
@@ -9,10 +16,34 @@ export interface Survey {
   readonly checks: Finding[];
 }
 
+const BUILDS = {
+  local: "compiled on this machine",
+  prebuilt: "prebuilt for this platform",
+  wasm: "WebAssembly, on one thread",
+};
+
+function howToGetNative(): string {
+  if (process.env.FPROMPT_ADDON) return "Unset FPROMPT_ADDON, which asks for WebAssembly.";
+  return process.platform === "win32"
+    ? "Run under WSL, where the prebuilt addon for Linux loads."
+    : "Install CMake, make and a C++20 compiler, then run: fprompt doctor --rebuild";
+}
+
+function buildFindings(): Finding[] {
+  const { build, passedOver } = addon();
+  const faster = `It is several times faster, and uses every core. ${howToGetNative()}`;
+  return [
+    { part: "Build", works: true, text: `${BUILDS[build.kind]}: ${build.file}` },
+    ...passedOver.map((text) => ({ part: "A build that did not load", works: false, text })),
+    ...(build.kind === "wasm" ? [{ part: "Native addon", works: false, text: faster }] : []),
+  ];
+}
+
 function cpuFindings(): Finding[] {
   const { instructionSet, threads } = openDevice().describe();
   return [
-    { part: "Node", works: true, text: `${process.version} on ${process.platform} ${process.arch}` },
+    { part: "Node", works: true, text: `${process.version} on ${platformName()}` },
+    ...buildFindings(),
     { part: "Instruction set", works: true, text: instructionSet },
     { part: "Threads", works: true, text: threads },
   ];
@@ -34,7 +65,7 @@ function checkWith(spmm: NonNullable<DeviceOptions["spmm"]>): Finding[] {
 
 export function surveyInstallation(): Survey {
   const cpu = cpuFindings();
-  const cuda = addon().surveyCuda();
+  const cuda = addonWithCudaIfBuilt().surveyCuda();
   const has = (part: string) => cuda.some((finding) => finding.part === part && finding.works);
   if (!has("GPU") || !has("cuBLAS")) return { cpu, cuda, checks: [] };
 
