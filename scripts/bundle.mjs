@@ -1,20 +1,27 @@
 // Makes dist/, the code that users load: a few bundled files start far sooner than hundreds of modules.
 // tsc adds the types to it, and writes each module on its own into lib/, where the benchmarks import them.
+/** @import { Plugin } from "esbuild" */
 import { execSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { build } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
 import { licencesOf, packagesIn } from "./licences.mjs";
 
-/** The libraries that every start needs. The others stay in node_modules, and load when they are used. */
-const INLINED = ["zod", "detect-libc", "papaparse", "commander", "cli-progress", "string-width"];
+/** Heavy libraries are loaded by `import()` where they are needed, and stay in node_modules. @type {Plugin} */
+const leaveLazyLibraries = {
+  name: "leave-lazy-libraries",
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^[^.]/ }, ({ kind }) =>
+      kind === "dynamic-import" ? { external: true } : undefined,
+    ),
+};
 
 /** Inlined CommonJS libraries require Node's own modules. */
 const REQUIRE = `import { createRequire as makeRequire } from "node:module";
 const require = makeRequire(import.meta.url);`;
 
-/** A named import of `z` would keep all of zod, with its forty languages. @type {import("esbuild").Plugin} */
+/** A named import of `z` would keep all of zod, with its forty languages. @type {Plugin} */
 const shakeZod = {
   name: "shake-zod",
   setup: ({ onLoad }) =>
@@ -24,7 +31,7 @@ const shakeZod = {
     })),
 };
 
-/** The package's exports, its command, and what worker threads start from. */
+/** The package's exports, its command, and each thread.ts, which a worker thread starts from. */
 function entryPoints() {
   const exported = Object.values(manifest.exports).flatMap((to) =>
     typeof to === "string" ? [] : to.default,
@@ -33,15 +40,13 @@ function entryPoints() {
   const everything = readdirSync("src", { recursive: true, encoding: "utf8" });
   return [
     ...sources,
-    ...everything.filter((file) => file.endsWith("worker.ts")).map((file) => `src/${file}`),
+    ...everything.filter((file) => basename(file) === "thread.ts").map((file) => `src/${file}`),
   ];
 }
 
 process.chdir(join(import.meta.dirname, ".."));
 for (const folder of ["dist", "lib"]) rmSync(folder, { recursive: true, force: true });
 
-/** @type {Record<string, string | undefined> & typeof manifest.dependencies} */
-const libraries = { ...manifest.dependencies, ...Reflect.get(manifest, "peerDependencies") };
 const { metafile } = await build({
   entryPoints: entryPoints(),
   outbase: "src",
@@ -52,8 +57,10 @@ const { metafile } = await build({
   format: "esm",
   platform: "node",
   target: "node20.19",
-  external: Object.keys(libraries).filter((name) => !INLINED.includes(name)),
-  plugins: [shakeZod],
+  external: ["optionalDependencies", "peerDependencies"].flatMap((kind) =>
+    Object.keys(Reflect.get(manifest, kind) ?? {}),
+  ),
+  plugins: [shakeZod, leaveLazyLibraries],
   banner: { js: REQUIRE },
   metafile: true,
   logLevel: "warning",

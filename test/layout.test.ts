@@ -36,7 +36,7 @@ const sources = new Map(
 const folderOf = (file) => file.split(sep)[0];
 const isShared = (file) => !file.includes(sep) && file !== "index.ts";
 const importsOf = (file) =>
-  [...sources.get(file).matchAll(/(?:from |import\()"(\.[^"]+)"/g)].map(([, path]) =>
+  [...sources.get(file).matchAll(/(?:from |import\()"(\.[^"]+\.ts)"/g)].map(([, path]) =>
     join(dirname(file), path),
   );
 const importsWhere = (isWrong) =>

@@ -45,9 +45,7 @@ export function buildAddon(variant: "fprompt" | "cuda" = "fprompt"): void {
     maxBuffer: Infinity,
   });
   if (status !== 0) {
-    throw new InputError(
-      `The native addon is not built. ${stderr.trim()}\nThen run: fprompt doctor --rebuild`,
-    );
+    throw new InputError(`The native addon is not built. ${stderr.trim()}\nThen run: node "${buildScript}"`);
   }
   process.stderr.write(stderr);
 }
