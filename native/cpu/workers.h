@@ -65,6 +65,6 @@ __attribute__((visibility("hidden"))) void kernel(const Command& command, const 
 
 // Items [begin, end) of a command in portable_kernels.h.
 template <Isa isa, class Command>
-void runItems(Command command, int64_t begin, int64_t end);
+__attribute__((visibility("hidden"))) void runItems(const Command& command, int64_t begin, int64_t end);
 
 }  // namespace fprompt::cpu

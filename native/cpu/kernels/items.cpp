@@ -3,17 +3,24 @@
 #include "portable_kernels.h"
 
 namespace fprompt::cpu {
+namespace {
 
 // Taking the command by value tells the compiler that no store changes it.
-template <Isa isa, class Command>
-void runItems([[maybe_unused]] const Command command, [[maybe_unused]] int64_t begin,
-              [[maybe_unused]] int64_t end) {
-  if constexpr (Portable<Command>) {
-    for (int64_t i = begin; i < end; i++) runItem(command, i);
-  }
+template <Portable Command>
+void loop(const Command command, int64_t begin, int64_t end) {
+  for (int64_t i = begin; i < end; i++) runItem(command, i);
 }
 
-#define X(Command) template void runItems<kIsa>(Command, int64_t, int64_t);
+template <class Command>
+void loop(const Command, int64_t, int64_t) {}
+
+}  // namespace
+
+#define X(Command)                                                          \
+  template <>                                                               \
+  void runItems<kIsa>(const Command& command, int64_t begin, int64_t end) { \
+    loop(command, begin, end);                                              \
+  }
 FPROMPT_COMMANDS(X)
 #undef X
 
