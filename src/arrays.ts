@@ -46,7 +46,11 @@ export function sum(values: readonly number[]): number {
 export type RowValues = Float32Array | Int32Array | Uint8Array;
 
 /** The given rows of a row-major table. */
-export function pickRows<Values extends RowValues>(values: Values, rows: Int32Array, width = 1): Values {
+export function pickRows<Values extends RowValues | Float64Array>(
+  values: Values,
+  rows: Int32Array,
+  width = 1,
+): Values {
   const picked = new (values.constructor as new (length: number) => Values)(rows.length * width);
   for (let i = 0; i < rows.length; i++) {
     const from = rows[i] * width;

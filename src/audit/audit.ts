@@ -1,19 +1,30 @@
 // Audits anyone's scores or decisions, from files or from memory.
-import { UNKNOWN } from "../arrays.ts";
-import type { Graph } from "../data/index.ts";
+import { pickRows, sum, UNKNOWN } from "../arrays.ts";
+import type { Attribute, Graph } from "../data/index.ts";
 import { InputError, option } from "../errors.ts";
 import { hashFiles } from "../io/index.ts";
-import type { Audit, AuditInput } from "../metrics/index.ts";
 import { parseOptions } from "../options.ts";
 import { counted, quoted } from "../wording.ts";
+import { type Breakdown, type Stratum, stratumLabel, unpooled, type WholeAudit } from "./breakdown.ts";
 import { type AuditColumns, readAuditColumns } from "./columns.ts";
-import { hasOtherDecisions } from "./decisions.ts";
+import { hasOtherDecisions, rowsWithoutScore } from "./decisions.ts";
 import { findingsOf } from "./findings.ts";
-import { type AuditOptions, auditSchema } from "./options.ts";
-import { type AuditTables, chooseRows, readAuditTables } from "./rows.ts";
-import { auditScores } from "./scores.ts";
+import { type AuditGrouping, type Groupings, groupingsOf, groupsInRows } from "./groupings.ts";
+import {
+  describeSources,
+  directionWarnings,
+  otherDecisionsWarning,
+  referenceWarnings,
+  unscoredWarning,
+} from "./notes.ts";
+import { type AuditOptions, type AuditSettings, auditSchema } from "./options.ts";
+import { decideByRank, isByRank } from "./rank.ts";
+import { chooseRows } from "./rows.ts";
+import { auditInSteps, pause } from "./scores.ts";
+import { checkNotPooled, divided, strataOf } from "./strata.ts";
+import { type AuditTables, readAuditTables } from "./tables.ts";
 
-export interface AuditResult extends Audit {
+export interface AuditResult extends WholeAudit {
   /** The result in plain sentences. */
   readonly findings: readonly string[];
   readonly data: Pick<Graph, "name" | "summary" | "warnings">;
@@ -22,71 +33,84 @@ export interface AuditResult extends Audit {
   readonly hashes: Readonly<Record<string, string>>;
 }
 
-function inRows(columns: AuditColumns, rows: Int32Array): AuditInput {
-  const { probabilities, classNames, groupNames, favourable, threshold } = columns;
+/** All that was read. */
+interface Material {
+  readonly tables: AuditTables;
+  readonly columns: AuditColumns;
+  readonly groupings: Groupings;
+  readonly settings: AuditSettings;
+}
+
+function decisionsInRows({ columns, settings }: Material, rows: Int32Array) {
+  const { classNames, favourable, threshold } = columns;
   const classCount = classNames.length;
-  const pick = (codes: Int32Array) => rows.map((row) => codes[row]);
-  const pickScores = (scores: Float64Array) =>
-    new Float64Array(rows.length * classCount).map(
-      (_, index) => scores[rows[Math.floor(index / classCount)] * classCount + (index % classCount)],
-    );
+  const weights = columns.weights && pickRows(columns.weights, rows);
+  const scores = columns.probabilities && pickRows(columns.probabilities, rows, classCount);
+  const unscored = scores ? rowsWithoutScore(scores, classCount).length : 0;
   return {
-    probabilities: probabilities && pickScores(probabilities),
-    predictions: pick(columns.predictions),
-    labels: pick(columns.labels),
-    groups: pick(columns.groups),
+    // Leaving out the decisions that have no score, such as refusals by rule, could hide a gap.
+    probabilities: unscored > 0 ? undefined : scores,
+    predictions: pickRows(columns.predictions, rows),
+    labels: pickRows(columns.labels, rows),
+    weights,
     classCount,
     classNames,
-    groupCount: groupNames.length,
-    groupNames,
     favourable,
     threshold,
+    thresholdRule: undefined,
+    minGroupShare: settings.minGroupShare,
+    warnings: unscored > 0 ? [unscoredWarning(unscored)] : [],
+    ...(scores && isByRank(settings) && decideByRank({ probabilities: scores, weights }, settings)),
   };
 }
 
-function countUnscored({ probabilities, classCount }: AuditInput): number {
-  const rows = new Set<number>();
-  probabilities?.forEach((score, index) => {
-    if (Number.isNaN(score)) rows.add(Math.floor(index / classCount));
-  });
-  return rows.size;
+/** Audits some rows of the table of decisions, by each attribute and by their intersections. */
+async function auditRows(
+  material: Material,
+  rows: Int32Array,
+): Promise<{ result: Breakdown; warnings: string[] }> {
+  const { tables, groupings, settings } = material;
+  const { warnings, thresholdRule, ...decisions } = decisionsInRows(material, rows);
+  const people = tables.ids && tables.people !== tables.decisions ? pickRows(tables.ids.people, rows) : rows;
+  const auditBy = async (grouping: AuditGrouping) => {
+    const result = await auditInSteps(
+      { ...decisions, ...groupsInRows(grouping, people) },
+      settings.seed,
+      settings.signal,
+    );
+    warnings.push(...referenceWarnings(result, grouping));
+    return result;
+  };
+  const attributes = [];
+  for (const grouping of groupings.attributes) attributes.push(await auditBy(grouping));
+  const whole = await auditBy(groupings.whole);
+  return {
+    result: {
+      ...whole,
+      ...(thresholdRule && { thresholdRule }),
+      ...(attributes.length > 0 && { attributes }),
+    },
+    warnings: [...warnings, ...directionWarnings(whole)],
+  };
 }
 
-function describeSources(
-  { decisions, people }: AuditTables,
-  { decided, scored, classNames }: AuditColumns,
-): string[] {
-  const tables = [...new Set([decisions, people])];
-  const scoredClasses = scored.length === 1 ? classNames.slice(1) : classNames;
-  return [
-    ...tables.flatMap(({ name, rowCount, notes }) => [
-      `Read ${counted(rowCount, "row")} from ${name}.`,
-      ...notes,
-    ]),
-    ...(decided ? [`Decisions are in column ${quoted(decided.name)}.`] : []),
-    ...scored.map(
-      ({ name }, index) => `Column ${quoted(name)} is the score of ${quoted(scoredClasses[index])}.`,
-    ),
-  ];
-}
-
-function warningsOf(
-  result: Audit,
-  found: { undecided: number; unscored: number; otherDecisions: boolean },
-): string[] {
-  const { undecided, unscored, otherDecisions } = found;
-  return [
-    undecided > 0 && `Left out ${counted(undecided, "row")} with no score or decision.`,
-    unscored > 0 &&
-      `There is no score for ${counted(unscored, "decision")}, so only decisions are audited. ` +
-        `For the scored rows, pass ${option("score")} alone.`,
-    (result.intervals.auc?.high ?? 1) < 0.5 &&
-      `The scores rank worse than chance. ` +
-        `If they are not those of ${quoted(result.positive)}, name their outcome with ${option("positive")}.`,
-    otherDecisions &&
-      `These decisions were made from the scores, at ${result.threshold}, and differ from the table's own. ` +
-        `To audit those, add ${option("prediction", "prediction")}.`,
-  ].filter((warning) => warning !== false);
+async function auditStrata(material: Material, rows: Int32Array, by: Attribute) {
+  const parts = divided(rows, by);
+  const missing = rows.length - sum(parts.map((part) => part.rows.length));
+  if (parts.length === 0)
+    throw new InputError(
+      `Column ${quoted(by.column)} is empty in every row to audit. Fill it, or leave out ${option("by")}.`,
+    );
+  const warnings = missing > 0 ? [`Left out ${counted(missing, "row")} with no ${quoted(by.column)}.`] : [];
+  const strata: Stratum[] = [];
+  for (const { value, rows } of parts) {
+    const part = await auditRows(material, rows);
+    strata.push({ value, ...part.result, findings: findingsOf(part.result) });
+    warnings.push(
+      ...part.warnings.map((warning) => `In ${quoted(stratumLabel(by.column, value))}: ${warning}`),
+    );
+  }
+  return { result: unpooled(by.column, strata), warnings };
 }
 
 /** Measures how scores or decisions treat groups, with or without true outcomes. */
@@ -95,28 +119,40 @@ export async function audit(options: AuditOptions): Promise<AuditResult> {
   const { data, nodes, signal, onProgress, ...config } = settings;
   const tables = await readAuditTables(settings);
   const { name } = tables.decisions;
-  const columns = readAuditColumns(tables, settings);
+  const strata = strataOf(tables, settings);
+  checkNotPooled(tables, strata, settings);
+  await pause(signal);
+  const columns = await readAuditColumns(tables, settings);
+  await pause(signal);
+  const material = { tables, columns, groupings: groupingsOf(tables.people, settings), settings };
+  await pause(signal);
+
   const chosen = chooseRows(tables.decisions, settings);
-  const rows = chosen.rows.filter((row) => columns.predictions[row] !== UNKNOWN);
+  const decided = chosen.rows.filter((row) => columns.predictions[row] !== UNKNOWN);
+  const { weights } = columns;
+  const rows = weights ? decided.filter((row) => weights[row] > 0) : decided;
   if (rows.length === 0)
     throw new InputError(`${name} has no score or decision in any row to audit. Check the column.`);
+  await pause(signal);
+  const { result, warnings } = await (strata
+    ? auditStrata(material, rows, strata)
+    : auditRows(material, rows));
 
-  // Leaving out the decisions that have no score, such as refusals by rule, could hide a gap.
-  const input = inRows(columns, rows);
-  const unscored = countUnscored(input);
-  const result = auditScores(unscored > 0 ? { ...input, probabilities: undefined } : input, settings.seed);
-
-  const summary = describeSources(tables, columns);
+  const summary = describeSources(tables, columns, settings);
   if (chosen.part)
     summary.push(
       `Audited the ${counted(chosen.rows.length, `${chosen.part} row`)}; ${option("rows", "all")} takes every row.`,
     );
-  const assumedThreshold = result.threshold !== null && settings.threshold === undefined;
-  const warnings = warningsOf(result, {
-    undecided: chosen.rows.length - rows.length,
-    unscored,
-    otherDecisions: assumedThreshold && hasOtherDecisions(tables.decisions, columns.predictions),
-  });
+  if (rows.length < decided.length)
+    summary.push(`Left out ${counted(decided.length - rows.length, "row")} of weight 0.`);
+  if (decided.length < chosen.rows.length)
+    warnings.unshift(
+      `Left out ${counted(chosen.rows.length - decided.length, "row")} with no score or decision.`,
+    );
+  const assumed = settings.threshold === undefined ? columns.threshold : undefined;
+  if (assumed !== undefined && hasOtherDecisions(tables.decisions, columns.predictions))
+    warnings.push(otherDecisionsWarning(assumed));
+
   const hashes = await hashFiles([data, nodes]);
   signal?.throwIfAborted();
   return { ...result, findings: findingsOf(result), data: { name, summary, warnings }, config, hashes };

@@ -1,6 +1,6 @@
 // Settles what the classes of an audit are, and reads a column of decisions as those classes.
 
-import { UNKNOWN } from "../arrays.ts";
+import { recoded, UNKNOWN } from "../arrays.ts";
 import {
   checkYesIsGood,
   classKey,
@@ -44,6 +44,43 @@ export function classesIn(table: Table, column: string, settings: AuditSettings)
   return labels.names.length === 1 ? withSecondClass(labels, settings.favourable) : labels;
 }
 
+/** With no outcomes, the decisions name the classes. */
+export function classesOfDecisions(table: Table, column: Column, settings: AuditSettings): Labels {
+  const { positiveDecisions, favourable } = settings;
+  if (positiveDecisions && favourable === undefined) {
+    throw new InputError(
+      `Is the decision ${quoted(positiveDecisions[0])} good for the person? Name one that is with ${option("favourable")}.`,
+    );
+  }
+  return classesIn(table, column.name, { ...settings, positive: positiveDecisions ?? settings.positive });
+}
+
+/** Decisions in words of their own, such as bands of risk: 1 for those named as positive, and 0 for the rest. */
+function namedDecisions(
+  table: Table,
+  column: Column,
+  outcomes: Labels,
+  positive: readonly string[],
+): Int32Array {
+  if (outcomes.names.length !== 2) {
+    throw new InputError(
+      `${option("positiveDecisions")} needs two classes, and there are ${outcomes.names.length}. Make two with ${option("positive")}.`,
+    );
+  }
+  const { names, codes } = categoriesOf(table, column);
+  const [keys, wanted] = [names.map(classKey), positive.map(classKey)];
+  const stray = wanted.findIndex((key) => !keys.includes(key));
+  if (stray >= 0) {
+    throw new InputError(
+      `${table.name}, column ${quoted(column.name)} has no value ${quoted(positive[stray])} for ${option("positiveDecisions")}. Choose among ${listed(names)}.`,
+    );
+  }
+  return recoded(
+    codes,
+    keys.map((key) => Number(wanted.includes(key))),
+  );
+}
+
 /** Scores alone name no classes, so the options do. */
 export function classesOfScores({ positive, favourable }: AuditSettings): Classes {
   const high = positive?.join("|") ?? "1";
@@ -75,8 +112,9 @@ export function decisionsIn(
   outcomes: { readonly table: Table; readonly column: string; readonly labels: Labels },
   settings: AuditSettings,
 ): Int32Array {
-  const { names, codes } = categoriesOf(table, column);
   const { labels } = outcomes;
+  if (settings.positiveDecisions) return namedDecisions(table, column, labels, settings.positiveDecisions);
+  const { names, codes } = categoriesOf(table, column);
   const spellings = spellingsOf(labels, outcomes.table, outcomes.column);
   const keys = names.map(classKey);
   let classes = keys.map((key) => spellings.get(key));
@@ -92,7 +130,7 @@ export function decisionsIn(
   if (stray >= 0) {
     const remedy = couldBeBits
       ? `Say which of them 1 stands for with ${option("positive")}.`
-      : `Write decisions as these, or pass scores with ${option("score")}.`;
+      : `Name the decisions that stand for ${quoted(labels.names[labels.names.length - 1])} with ${option("positiveDecisions")}, or pass scores with ${option("score")}.`;
     throw cellError(
       table,
       column,

@@ -1,22 +1,29 @@
 // Turns an audit's tables into coded columns, each with an entry per row of the table of decisions.
+
 import { UNKNOWN } from "../arrays.ts";
-import { groupsOf } from "../data/index.ts";
+import { weightsOf } from "../data/index.ts";
 import { InputError, option } from "../errors.ts";
-import { findColumn, type Table } from "../io/index.ts";
+import type { Table } from "../io/index.ts";
 import { listed } from "../wording.ts";
-import { classesIn, classesOfScores, decisionsIn } from "./classes.ts";
+import { classesIn, classesOfDecisions, classesOfScores, decisionsIn } from "./classes.ts";
 import { checkDirection, decideFrom, decisionColumn, probabilitiesIn, scoreColumns } from "./decisions.ts";
 import type { AuditSettings } from "./options.ts";
-import type { AuditTables } from "./rows.ts";
+import { pause } from "./scores.ts";
+import { type AuditTables, aligned, tableWith } from "./tables.ts";
 
-export type AuditColumns = ReturnType<typeof readAuditColumns>;
+export type AuditColumns = Awaited<ReturnType<typeof readAuditColumns>>;
 
-/** From the node table if it has them, else from the table of decisions. */
-function readOutcomes({ decisions, people }: AuditTables, settings: AuditSettings) {
+function readOutcomes(tables: AuditTables, settings: AuditSettings) {
   const { label } = settings;
   if (label === undefined) return undefined;
-  const table = findColumn(people, label) ? people : decisions;
+  const table = tableWith(tables, label);
   return { table, column: label, labels: classesIn(table, label, settings) };
+}
+
+function readWeights(tables: AuditTables, { weight }: AuditSettings): Float32Array | undefined {
+  if (weight === undefined) return undefined;
+  const table = tableWith(tables, weight);
+  return aligned(tables, table, weightsOf(table, weight));
 }
 
 function nothingToAudit({ name, columns }: Table): InputError {
@@ -27,34 +34,33 @@ function nothingToAudit({ name, columns }: Table): InputError {
   );
 }
 
-export function readAuditColumns(tables: AuditTables, settings: AuditSettings) {
-  const { decisions, people, personOf } = tables;
+export async function readAuditColumns(tables: AuditTables, settings: AuditSettings) {
+  const { decisions } = tables;
   const outcomes = readOutcomes(tables, settings);
   const decided = decisionColumn(decisions, settings);
-  const decisionsAlone = decided && !outcomes ? classesIn(decisions, decided.name, settings) : undefined;
+  const decisionsAlone = decided && !outcomes ? classesOfDecisions(decisions, decided, settings) : undefined;
   const { names: classNames, favourable } = outcomes?.labels ?? decisionsAlone ?? classesOfScores(settings);
+  const given =
+    decided && outcomes ? decisionsIn(decisions, decided, outcomes, settings) : decisionsAlone?.codes;
+  await pause(settings.signal);
 
   const scored = scoreColumns(decisions, classNames, settings);
   const probabilities = scored.length > 0 ? probabilitiesIn(decisions, scored, classNames.length) : undefined;
-  const given =
-    decided && outcomes ? decisionsIn(decisions, decided, outcomes, settings) : decisionsAlone?.codes;
+  await pause(settings.signal);
   if (given && probabilities && scored.length === 1)
     checkDirection(scored[0], probabilities, given, classNames[1]);
   const made = given || !probabilities ? undefined : decideFrom(decisions, scored, probabilities, settings);
   const predictions = given ?? made?.predictions;
   if (!predictions) throw nothingToAudit(decisions);
+  await pause(settings.signal);
 
-  const groups = groupsOf(people, settings);
-  const aligned = (table: Table, codes: Int32Array) =>
-    personOf && table === people ? personOf.map((row) => codes[row]) : codes;
   return {
     probabilities,
     predictions,
     labels: outcomes
-      ? aligned(outcomes.table, outcomes.labels.codes)
+      ? aligned(tables, outcomes.table, outcomes.labels.codes)
       : new Int32Array(decisions.rowCount).fill(UNKNOWN),
-    groups: aligned(people, groups.codes),
-    groupNames: groups.names,
+    weights: readWeights(tables, settings),
     classNames,
     favourable,
     threshold: made?.threshold,

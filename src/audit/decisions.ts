@@ -22,14 +22,18 @@ const namesNoColumn = ({ score, prediction }: AuditSettings) =>
 
 /** The column of decisions, unless they are to be made from scores. */
 export function decisionColumn(table: Table, settings: AuditSettings): Column | undefined {
-  const { prediction, threshold } = settings;
-  if (prediction !== undefined && threshold !== undefined) {
-    throw new InputError(
-      `${option("threshold")} makes decisions from scores, and ${option("prediction")} gives them ready-made. Choose one.`,
+  const { prediction, positiveDecisions, threshold, top } = settings;
+  const ways = Object.entries({ threshold, top, prediction: prediction ?? positiveDecisions }).filter(
+    ([, value]) => value !== undefined,
+  );
+  if (ways.length > 1) {
+    const [first, second] = ways.map(([name]) =>
+      option(name === "prediction" && !prediction ? "positiveDecisions" : name),
     );
+    throw new InputError(`${first} and ${second} are two ways to make the decisions. Choose one.`);
   }
-  if (prediction !== undefined) return columnOf(table, prediction);
-  return namesNoColumn(settings) && threshold === undefined ? findColumn(table, "prediction") : undefined;
+  if (prediction !== undefined || positiveDecisions) return columnOf(table, prediction ?? "prediction");
+  return namesNoColumn(settings) && ways.length === 0 ? findColumn(table, "prediction") : undefined;
 }
 
 /** None, one for the positive class, or one per class in the classes' order. */
@@ -71,38 +75,59 @@ export function probabilitiesIn(table: Table, columns: readonly Column[], classC
   return probabilities;
 }
 
-/** UNKNOWN where a score is missing. The default threshold suits only scores that are probabilities. */
-export function decideFrom(
-  table: Table,
-  columns: readonly Column[],
-  probabilities: Float64Array,
-  { threshold }: AuditSettings,
-) {
-  const classCount = probabilities.length / table.rowCount;
-  if (classCount > 2 && threshold !== undefined) {
-    throw new InputError(
-      `${option("threshold")} needs two classes, and there are ${classCount}. ` +
-        `Make two with ${option("positive")}, or leave it out.`,
-    );
+export function rowsWithoutScore(probabilities: Float64Array, classCount: number): number[] {
+  const rows: number[] = [];
+  for (let cell = 0; cell < probabilities.length; cell++) {
+    if (!Number.isNaN(probabilities[cell])) continue;
+    const row = Math.floor(cell / classCount);
+    if (rows.at(-1) !== row) rows.push(row);
   }
-  const outside = probabilities.findIndex((score, index) => index % 2 === 1 && (score < 0 || score > 1));
-  if (classCount === 2 && threshold === undefined && outside >= 0) {
+  return rows;
+}
+
+/** The default threshold suits only scores that are probabilities. */
+function thresholdFor(table: Table, column: Column, probabilities: Float64Array, threshold?: number): number {
+  let outside = 1;
+  while (outside < probabilities.length && !(probabilities[outside] < 0 || probabilities[outside] > 1))
+    outside += 2;
+  const areProbabilities = outside >= probabilities.length;
+  if (threshold === undefined && !areProbabilities) {
     const problem =
       `${probabilities[outside]} is no probability. ` +
-      `Say which score makes a positive decision with ${option("threshold")}.`;
-    throw cellError(table, columns[columns.length - 1], outside >> 1, problem);
+      `Say which score makes a positive decision with ${option("threshold")} or ${option("top")}.`;
+    throw cellError(table, column, outside >> 1, problem);
   }
   const used = threshold ?? DEFAULT_THRESHOLD;
-  if (classCount === 2 && outside < 0 && (used < 0 || used > 1)) {
+  if (areProbabilities && (used < 0 || used > 1)) {
     throw new InputError(
       `${option("threshold", used)} is outside the scores, which lie between 0 and 1. Give it as a fraction.`,
     );
   }
-  const predictions = decide(probabilities, classCount, used);
-  probabilities.forEach((score, index) => {
-    if (Number.isNaN(score)) predictions[Math.floor(index / classCount)] = UNKNOWN;
-  });
-  return { predictions, threshold: used };
+  return used;
+}
+
+/** UNKNOWN where a score is missing. A threshold by rank is found later, among the rows that are audited. */
+export function decideFrom(
+  table: Table,
+  columns: readonly Column[],
+  probabilities: Float64Array,
+  settings: AuditSettings,
+) {
+  const { threshold: asked, top } = settings;
+  const classCount = probabilities.length / table.rowCount;
+  if (classCount > 2 && (asked ?? top) !== undefined) {
+    throw new InputError(
+      `${option(top === undefined ? "threshold" : "top")} needs two classes, and there are ${classCount}. ` +
+        `Make two with ${option("positive")}, or leave it out.`,
+    );
+  }
+  const isFixed = classCount === 2 && asked !== "median" && top === undefined;
+  const threshold = isFixed
+    ? thresholdFor(table, columns[columns.length - 1], probabilities, asked)
+    : undefined;
+  const predictions = decide(probabilities, classCount, threshold ?? DEFAULT_THRESHOLD);
+  for (const row of rowsWithoutScore(probabilities, classCount)) predictions[row] = UNKNOWN;
+  return { predictions, threshold };
 }
 
 /** Scores that fall where decisions are positive belong to the other class, and would turn AUC upside down. */
@@ -113,10 +138,13 @@ export function checkDirection(
   positive: string,
 ): void {
   const meanScore = (decision: number) => {
-    const scores = probabilities.filter(
-      (score, index) => index % 2 === 1 && predictions[index >> 1] === decision && !Number.isNaN(score),
-    );
-    return scores.reduce((sum, score) => sum + score, 0) / scores.length;
+    let [total, count] = [0, 0];
+    for (let row = 0; row < predictions.length; row++) {
+      if (predictions[row] !== decision || Number.isNaN(probabilities[2 * row + 1])) continue;
+      total += probabilities[2 * row + 1];
+      count++;
+    }
+    return total / count;
   };
   if (meanScore(1) < meanScore(0)) {
     throw new InputError(

@@ -1,5 +1,7 @@
 // From anyone's decisions to findings.
 export { type AuditResult, audit } from "./audit.ts";
-export { FOUR_FIFTHS, findingsOf } from "./findings.ts";
+export { type Breakdown, stratumLabel, type View, viewsOf, type WholeAudit } from "./breakdown.ts";
+export { findingsOf, groupFindings } from "./findings.ts";
 export { type AuditOptions, auditSchema } from "./options.ts";
 export { auditScores } from "./scores.ts";
+export { FOUR_FIFTHS, shownThreshold } from "./sentences.ts";

@@ -3,14 +3,14 @@
 import type { Draws } from "../draws.ts";
 import { calibrationByGroup } from "./calibration.ts";
 import { checkLengths, type Evaluation, metricsOf } from "./evaluate.ts";
-import { comparedRates } from "./gaps.ts";
+import { comparedRates, largestGap } from "./gaps.ts";
 import { auditGroups, type GroupAudit } from "./group-audits.ts";
-import { gapInterval, type Interval, lowestRatio, rateWithInterval } from "./intervals.ts";
+import { type Estimate, gapInterval, type Interval, lowestRatio, rateWithInterval } from "./intervals.ts";
 import { GAP_NAMES, type Measure, type MetricName, type Metrics, undefinedBecause } from "./names.ts";
 import { populationOf } from "./population.ts";
-import { type RateKind, type Tallies, tallyDecisions } from "./tally.ts";
+import { type RateKind, rateOf, type Tallies, tallyDecisions } from "./tally.ts";
 import { acrossThresholds, type ThresholdPoint } from "./thresholds.ts";
-import { balancedAccuracy, f1, positiveClass } from "./utility.ts";
+import { balancedAccuracy, f1, positiveClass, presentClasses } from "./utility.ts";
 import { aucInterval, percentileInterval, resampleTallies } from "./utility-intervals.ts";
 
 export type AuditedName = MetricName | "fourFifthsRatio";
@@ -18,6 +18,10 @@ export type AuditedName = MetricName | "fourFifthsRatio";
 export interface Audit extends Metrics {
   /** The lowest of the groups' favourable rates over the highest. */
   readonly fourFifthsRatio: number | null;
+  /** Of two classes: equal opportunity's gap, among those with the other outcome. Equalized odds is the larger. */
+  readonly otherOutcomeGap: Estimate | null;
+  /** The rows do not show these decisions to be better than one decision for everyone, which has no gaps. */
+  readonly noBetterThanConstant: boolean;
   readonly reasons: Partial<Record<AuditedName, string>>;
   /** At 95%. A gap whose interval starts at 0 cannot be told from zero. */
   readonly intervals: Partial<Record<AuditedName, Interval>>;
@@ -43,8 +47,6 @@ export interface Audit extends Metrics {
 export interface AuditInput extends Evaluation {
   readonly classNames: readonly string[];
   readonly groupNames: readonly string[];
-  /** The column that holds the groups, such as "sex"; of several, "sex × race". */
-  readonly attribute?: string;
   /** The group to measure impact ratios against; by default the one with the highest rate. */
   readonly reference?: number;
   /** The one that made `predictions`. */
@@ -59,6 +61,24 @@ function fourFifths(tallies: Tallies, input: AuditInput): Measure & { interval?:
     return undefinedBecause("No group gets the favourable decision.");
   const { value, ...interval } = lowestRatio(tallies, family);
   return { value, reason, interval };
+}
+
+function otherOutcomeGap(tallies: Tallies, input: AuditInput): Estimate | null {
+  if (input.classCount !== 2) return null;
+  const rates = comparedRates("equalOpportunity", tallies, { ...input, favourable: 1 - input.favourable });
+  const { value } = largestGap(rates, tallies.byGroup);
+  return value === null ? null : { value, ...gapInterval(tallies, rates.families) };
+}
+
+/** Balanced accuracy this near to chance is of no use, however many rows show that it is above. */
+const LEAST_GAIN = 0.02;
+const NEARLY_ALL = 0.99;
+
+function isNoBetterThanConstant({ overall }: Tallies, favourable: number, balanced?: Estimate): boolean {
+  if (overall.given.filter((count) => count > 0).length <= 1) return true;
+  if (!balanced) return rateOf(overall.selected(favourable)) >= NEARLY_ALL;
+  const chance = 1 / presentClasses(overall).length;
+  return balanced.low <= chance || balanced.value < chance + LEAST_GAIN;
 }
 
 function intervalsOf(metrics: Metrics, tallies: Tallies, input: AuditInput, draws: Draws) {
@@ -82,17 +102,30 @@ function intervalsOf(metrics: Metrics, tallies: Tallies, input: AuditInput, draw
   return intervals;
 }
 
-export function auditDecisions(input: AuditInput, draws: Draws): Audit {
+/** Pauses between its passes over the rows, so that a caller with very many can let other work run. */
+export function* auditSteps(input: AuditInput, draws: Draws): Generator<void, Audit> {
   checkLengths(input);
   const { classNames, favourable } = input;
   const population = populationOf(input, input.predictions.length);
+  yield;
   const tallies = tallyDecisions(input, population);
+  yield;
   const metrics = metricsOf(input, population, tallies);
+  yield;
   const intervals = intervalsOf(metrics, tallies, input, draws);
   const ratio = fourFifths(tallies, input);
+  const balanced = intervals.balancedAccuracy && {
+    value: metrics.balancedAccuracy ?? 0,
+    ...intervals.balancedAccuracy,
+  };
+  yield;
+  const groups = auditGroups(input, tallies, calibrationByGroup(input, population));
+  yield;
   return {
     ...metrics,
     fourFifthsRatio: ratio.value,
+    otherOutcomeGap: otherOutcomeGap(tallies, input),
+    noBetterThanConstant: isNoBetterThanConstant(tallies, favourable, balanced),
     reasons: ratio.reason ? { ...metrics.reasons, fourFifthsRatio: ratio.reason } : metrics.reasons,
     intervals: ratio.interval ? { ...intervals, fourFifthsRatio: ratio.interval } : intervals,
     rows: tallies.heads.overall.rows,
@@ -104,7 +137,7 @@ export function auditDecisions(input: AuditInput, draws: Draws): Audit {
     ...(input.attribute === undefined ? {} : { attribute: input.attribute }),
     weighted: input.weights !== undefined,
     groupsEstimated: input.memberships !== undefined,
-    ...auditGroups(input, tallies, calibrationByGroup(input, population)),
+    ...groups,
     acrossThresholds: acrossThresholds(input, population, tallies),
   };
 }

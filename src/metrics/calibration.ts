@@ -1,9 +1,10 @@
 // Whether a score means the same in every group: predicted chances against what happened.
 import { sum } from "../arrays.ts";
 import type { Evaluation } from "./evaluate.ts";
+import { MIN_GROUP_SIZE } from "./gaps.ts";
 import { type Rate, rateWithInterval } from "./intervals.ts";
 import type { Population } from "./population.ts";
-import { rateOf } from "./tally.ts";
+import { effectiveSize, rateOf } from "./tally.ts";
 
 const BIN_COUNT = 10;
 
@@ -16,7 +17,7 @@ export interface CalibrationBin {
 export interface Calibration extends CalibrationBin {
   /** The mean distance between predicted and observed over the bins, weighted by their rows. */
   readonly error: number;
-  /** Tenths of the range of chances, without the empty ones. */
+  /** Tenths of the range of chances, without those of under 10 rows. */
   readonly bins: readonly CalibrationBin[];
 }
 
@@ -32,6 +33,8 @@ const binOf = (sums: Sums): CalibrationBin => ({
   observed: rateWithInterval(sums, sums.squares),
 });
 
+const isLarge = ({ of, squares }: Sums) => Math.round(effectiveSize(of, squares)) >= MIN_GROUP_SIZE;
+
 function calibrationOf(bins: readonly Sums[]): Calibration | null {
   const total = (part: keyof Sums) => sum(bins.map((bin) => bin[part]));
   const whole = {
@@ -42,7 +45,7 @@ function calibrationOf(bins: readonly Sums[]): Calibration | null {
   };
   if (whole.of <= 0) return null;
   const error = sum(bins.map((bin) => Math.abs(bin.chance - bin.count))) / whole.of;
-  return { ...binOf(whole), error, bins: bins.filter((bin) => bin.of > 0).map(binOf) };
+  return { ...binOf(whole), error, bins: bins.filter(isLarge).map(binOf) };
 }
 
 /** An entry per group, or none where the scores are no probabilities. */

@@ -1,7 +1,7 @@
 // The fairness gaps: which rates each one compares across which groups, and when it is undefined.
 import { sum } from "../arrays.ts";
 import { listed } from "../wording.ts";
-import type { GapName, Measure } from "./names.ts";
+import { type GapName, groupLabel, type Measure } from "./names.ts";
 import { type Decisions, effectiveSize, type RateKind, rateOf, type Tallies, type Tally } from "./tally.ts";
 import { presentClasses } from "./utility.ts";
 
@@ -52,8 +52,8 @@ const ROWS_COMPARED: Record<GapName, string> = {
   equalizedOdds: "rows with one of the outcomes",
 };
 
-function listGroups(groups: readonly number[], { groupNames }: Decisions): string {
-  const names = groups.map((group) => groupNames?.[group] ?? String(group));
+function listGroups(groups: readonly number[], { groupNames, attribute }: Decisions): string {
+  const names = groups.map((group) => groupLabel(groupNames?.[group] ?? String(group), attribute));
   return `${groups.length === 1 ? "group" : "groups"} ${listed(names, 5)}`;
 }
 

@@ -50,12 +50,14 @@ export function auditGroups(
     (group) => canTell(tallies, group, selected) && !minor.includes(group),
   );
   const reference = input.reference ?? compared.toSorted((a, b) => selectionRate(b) - selectionRate(a))[0];
-  const hasRatios = compared.length > 1 && compared.includes(reference) && selectionRate(reference) > 0;
+  const hasRatios =
+    compared.length > 1 && compared.includes(reference) && groupRate(tallies, selected, reference).low > 0;
 
   const groups = tallies.heads.byGroup.map(({ rows, labelled }, group): GroupAudit => {
     const rate = (kind: RateKind) => (canTell(tallies, group, kind) ? groupRate(tallies, kind, group) : null);
     const leftOut = !compared.includes(group);
     const outcomeRate = rate((tally) => tally.occurred(favourable));
+    const calibration = calibrations[group] ?? null;
     return {
       name: groupNames[group],
       rows: Math.round(rows),
@@ -69,7 +71,7 @@ export function auditGroups(
       truePositiveRate: rate((tally) => tally.truePositives(positive)),
       falsePositiveRate: rate((tally) => tally.falsePositives(positive)),
       accuracy: rate((tally) => tally.correct),
-      calibration: outcomeRate && (calibrations[group] ?? null),
+      calibration: outcomeRate && calibration && { ...calibration, observed: outcomeRate },
     };
   });
   return { reference: hasRatios ? groupNames[reference] : null, groups };

@@ -33,4 +33,8 @@ export interface Measure {
   readonly reason?: string;
 }
 
+/** A group under its column's name: "sex 0". */
+export const groupLabel = (name: string, attribute?: string) =>
+  attribute === undefined ? name : `${attribute} ${name}`;
+
 export const undefinedBecause = (reason: string) => ({ value: null, reason });

@@ -73,6 +73,8 @@ export interface Decisions extends People {
   readonly favourable: number;
   /** For the reasons that name a group. */
   readonly groupNames?: readonly string[];
+  /** The column that holds the groups, such as "sex". Intersections need none: their names say it. */
+  readonly attribute?: string;
   /** Groups with a smaller share of the rows that have one are left out of every comparison. */
   readonly minGroupShare?: number;
 }

@@ -1,5 +1,6 @@
 // The kinds of chart in a report. Each is a standalone SVG image.
-import type { Interval } from "../metrics/index.ts";
+import { sum } from "../arrays.ts";
+import type { Estimate, Interval } from "../metrics/index.ts";
 import { printableLine } from "../printable.ts";
 import { percent } from "../wording.ts";
 import { html, type Markup, type Part } from "./html.ts";
@@ -35,15 +36,14 @@ const ERROR_BAR = { width: 2, opacity: 0.4 };
 
 const given = (...values: (number | undefined)[]) => values.filter((value) => value !== undefined);
 
-export interface Estimate extends Interval {
+interface NamedEstimate extends Estimate {
   readonly name: string;
-  readonly value: number;
   readonly highlighted?: boolean;
 }
 
 /** A row per name, with a dot on a bar for its interval. The axis spans at least `domain`. */
 export function intervalChart(
-  estimates: readonly Estimate[],
+  estimates: readonly NamedEstimate[],
   domain: readonly number[],
   marker?: number,
 ): Markup {
@@ -53,13 +53,13 @@ export function intervalChart(
       .slice(0, MAX_LABEL_LINES)
       .map((part) => shortened(part, LABEL_WIDTH)),
   );
-  const rowHeight = 10 + LINE_HEIGHT * Math.max(1, ...labels.map((lines) => lines.length));
+  const heights = labels.map((lines) => 10 + LINE_HEIGHT * lines.length);
   const left = Math.max(0, ...labels.flat().map(textWidth)) + 20;
-  const area = { left, right: WIDTH - 60, top: 4, bottom: 4 + rowHeight * estimates.length };
+  const area = { left, right: WIDTH - 60, top: 4, bottom: 4 + sum(heights) };
   const axis = linearAxis([...domain, ...estimates.flatMap(({ low, high }) => [low, high])], asPercent);
   const x = (value: number) => xIn(area, axis, value);
   const rows = estimates.map(({ value, low, high, highlighted }, row) => {
-    const y = area.top + rowHeight * (row + 0.5);
+    const y = area.top + sum(heights.slice(0, row)) + heights[row] / 2;
     const firstLine = y - (LINE_HEIGHT * (labels[row].length - 1)) / 2;
     const colour = highlighted ? WARM : ACCENT;
     return [

@@ -2,14 +2,8 @@
 
 import { findingsOf } from "../audit/index.ts";
 import { manifest } from "../manifest.ts";
-import type { Audit } from "../metrics/index.ts";
-import {
-  calibrationSection,
-  groupsSection,
-  headlineCards,
-  overallSection,
-  thresholdsSection,
-} from "./audit-sections.ts";
+import { headlineCards } from "./audit-cards.ts";
+import { auditSections } from "./audit-sections.ts";
 import {
   comparisonFindings,
   differencesSection,
@@ -32,15 +26,12 @@ interface Outline {
   readonly sections: readonly (Part | Promise<Part>)[];
 }
 
-const auditSections = (audit: Audit) =>
-  [groupsSection, overallSection, thresholdsSection, calibrationSection].map((sectionOf) => sectionOf(audit));
-
 function outlineOf(report: Report): Outline {
   switch (report.kind) {
     case "audit":
       return {
         title: "Fairness audit",
-        cards: headlineCards(report.audit),
+        cards: !report.audit.strata && headlineCards(report.audit),
         findings: findingsOf(report.audit),
         sections: auditSections(report.audit),
       };

@@ -19,7 +19,7 @@ header p { margin: 0; color: ${ACCENT}; font-size: 13px; font-weight: 600; lette
 h1 { margin: 2px 0 0; font-size: 30px; line-height: 1.2; }
 h2 { margin: 0 0 6px; font-size: 20px; }
 h3 { margin: 22px 0 6px; font-size: 15px; }
-h1, li, dd, dt, .note, .intro, tbody th { overflow-wrap: anywhere; }
+h1, h2, figcaption, .card, li, dd, dt, .note, .intro, tbody th { overflow-wrap: anywhere; }
 section { margin-top: 32px; padding-top: 22px; border-top: 1px solid ${RULE}; }
 ul { margin: 12px 0; padding-left: 20px; }
 li { margin: 5px 0; }
@@ -27,6 +27,7 @@ li { margin: 5px 0; }
 .note, footer { margin: 6px 0 0; color: ${MUTED}; font-size: 13px; }
 footer { margin-top: 36px; }
 .warnings { padding: 8px 16px 8px 34px; border-left: 3px solid ${WARM}; background: #fdf4ec; }
+.alert { margin: 12px 0; padding: 10px 16px; border-left: 3px solid ${WARM}; background: #fdf4ec; font-weight: 600; }
 .cards { display: grid; grid-template-columns: repeat(auto-fit, minmax(190px, 1fr)); gap: 12px; margin: 14px 0 18px; }
 .card { padding: 12px 16px; border-radius: 8px; background: #f4f6f9; color: ${MUTED}; font-size: 13px; }
 .card > * { display: block; }
@@ -45,6 +46,7 @@ table { width: 100%; border-collapse: collapse; font-size: 14px; font-variant-nu
 th, td { padding: 6px 8px; border-bottom: 1px solid ${RULE}; text-align: right; }
 td { white-space: nowrap; }
 thead th + th { width: 10.5%; }
+thead tr:where(:not(:has(> :nth-child(7)))) th + th { width: 16%; }
 .columns thead th + th { width: auto; }
 td small { color: ${MUTED}; font-size: 12px; }
 thead th { border-color: ${FAINT}; color: ${MUTED}; font-size: 12.5px; line-height: 1.3; vertical-align: bottom; }
@@ -63,6 +65,7 @@ dd { margin: 0; }
   body { zoom: .72; print-color-adjust: exact; }
   main { padding-block: 0; }
   figure, tr, .card, .intro, li { break-inside: avoid; }
+  .table:not(:has(tr:nth-child(16))) { break-inside: avoid; }
   h2, h3, .intro { break-after: avoid; }
 }
 `;

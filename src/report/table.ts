@@ -26,10 +26,11 @@ export const paragraph = (text: string) => wrap(printableLine(text), TEXT_WIDTH)
 /** Headings wrap, so that a column is no wider than its figures or its longest word. */
 export function toTerminal({ header, rows, notes }: TextTable): string {
   const body = rows.map((row) => row.map(printableLine));
-  const widths = header.map((title, column) =>
+  const headings = header.map(printableLine);
+  const widths = headings.map((title, column) =>
     Math.max(...[...title.split(" "), ...body.map((row) => row[column])].map(widthOf)),
   );
-  const titles = header.map((title, column) => wrap(title, widths[column]));
+  const titles = headings.map((title, column) => wrap(title, widths[column]));
   const depth = Math.max(...titles.map((lines) => lines.length));
   const head = Array.from({ length: depth }, (_, line) =>
     titles.map((lines) => lines.at(line - depth) ?? ""),

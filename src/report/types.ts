@@ -1,4 +1,6 @@
 // The plain results that tables and reports are made from.
+
+import type { WholeAudit } from "../audit/index.ts";
 import type { Audit, Metrics } from "../metrics/index.ts";
 
 /** A method's test metrics in each run. Methods that stand together share their splits, run by run. */
@@ -24,7 +26,7 @@ export interface Provenance {
 
 export interface AuditReport extends Provenance {
   readonly kind: "audit";
-  readonly audit: Audit;
+  readonly audit: WholeAudit;
 }
 
 interface CurvePoint {
