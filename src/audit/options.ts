@@ -66,7 +66,7 @@ export const auditSchema = z
       .optional()
       .describe("which rows to audit; by default the test rows, if a split column marks them"),
     split: z.string().optional().describe('column that holds train, val or test (default: "split")'),
-    decimal: readingFields.decimal,
+    ...tableReadingFields,
     seed: z.int().nonnegative().default(0).describe("seed of the intervals"),
     ...watchFields,
   })

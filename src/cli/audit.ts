@@ -16,7 +16,9 @@ export const command = defineCommand({
   async run({ input, output: { out } }, { terminal, signal }) {
     const inputs = [input.data, input.nodes].filter((source) => typeof source === "string");
     const folder =
-      out === undefined ? undefined : await checkOutputFolder(out, ["result.json", "report.html"], inputs);
+      out === undefined
+        ? undefined
+        : await checkOutputFolder(out, ["result.json", "report.html"], inputs, "audit");
 
     const result = await audit({ ...input, signal });
     for (const line of result.data.summary) terminal.note(line);

@@ -68,7 +68,8 @@ export const command = defineCommand({
   ],
   async run({ data, methods, comparison, output: { out, format } }, { terminal, signal }) {
     const variants = variantsOf(methods);
-    const folder = out && (await checkOutputFolder(out, COMPARISON_FILES, [data.nodes, data.edges]));
+    const folder =
+      out && (await checkOutputFolder(out, COMPARISON_FILES, [data.nodes, data.edges], "comparison"));
     const graph = await loadData(data, comparison, terminal, signal);
     const result = await compare(graph, {
       ...comparison,

@@ -16,8 +16,8 @@ const inputFlags = z.strictObject({
   edges: loadGraphSchema.shape.edges,
   context: file.optional().describe("table of known people, to which each row of --nodes attaches alone"),
   contextEdges: file.optional().describe("edge list among the known people, where --edges does not hold it"),
+  ...readingFields,
   id: readingFields.id.describe("column with each row's id (default: the one of training)"),
-  decimal: readingFields.decimal,
 });
 
 const outputFlags = z.strictObject({ out: file.describe("CSV file to write the scores and decisions to") });
@@ -44,7 +44,13 @@ export const command = defineCommand({
     if (contextEdges && !context) throw new InputError("--context-edges needs the table of --context.");
     if (scoring.certify && context)
       throw new InputError("--certify works on a whole graph. Leave out --context.");
-    const out = await checkOutputFile(output.out, [path, table.nodes, table.edges, context, contextEdges]);
+    const out = await checkOutputFile(output.out, "the output of predict", [
+      path,
+      table.nodes,
+      table.edges,
+      context,
+      contextEdges,
+    ]);
     const model = await loadModel(path);
     const { linkRule, classes, blueprint } = model.state;
     const watch = { signal, onProgress: terminal.loadProgress };

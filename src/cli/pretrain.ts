@@ -14,7 +14,7 @@ export const command = defineCommand({
     "fprompt train --dataset pokec-ba --pretrained tr.safetensors",
   ],
   async run({ data, pretraining, output }, { terminal, signal }) {
-    const file = await checkOutputFile(output.out, [data.nodes, data.edges]);
+    const file = await checkOutputFile(output.out, "a backbone", [data.nodes, data.edges]);
     const graph = await loadData(data, pretraining, terminal, signal);
     if (!graph.labels || !graph.groups) {
       terminal.note("note: Every column that --label, --sensitive or --drop does not name is a feature.");

@@ -21,7 +21,7 @@ export const command = defineCommand({
     "fprompt search --dataset german --space gapPenalty=0.25,1,4 --space learningRate=0.001,0.005",
   ],
   async run({ data, search: options, output: { out } }, { terminal, signal }) {
-    const folder = out && (await checkOutputFolder(out, SEARCH_FILES, [data.nodes, data.edges]));
+    const folder = out && (await checkOutputFolder(out, SEARCH_FILES, [data.nodes, data.edges], "search"));
     const graph = await loadData(data, options, terminal, signal);
     const result = await search(graph, {
       ...options,

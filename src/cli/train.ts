@@ -21,7 +21,7 @@ export const command = defineCommand({
   ],
   async run({ data, training, output }, { terminal, signal }) {
     const inputs = [data.nodes, data.edges, training.pretrained].filter((path) => typeof path === "string");
-    const folder = output.out && (await checkOutputFolder(output.out, TRAIN_FILES, inputs));
+    const folder = output.out && (await checkOutputFolder(output.out, TRAIN_FILES, inputs, "training"));
     const options = await withPretrained(training);
     const graph = await loadData(data, training, terminal, signal);
     const hashes = await hashFiles(inputs);

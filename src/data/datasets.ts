@@ -28,7 +28,8 @@ export async function loadDataset(
   const dataset: Dataset = DATASETS[name as DatasetName];
   const nodes = await locate(dataset.nodes, dataDir, watch);
   const edges = await locate(dataset.edges, dataDir, watch);
-  const graph = await loadGraph({ nodes, edges, ...dataset.options, ...watch });
+  const numbering = { firstRow: dataset.options.id === undefined ? 0 : undefined };
+  const graph = await loadGraph({ nodes, edges, ...numbering, ...dataset.options, ...watch });
   return {
     ...graph,
     name,

@@ -1,6 +1,14 @@
 // Makes a graph from files or from memory: for training, or by a trained model's saved rules.
 
-import { EdgeList, type Edges, readEdges, readTable, type Table, tableOf } from "../io/index.ts";
+import {
+  checkFirstRow,
+  EdgeList,
+  type EdgeOptions,
+  type Edges,
+  readEdges,
+  readTable,
+  type Table,
+} from "../io/index.ts";
 import { parseOptions } from "../options.ts";
 import { fitEncoding, type LinkRule } from "./encoding.ts";
 import type { Graph } from "./graph.ts";
@@ -28,7 +36,11 @@ export async function loadGraph(given: LoadGraphOptions): Promise<Graph> {
 /** As `loadGraph`, from row objects or an array per column. */
 export async function createGraph(given: CreateGraphOptions): Promise<Graph> {
   const options = parseOptions(createGraphSchema, given);
-  return fromTable(tableOf(options.name, options.nodes, readOptionsFor(options)), options.edges, options);
+  return fromTable(
+    await readTable(options.nodes, readOptionsFor(options), options.name),
+    options.edges,
+    options,
+  );
 }
 
 /** Reads only the columns that a model needs, each as the kind that it had in training, and links by its rule. */
@@ -56,22 +68,21 @@ async function fromTable(
       k === 0 ? { kind: "none" } : { kind: "nearest", k, encoding: fitEncoding(unlinked) };
     return linked(unlinked, rule, undefined, options);
   }
-  const graph = await linked(unlinked, { kind: "given" }, edges, options);
-  if (options.id === undefined) checkRowNumbers(table.name, graph.features, graph.links);
-  return graph;
+  return linked(unlinked, { kind: "given" }, edges, { ...options, isForTraining: true });
 }
 
 async function linked(
   graph: UnlinkedGraph,
   linkRule: LinkRule,
   edges: string | Edges | undefined,
-  { signal, onProgress, threads }: Linking,
+  options: Linking & EdgeOptions,
 ): Promise<Graph> {
+  const { signal, onProgress, threads } = options;
   signal?.throwIfAborted();
-  const { name, ids, schema } = graph;
+  const { ids } = graph;
   const { links, summary } =
     edges !== undefined
-      ? await readEdges(edges, { name, ids, idColumn: schema.id }, { signal, onProgress })
+      ? await givenLinks(graph, edges, options)
       : linkRule.kind === "nearest"
         ? await nearestLinks(graph, linkRule, { signal, onProgress, threads })
         : { links: new EdgeList().finish(ids.length).links, summary: ["Rows are not linked."] };
@@ -81,4 +92,12 @@ async function linked(
     : graph.warnings;
   // A graph holds no native memory, so the collector frees all of it.
   return { ...graph, links, linkRule, summary: [...graph.summary, ...summary], warnings, dispose() {} };
+}
+
+async function givenLinks(graph: UnlinkedGraph, edges: string | Edges, options: EdgeOptions) {
+  const { name, ids, schema, features } = graph;
+  const read = await readEdges(edges, { name, ids, idColumn: schema.id }, options);
+  if (read.assumesFirstRow && options.isForTraining) checkRowNumbers(name, features, read.links);
+  if (read.assumesFirstRow && typeof edges === "string") checkFirstRow(edges, name, read.links);
+  return read;
 }

@@ -1,7 +1,7 @@
 // The options of the loaders. Each described field is also a flag of the command.
 
 import { z } from "zod";
-import { type Edges, type Rows, type Watch, watchFields } from "../io/index.ts";
+import { type Edges, isEncoding, type Rows, type Watch, watchFields } from "../io/index.ts";
 
 /** Nearest rows are always found on the CPU, so that the links are the same whatever device trains on them. */
 export interface Linking extends Watch {
@@ -42,9 +42,28 @@ export const weightFields = {
   weight: z.string().optional().describe("column that says how many people each row stands for"),
 };
 
+export const tableReadingFields = {
+  encoding: z
+    .string()
+    .refine(isEncoding, "expected an encoding such as windows-1252, utf-16le or shift_jis")
+    .optional()
+    .describe("encoding of the text files, such as windows-1252 (default: utf-8)"),
+  sheet: z.string().optional().describe("sheet of a workbook that holds the table"),
+  missing: list.optional().describe('more words that mean "no value", as in Exempt or income=-999'),
+  decimal: z.enum([".", ","]).optional().describe("decimal mark, where the table leaves it in doubt"),
+};
+
 export const readingFields = {
   id: z.string().optional().describe("column with each row's id; without it, edges refer to 0-based rows"),
-  decimal: z.enum([".", ","]).optional().describe("decimal mark, where the table leaves it in doubt"),
+  ...tableReadingFields,
+  firstRow: z.int().min(0).max(1).optional().describe("edges hold row numbers, counted from 0 or from 1"),
+  edgeWeight: z
+    .union([z.string(), z.int()])
+    .transform(String)
+    .optional()
+    .describe("name or position of the edges' weight, or none"),
+  edgeHeader: z.enum(["yes", "no"]).optional().describe("whether the edge list's first line is a header"),
+  edgeSheet: z.string().optional().describe("sheet of a workbook that holds the edges"),
 };
 
 const tableFields = {
@@ -64,8 +83,11 @@ const tableFields = {
 };
 
 export const loadGraphSchema = z.strictObject({
-  nodes: z.string().describe("table with a row per person: CSV, TSV or Parquet, gzipped or not"),
-  edges: z.string().optional().describe("edge list: two ids per line, and perhaps a weight"),
+  nodes: z.string().describe("table with a row per person: CSV, Parquet, a workbook or NumPy arrays"),
+  edges: z
+    .string()
+    .optional()
+    .describe("edge list: two ids per line and perhaps a weight, an edge_index or a sparse matrix"),
   ...tableFields,
   ...linkingFields,
 });
@@ -100,5 +122,6 @@ export const loadDatasetSchema = z.strictObject({
 export type LoadGraphOptions = z.input<typeof loadGraphSchema>;
 export type CreateGraphOptions = z.input<typeof createGraphSchema>;
 export type LoadGraphForOptions = z.input<typeof loadGraphForSchema>;
+export type LoadGraphForSettings = z.output<typeof loadGraphForSchema>;
 export type LoadDatasetOptions = z.input<typeof loadDatasetSchema>;
 export type TableOptions = z.output<z.ZodObject<typeof tableFields>> & Linking;

@@ -80,7 +80,7 @@ export interface Profile {
 async function readLines(path: string, watch: Watch, visit: (line: string) => void): Promise<void> {
   const input = await openInput(path, watch);
   if (input.format !== "text")
-    throw new InputError(`${path} is Parquet. Give the file as SNAP publishes it.`);
+    throw new InputError(`${path} is not text. Give the file as SNAP publishes it.`);
   let lineNumber = 0;
   for await (const piece of input.pieces) {
     try {

@@ -2,7 +2,15 @@
 
 import { type Categories, sum, tally } from "../arrays.ts";
 import { InputError, option } from "../errors.ts";
-import { columnOf, idsOf, nameKey, type ReadOptions, type Table, unnamedColumn } from "../io/index.ts";
+import {
+  columnOf,
+  idsOf,
+  nameKey,
+  type ReadOptions,
+  type Table,
+  tableReadingOf,
+  unnamedColumn,
+} from "../io/index.ts";
 import { counted, listed, quoted } from "../wording.ts";
 import { isAmong, parseCuts, placeOf } from "./cuts.ts";
 import { checkYesIsGood, usualFavourable, whichIsFavourable } from "./favourable.ts";
@@ -25,7 +33,7 @@ const OF_THE_LABEL = ["positive", "favourable", "unlabelled"] as const;
 /** What to read, once the options are found to agree with each other. */
 export function readOptionsFor(options: TableOptions): ReadOptions {
   const { id, label, split, sensitive = [], drop = [], categorical = [] } = options;
-  const { weight, groupProbabilities = [], decimal, signal, onProgress } = options;
+  const { weight, groupProbabilities = [] } = options;
   const text = [id, label, split, ...sensitive].filter((name) => name !== undefined);
   const numeric = [weight, ...groupProbabilities].filter((name) => name !== undefined);
   const roles = [...text, ...numeric];
@@ -51,9 +59,7 @@ export function readOptionsFor(options: TableOptions): ReadOptions {
     numeric,
     skip: drop,
     others: "numeric",
-    decimal,
-    signal,
-    onProgress,
+    ...tableReadingOf(options),
   };
 }
 

@@ -14,7 +14,7 @@ import {
   type ReadOptions,
   readTable,
   type Table,
-  tableOf,
+  tableOfRow,
 } from "../io/index.ts";
 import { counted, quoted } from "../wording.ts";
 import { isAmong, parseCuts } from "./cuts.ts";
@@ -23,7 +23,7 @@ import { type ColumnEncoding, type Encoding, encodesTicks, type LinkRule } from 
 import type { Feature, Schema } from "./feature-table.ts";
 import { categoryFeature, describeFeatures, numberFeature } from "./features.ts";
 import { groupsOf } from "./groups.ts";
-import type { LoadGraphForOptions } from "./options.ts";
+import type { LoadGraphForSettings } from "./options.ts";
 import type { UnlinkedGraph } from "./roles.ts";
 
 /** The sensitive columns, and where they are cut. */
@@ -115,16 +115,18 @@ export function rowReaderFor(saved: SavedRules) {
   const notations = notationsOf(columns);
   const remedy = `${NEEDED_BY_MODEL} Give null for a missing value.`;
   const read = (row: object, written: ColumnEncoding[]) => {
-    const table = tableOf("The row", [row], planFor(written, remedy));
+    const table = tableOfRow("The row", row, planFor(written, remedy));
     // One date is too little to prove another order than that of training.
     return featuresIn(asInTraining(table, notations, { keepOrder: true }), written);
   };
 
   return (row: Readonly<Record<string, unknown>>): Encodable => {
     // Cells that are numbers already need no reading, and a row often has no others.
-    const given = columns.map(({ kind, name }): Feature | undefined => {
+    const given = columns.map((column): Feature | undefined => {
+      const { kind, name } = column;
       const cell = row[name];
-      return kind === "number" && fitsFloat32(cell) ? { kind, name, values: oneNumber(cell) } : undefined;
+      const isPlain = kind === "number" && !column.notation?.missing && fitsFloat32(cell);
+      return isPlain ? { kind, name, values: oneNumber(cell) } : undefined;
     });
     const written = columns.filter((_, index) => !given[index]);
     const others = written.length > 0 ? read(row, written) : [];
@@ -134,7 +136,7 @@ export function rowReaderFor(saved: SavedRules) {
   };
 }
 
-export async function readRowsFor(saved: SavedRules, options: LoadGraphForOptions): Promise<UnlinkedGraph> {
+export async function readRowsFor(saved: SavedRules, options: LoadGraphForSettings): Promise<UnlinkedGraph> {
   const { nodes, edges, id, ...reading } = options;
   const { encoding, linkRule, groupRule } = saved;
   checkEdges(linkRule, edges !== undefined);
@@ -143,7 +145,7 @@ export async function readRowsFor(saved: SavedRules, options: LoadGraphForOption
   const plan = { ...reading, ...planFor(columns), optional: [...(groupRule?.sensitive ?? [])] };
   if (id !== undefined) plan.text.push(id);
   if (encoding.id !== undefined) plan.optional.push(encoding.id);
-  const read = typeof nodes === "string" ? await readTable(nodes, plan) : tableOf("The table", nodes, plan);
+  const read = await readTable(nodes, { ...plan, id: id ?? encoding.id });
   const table = asInTraining(read, notationsOf(columns));
   const idName = id ?? encoding.id;
   const idColumn = idName === undefined ? undefined : findColumn(table, idName)?.name;

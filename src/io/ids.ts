@@ -27,29 +27,10 @@ export function idsOf(table: Table, name?: string): string[] {
   throw cellError(table, column, repeat, `${problem} ${remedy}`);
 }
 
-/** Finds rows by id. */
-export class IdIndex {
-  readonly #ids: readonly string[];
-  /** Rows by the id's number: an array for small numbers, a map for the rest. */
-  readonly #small: Int32Array;
-  readonly #large = new Map<number, number>();
-  #byText: Map<string, number> | undefined;
-
-  constructor(ids: readonly string[]) {
-    this.#ids = ids;
-    this.#small = new Int32Array(4 * ids.length + 1024).fill(UNKNOWN);
-    ids.forEach((id, row) => {
-      const value = plainNumber(id, 0, id.length);
-      if (!Number.isInteger(value) || Math.abs(value) >= EXACT) return;
-      const entry = this.#byNumber(value) === UNKNOWN ? row : AMBIGUOUS;
-      if (value >= 0 && value < this.#small.length) this.#small[value] = entry;
-      else this.#large.set(value, entry);
-    });
-  }
-
-  /** The row with this id, or UNKNOWN. */
+/** Gives the row that an id or a row number stands for, or UNKNOWN. */
+export abstract class RowFinder {
   rowOf(id: unknown): number {
-    const row = typeof id === "number" ? this.#byNumber(id) : UNKNOWN;
+    const row = typeof id === "number" || typeof id === "bigint" ? this.byNumber(Number(id)) : UNKNOWN;
     if (row >= 0) return row;
     const text = cleanCell(cellText(id));
     const exact = this.rowAt(text, 0, text.length);
@@ -59,16 +40,61 @@ export class IdIndex {
       : exact;
   }
 
-  /** The row whose id is text[start, end), or UNKNOWN. */
+  /** For the id that is text[start, end). */
+  abstract rowAt(text: string, start: number, end: number): number;
+
+  protected abstract byNumber(value: number): number;
+}
+
+export class RowNumbers extends RowFinder {
+  readonly #count: number;
+  readonly #first: number;
+
+  constructor(count: number, first: number) {
+    super();
+    this.#count = count;
+    this.#first = first;
+  }
+
+  rowAt(text: string, start: number, end: number): number {
+    return this.byNumber(plainNumber(text, start, end));
+  }
+
+  protected byNumber(value: number): number {
+    const row = value - this.#first;
+    return row >>> 0 === row && row < this.#count ? row : UNKNOWN;
+  }
+}
+
+export class IdIndex extends RowFinder {
+  readonly #ids: readonly string[];
+  /** Rows by the id's number: an array for small numbers, a map for the rest. */
+  readonly #small: Int32Array;
+  readonly #large = new Map<number, number>();
+  #byText: Map<string, number> | undefined;
+
+  constructor(ids: readonly string[]) {
+    super();
+    this.#ids = ids;
+    this.#small = new Int32Array(4 * ids.length + 1024).fill(UNKNOWN);
+    ids.forEach((id, row) => {
+      const value = plainNumber(id, 0, id.length);
+      if (!Number.isInteger(value) || Math.abs(value) >= EXACT) return;
+      const entry = this.byNumber(value) === UNKNOWN ? row : AMBIGUOUS;
+      if (value >= 0 && value < this.#small.length) this.#small[value] = entry;
+      else this.#large.set(value, entry);
+    });
+  }
+
   rowAt(text: string, start: number, end: number): number {
     // If just one id has this value, it is also the only one that could match as text.
-    const row = this.#byNumber(plainNumber(text, start, end));
+    const row = this.byNumber(plainNumber(text, start, end));
     if (row >= 0) return row;
     this.#byText ??= new Map(this.#ids.map((id, index) => [id, index]));
     return this.#byText.get(text.slice(start, end)) ?? UNKNOWN;
   }
 
-  #byNumber(value: number): number {
+  protected byNumber(value: number): number {
     if (value >>> 0 === value && value < this.#small.length) return this.#small[value];
     return this.#large.get(value) ?? UNKNOWN;
   }

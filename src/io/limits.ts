@@ -13,6 +13,17 @@ export const LIMITS = {
   classes: 100,
   groups: 100,
   lineLength: 16_000_000,
+  /** The header of a model, or the footer of a Parquet file. */
+  headerBytes: 16_000_000,
+  /** A format that cannot be streamed: Parquet, NumPy or zip. */
+  wholeFileBytes: 4_000_000_000,
+  /** The markup of a workbook, unpacked. */
+  workbookBytes: 250_000_000,
+  /** Files in a folder or an archive, and tensors in a model. */
+  parts: 10_000,
+  /** A packed file may unpack to this many times its size, plus `freeBytes`. */
+  inflation: 200,
+  freeBytes: 32_000_000,
   /** Rows² × features when each row is linked to its nearest. */
   nearestWork: 2e13,
 } as const;
@@ -21,4 +32,15 @@ export function checkLimit(place: string, count: number, limit: number, things: 
   if (count > limit) {
     throw new InputError(`${place} is over the limit of ${counted(limit, things, things)}. ${remedy}`);
   }
+}
+
+export const checkHeaderSize = (path: string, bytes: number, remedy: string) =>
+  checkLimit(`The header of ${path}`, bytes, LIMITS.headerBytes, "bytes", remedy);
+
+/** Real tables shrink to a twentieth or so. A file made to exhaust memory shrinks to a thousandth. */
+export function checkInflation(path: string, unpacked: number, packed: number, remedy: string): void {
+  if (unpacked <= LIMITS.freeBytes + LIMITS.inflation * packed) return;
+  throw new InputError(
+    `${path} unpacks to over ${LIMITS.inflation} times its size, which is the limit. ${remedy}`,
+  );
 }

@@ -3,8 +3,9 @@ import { constants, existsSync } from "node:fs";
 import { access, realpath, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { InputError } from "../errors.ts";
+import { kindOf, type OutputKind, REPORT_KINDS } from "./output-kind.ts";
 import { checkPath } from "./path.ts";
-import { type Content, replaceFiles } from "./staging.ts";
+import { type Content, failedAt, replaceFiles } from "./staging.ts";
 
 /** The files that the work reads; entries for options that were not given are skipped. */
 type Inputs = readonly (string | undefined)[];
@@ -46,7 +47,7 @@ async function checkFolderCanExist(folder: string, destination: string): Promise
   await requireWritable(folder, destination);
 }
 
-async function checkReplaceable(path: string, inputs: Inputs): Promise<void> {
+async function checkReplaceable(path: string, inputs: Inputs, kind?: OutputKind): Promise<void> {
   const found = await statIfPresent(path);
   if (found?.isDirectory() || path.endsWith(sep)) throw refusal(path, "it is a folder, and a file is needed");
   if (!found) return;
@@ -58,6 +59,10 @@ async function checkReplaceable(path: string, inputs: Inputs): Promise<void> {
     }
   }
   await requireWritable(path, path);
+  if (!kind || !found.isFile() || found.size === 0n) return;
+  const present = await kindOf(path).catch(() => undefined);
+  if (present !== kind)
+    throw refusal(path, `that would replace ${present ?? "a file of yours"} with ${kind}`);
 }
 
 function checkNothingIsOrphaned(folder: string, names: readonly string[]): void {
@@ -69,25 +74,47 @@ function checkNothingIsOrphaned(folder: string, names: readonly string[]): void 
   }
 }
 
-/** Checks, without creating anything, that `names` can later be written into `folder`. */
+/** Files that do not say what they are, such as result.json, are vouched for by the report beside them. */
+async function checkSameWork(folder: string, names: readonly string[], report: OutputKind): Promise<void> {
+  const kinds: Record<string, OutputKind> = {
+    "report.html": report,
+    "model.safetensors": "a model",
+    "predictions.csv": "the predictions of a training run",
+  };
+  const hasReport = existsSync(join(folder, "report.html"));
+  for (const name of names) {
+    const path = join(folder, name);
+    if (kinds[name]) await checkReplaceable(path, [], kinds[name]);
+    else if (!hasReport && (await statIfPresent(path))?.size)
+      throw refusal(path, "that would replace a file of yours, since no report.html stands beside it");
+  }
+}
+
+/** Checks, without creating anything, that `names` can later be written into `folder` as the results of that kind of work. */
 export async function checkOutputFolder<const Name extends string>(
   folder: string,
   names: readonly Name[],
   inputs: Inputs = [],
+  work?: keyof typeof REPORT_KINDS,
 ): Promise<OutputFolder<Name>> {
   await checkFolderCanExist(resolve(folder), folder);
   for (const name of names) await checkReplaceable(join(folder, name), inputs);
   checkNothingIsOrphaned(folder, names);
+  if (work) await checkSameWork(folder, names, REPORT_KINDS[work]);
   return { write: (files) => replaceFiles(folder, files) };
 }
 
-/** Checks, without creating anything, that `path` can later be written. */
-export async function checkOutputFile(path: string, inputs: Inputs = []): Promise<OutputFile> {
+/** Checks, without creating anything, that `path` can later be written. Only a file of its kind may be there. */
+export async function checkOutputFile(
+  path: string,
+  kind: OutputKind,
+  inputs: Inputs = [],
+): Promise<OutputFile> {
   checkPath(path, "to write");
-  await checkReplaceable(path, inputs);
+  await checkReplaceable(path, inputs, kind);
   const found = await statIfPresent(path);
   // A pipe or a device, such as /dev/stdout, is written to and never replaced.
-  if (found && !found.isFile()) return { write: (content) => writeFile(path, content) };
+  if (found && !found.isFile()) return { write: (content) => writeFile(path, content).catch(failedAt(path)) };
   const target = found ? await realpath(path) : resolve(path);
   await checkFolderCanExist(dirname(target), path);
   return { write: (content) => replaceFiles(dirname(target), { [basename(target)]: content }) };

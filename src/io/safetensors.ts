@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { readFile, stat } from "node:fs/promises";
 import { z } from "zod";
 import { InputError } from "../errors.ts";
+import { checkHeaderSize, checkLimit, LIMITS } from "./limits.ts";
 import { checkPath } from "./path.ts";
 
 export interface StoredTensor {
@@ -17,14 +18,15 @@ export interface TensorFile {
 }
 
 const LENGTH_BYTES = 8;
-const MAX_HEADER_BYTES = 100_000_000;
+/** In the header's JSON, for a matrix: its entry, type, shape, two lengths, span and two offsets. */
+const VALUES_PER_TENSOR = 8;
 const MAX_FILE_BYTES = 2 ** 30;
 /** The format has no checksum, so a changed weight would pass unseen. Files that we write carry one in their metadata. */
 const CHECKSUM_KEY = "fprompt.checksum";
 /** Marks the value too, so that damage to the key does not switch the check off. */
 const CHECKSUM_PREFIX = "fprompt-sha256:";
 
-function fromHalf(bits: number): number {
+export function fromHalf(bits: number): number {
   const sign = bits >> 15 ? -1 : 1;
   const exponent = (bits >> 10) & 31;
   const fraction = (bits & 1023) / 1024;
@@ -76,6 +78,7 @@ export function encodeSafetensors(file: TensorFile): Uint8Array {
   const json = JSON.stringify(header);
   // Spaces pad the header so that the tensors start aligned.
   const padded = Buffer.alloc(Math.ceil(Buffer.byteLength(json) / 8) * 8, " ");
+  checkHeaderSize("the model", padded.length, "Drop some columns that have many categories.");
   padded.write(json);
   const length = Buffer.alloc(LENGTH_BYTES);
   length.writeBigUInt64LE(BigInt(padded.length));
@@ -88,16 +91,29 @@ const damaged = (source: string, cause: string) =>
 function splitFile(bytes: Uint8Array, source: string) {
   if (bytes.length < LENGTH_BYTES) throw damaged(source, `it has only ${bytes.length} bytes`);
   const length = Number(new DataView(bytes.buffer, bytes.byteOffset).getBigUint64(0, true));
-  if (length > Math.min(MAX_HEADER_BYTES, bytes.length - LENGTH_BYTES)) {
-    throw damaged(source, "its header does not fit in it");
-  }
-  try {
-    const json = new TextDecoder("utf-8", { fatal: true }).decode(
-      bytes.subarray(LENGTH_BYTES, LENGTH_BYTES + length),
+  if (length > bytes.length - LENGTH_BYTES) throw damaged(source, "its header does not fit in it");
+  checkHeaderSize(source, length, "Check the path.");
+  const end = LENGTH_BYTES + length;
+  return { header: parseHeader(bytes.subarray(LENGTH_BYTES, end), source), body: bytes.subarray(end) };
+}
+
+function parseHeader(bytes: Uint8Array, source: string) {
+  let parts = 0;
+  // Counted as they are parsed: the schema would take far longer to find fault with each of millions.
+  const counting = (_: string, value: unknown) => {
+    checkLimit(
+      `The header of ${source}`,
+      ++parts / VALUES_PER_TENSOR,
+      LIMITS.parts,
+      "tensors",
+      "Check the path.",
     );
-    return { header: headerSchema.parse(JSON.parse(json)), body: bytes.subarray(LENGTH_BYTES + length) };
-  } catch {
-    throw damaged(source, "its header cannot be read");
+    return value;
+  };
+  try {
+    return headerSchema.parse(JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes), counting));
+  } catch (error) {
+    throw error instanceof InputError ? error : damaged(source, "its header cannot be read");
   }
 }
 

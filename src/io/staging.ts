@@ -3,9 +3,11 @@
 // A file system swaps one name at a time. So for a moment each output becomes a symbolic link through one
 // pointer, which leads to the old files; one rename turns the pointer to the new files; then the links give
 // way to the files themselves. Every step but that rename leaves what a reader sees unchanged.
+
 import fs from "node:fs";
 import { mkdir, mkdtemp, stat, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
+import { InputError } from "../errors.ts";
 
 export type Content = string | Uint8Array | Iterable<string>;
 
@@ -73,8 +75,29 @@ function dismantleAbandonedStages(folder: string): void {
   }
 }
 
+const FAILURES: Record<string, string> = {
+  ENOSPC: "the disk is full. Free some space",
+  EDQUOT: "your disk quota is used up. Free some space",
+  EFBIG: "the file would be larger than this system allows. Raise its limit",
+  EROFS: "the disk is read-only. Mount it for writing",
+  EACCES: "permission is denied. Change its permissions",
+  EIO: "the disk failed. Check it",
+};
+
+/** The system's own message about a failed write names no path, or that of the hidden stage. */
+export const failedAt = (path: string) => (error: unknown) => {
+  const cause = FAILURES[codeOf(error)];
+  if (!cause) throw error;
+  throw new InputError(`Cannot write to ${path}: ${cause}, or choose another place.`, { cause: error });
+};
+
 /** Writes files into a folder, made if need be, and touches nothing else in it. */
-export async function replaceFiles(folder: string, files: Readonly<Record<string, Content>>): Promise<void> {
+export function replaceFiles(folder: string, files: Readonly<Record<string, Content>>): Promise<void> {
+  const names = Object.keys(files);
+  return stageAndPublish(folder, files).catch(failedAt(names.length === 1 ? join(folder, names[0]) : folder));
+}
+
+async function stageAndPublish(folder: string, files: Readonly<Record<string, Content>>): Promise<void> {
   await mkdir(folder, { recursive: true });
   dismantleAbandonedStages(folder);
   const stage = await mkdtemp(join(folder, `.fprompt-staging-${process.pid}-`));

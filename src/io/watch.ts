@@ -1,4 +1,5 @@
 // How a caller follows long work, and stops it.
+import { setImmediate } from "node:timers/promises";
 import { z } from "zod";
 
 export interface LoadProgress {
@@ -20,3 +21,17 @@ export const watchFields = {
   signal: z.instanceof(AbortSignal).optional(),
   onProgress: z.custom<Watch["onProgress"]>((given) => typeof given === "function").optional(),
 };
+
+const TURN_MS = 25;
+
+/** Await what this returns between steps of long work: it gives the event loop a turn when one is due, and aborts. */
+export function pacer({ signal }: Watch): () => Promise<void> {
+  let due = performance.now() + TURN_MS;
+  return async () => {
+    if (performance.now() > due) {
+      await setImmediate();
+      due = performance.now() + TURN_MS;
+    }
+    signal?.throwIfAborted();
+  };
+}

@@ -89,7 +89,7 @@ export class Model {
 
   /** The file is replaced whole or not at all. */
   async save(path: string): Promise<void> {
-    await (await checkOutputFile(path)).write(this.toBytes());
+    await (await checkOutputFile(path, "a model")).write(this.toBytes());
   }
 
   toBytes(): Uint8Array {

@@ -2,7 +2,7 @@
 
 import type { AuditResult } from "../audit/index.ts";
 import { InputError } from "../errors.ts";
-import { checkOutputFile } from "../io/index.ts";
+import { checkOutputFile, REPORT_KINDS } from "../io/index.ts";
 import { type Report, renderReport } from "../report/index.ts";
 import type { ComparisonSummary } from "./compare.ts";
 import { comparisonReport, searchReport } from "./comparison-output.ts";
@@ -32,6 +32,6 @@ async function reportOf(result: Reportable): Promise<Report> {
 export async function writeReport(result: Reportable, path: string): Promise<void> {
   const report = await reportOf(result);
   // Input files are hashed under their paths.
-  const file = await checkOutputFile(path, Object.keys(report.hashes ?? {}));
+  const file = await checkOutputFile(path, REPORT_KINDS[report.kind], Object.keys(report.hashes ?? {}));
   await file.write(await renderReport(report));
 }

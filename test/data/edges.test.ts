@@ -20,6 +20,11 @@ test.each([
   ",source,target\n0,1,2\n1,3,25821\n",
   "edge,one,other\n1,1,2\n70,3,25821\n",
   "since,To,From\n2020,1,2\n2021,3,25821\n",
+  ":START_ID(Person),since:int,:END_ID(Person),:TYPE\n1,3,2,KNOWS\n3,1,25821,KNOWS\n",
+  "% sym positive\n1 2 1 1500000000\n3 25821 1 1500000001\n",
+  "start,end,from,to\n2020,2021,1,2\n2020,2021,3,25821\n",
+  "0,1\n1,2\n3,25821\n",
+  ",0,1\n0,1,2\n1,3,25821\n",
   "1 2 {}\n3 25821 {}\n",
   "1.000000000000000000e+00 2.0\n3 2.582100000000000000e+04\n",
   '1,2\n3,"25,821"\n',
@@ -82,7 +87,7 @@ test("without an id column edges are rows, unless an id-like column fits as well
   expect(pairs(await load("0 1\n", ["10", "20", "30"], {}))).toEqual(["0 1"]);
   expect(pairs(await load("0 1\n", ["0", "1", "2"], {}))).toEqual(["0 1"]);
   await expectRefusal(load("1 2\n", ["1", "2", "3"], {}), /row numbers, or to column "id"/);
-  expect(pairs(await load("1 2\n", ["1", "2", "3"], { drop: "id" }))).toEqual(["1 2"]);
+  expect(pairs(await load("1 2\n", ["1", "2", "3"], { firstRow: 0 }))).toEqual(["1 2"]);
   await expectRefusal(load("1 3\n", ["1", "2", "3"], {}), /"3" is no row.*`id`/);
 });
 
@@ -110,4 +115,63 @@ test("edges from memory may be pairs, objects or arrays, and are checked alike",
   await expectRefusal(create([["a", 7, Number.NaN]]), /Edge 0: the weight "NaN"/);
   await expectRefusal(create([["a"]]), /needs two ids/);
   await expectRefusal(create({ source: ["a"], target: [] }), /one length/);
+});
+
+test.each(["1500000000", "1500000000000", "20240131", "2024", "2024-01-31"])(
+  "a third field such as %s is a question",
+  async (time) => {
+    const content = `1 2 ${time}\n`;
+    await expectRefusal(load(content), /a time, or a weight\? Pass `edgeWeight: "none"`/);
+    expect(pairs(await load(content, undefined, { id: "id", edgeWeight: "none" }))).toEqual(["1 2"]);
+  },
+);
+
+test("only a column named weight weighs, unless another is chosen", async () => {
+  const content = "source,target,value,weighed_at\n1,2,5,7\n";
+  const plain = await load(content);
+  expect(pairs(plain)).toEqual(["1 2"]);
+  expect(plain.summary).toContainEqual(expect.stringMatching(/Ignored "value", "weighed_at".*`edgeWeight`/));
+  const weighed = async (text, edgeWeight) => pairs(await load(text, undefined, { id: "id", edgeWeight }));
+  expect(await weighed(content, "Value")).toEqual(["1 2 5"]);
+  expect(await weighed("1 2 2024 3 9\n", 3)).toEqual(["1 2 2024"]);
+  expect(await weighed("a,b,weight\n1,2,-5\n", "none")).toEqual(["1 2"]);
+  await expectRefusal(weighed(content, "calls"), /no field for `edgeWeight: "calls"`/);
+});
+
+const byRows = (content, options) =>
+  loadGraph({ nodes: file("x,y\n1,5\n1,6\n2,5\n2,5\n"), edges: file(content), ...options });
+
+test("row numbers that may count from one are a question", async () => {
+  await expectRefusal(byRows("1 2\n2 3\n"), /from 0 or from 1/);
+  await expectRefusal(byRows("1 2\n2 4\n"), /If edges count from 1, pass `firstRow: 1`/);
+  expect(pairs(await byRows("1 2\n2 4\n", { firstRow: 1 }))).toEqual(["0 1", "1 3"]);
+  expect(pairs(await byRows("1 2\n2 3\n", { firstRow: 0 }))).toEqual(["1 2", "2 3"]);
+});
+
+test("the header of pandas is a question where it would make a difference", async () => {
+  await expectRefusal(byRows("0,1\n0,2\n"), /line 1: is it an edge.*or the header/);
+  expect(pairs(await byRows("0,1\n0,2\n", { edgeHeader: "yes" }))).toEqual(["0 2"]);
+  expect(pairs(await byRows("0,1\n0,2\n", { edgeHeader: "no" }))).toEqual(["0 1", "0 2"]);
+  expect(pairs(await byRows("0,1\n0,2\n1,0\n"))).toEqual(["0 1", "0 2"]);
+});
+
+test("Matrix Market counts rows from one, after its size line", async () => {
+  const matrix = (kind, body) => `%%MatrixMarket matrix coordinate ${kind} symmetric\n% A comment\n${body}`;
+  expect(pairs(await byRows(matrix("pattern", "4 4 2\n2 1\n4 2\n")))).toEqual(["0 1", "1 3"]);
+  const real = matrix("real", "4 4 2\n3 2 0.5\n4 2 2e0\n");
+  expect(pairs(await load(real, ["a", "b", "c", "d"]))).toEqual(["b c 0.5", "b d 2"]);
+  await expectRefusal(load(real, ["2", "1", "3", "4"]), /the rows of .*or the ids in "id"/);
+  await expectRefusal(byRows(matrix("pattern", "4 4 3\n2 1\n4 2\n")), /2 entries, and its size line says 3/);
+  await expectRefusal(byRows(matrix("pattern", "5 5 1\n2 1\n")), /5 × 5, and .* has 4 rows/);
+});
+
+test("a dense matrix is named, with the line that converts it", async () => {
+  const ids = [..."012345"];
+  const matrix = csv(ids.map((_, row) => ids.map((_, column) => (row + column) % 2)));
+  await expectRefusal(load(matrix, ids), /dense adjacency matrix.*save_npz.*delimiter=","/);
+});
+
+test("skipped lines are counted, and not quoted", async () => {
+  const { summary } = await load("Asked for by Mrs Marked\n1 2\n");
+  expect(summary).toContain("Skipped 1 line above the edges.");
 });

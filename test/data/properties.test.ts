@@ -50,6 +50,7 @@ test("any table that is written is read back, across the pieces of a long file",
           text: ["note"],
           others: "numeric",
           decimal: ".",
+          encoding: encoding === "utf8" ? undefined : "utf-16le",
         });
         const [n, note, x] = table.columns;
         expect(numbersOf(table, n).join()).toBe(data.map((cells) => cells[0]).join());
@@ -78,7 +79,12 @@ test("any edge list gives the set of its pairs, in sorted rows", () => {
       fc.boolean(),
       async (edges, separator, end, spell, header) => {
         const lines = [...(header ? [["from", "to"]] : []), ...edges.map((edge) => edge.map(spell))];
-        const graph = await loadGraph({ nodes, edges: file(csv(lines, separator).replaceAll("\n", end)) });
+        const graph = await loadGraph({
+          nodes,
+          edges: file(csv(lines, separator).replaceAll("\n", end)),
+          firstRow: 0,
+          edgeHeader: header ? undefined : "no",
+        });
         const expected = edges.filter(([a, b]) => a !== b).map((edge) => edge.toSorted().join(" "));
         expect(pairs(graph)).toEqual([...new Set(expected)].sort());
         const { rowStart, neighbours } = graph.links;

@@ -26,13 +26,13 @@ describe("a table gives what its clean form gives", () => {
       bars: csv(CELLS, "|"),
       "quotes and spaces": csv(quotedAll(CELLS), " "),
       "padded quotes": csv(quotedAll(CELLS), ", "),
-      "euros in Windows-1252": Buffer.from(csv(changed(2, (cell) => `${cell} \x80`)), "latin1"),
       "padded cells": csv(CELLS, " , "),
       "CRLF and a BOM": `\ufeff${CLEAN.replaceAll("\n", "\r\n")}`,
       "CR alone": CLEAN.replaceAll("\n", "\r"),
       "no last line end": CLEAN.trimEnd(),
-      "UTF-16": Buffer.from(`\ufeff${CLEAN}`, "utf16le"),
-      "Windows-1252": Buffer.from(CLEAN, "latin1"),
+      "quotes around all": csv(quotedAll(CELLS)),
+      "an empty row in quotes": csv(quotedAll([...CELLS, CELLS[0].map(() => "")])),
+      "a column twice": csv(CELLS.map((row) => [...row, row[2], row[6]])),
       gzip: gzipSync(CLEAN),
       zip: zipSync({ "people.csv": Buffer.from(CLEAN) }),
       "decimal commas": csv(
@@ -55,6 +55,17 @@ describe("a table gives what its clean form gives", () => {
     }),
   )("with %s", async (_, content) => {
     expect(essence(await load(content))).toEqual(essence(await load(CLEAN)));
+  });
+
+  test.each([
+    ["windows-1252", Buffer.from(csv(changed(2, (cell) => `${cell} \x80`)), "latin1")],
+    ["utf-16le", Buffer.from(`\ufeff${CLEAN}`, "utf16le")],
+    ["utf-16be", Buffer.from(CLEAN, "utf16le").swap16()],
+  ])("in %s, once that is named", async (encoding, content) => {
+    await expectRefusal(load(content), /line \d is not UTF-8 text.*`encoding: "windows-1252"`/);
+    const graph = await load(content, { encoding });
+    expect(essence(graph)).toEqual(essence(await load(CLEAN)));
+    expect(graph.features[2].names).toContain("Zürich");
   });
 
   test("with no header, under the names column1, column2, …", async () => {
@@ -108,6 +119,7 @@ test("dates become days, in the order that the column proves", async () => {
   ]);
   expect(await days("01/02/1970", "13/01/1970")).toEqual([31, 12]);
   expect(await days("01/02/1970", "01/13/1970")).toEqual([1, 12]);
+  expect(await days("0001-01-01", "0099-12-31 24:00")).toEqual([-719_162, -683_003]);
   await expectRefusal(days("01/02/1970"), /line 2.*day or its month first/);
 });
 
@@ -131,6 +143,56 @@ test("timestamps, long integers and times of day stay exact, and other columns s
     expect(Array.from(seen)).toEqual([36_001, 36_002, 0].map((time) => expect.closeTo(days(time), 8)));
     expect(income).toEqual(Float32Array.from(nodes.income));
   }
+});
+
+test("one byte of another encoding is refused at its line, wherever it stands", async () => {
+  const rows = "männlich,1,a\r\n".repeat(8000);
+  const content = Buffer.concat(
+    [`sex,x,note\r\n${rows}`, Buffer.of(0xe9), ",1,a"].map((part) => Buffer.from(part)),
+  );
+  await expectRefusal(loadGraph({ nodes: file(content), drop: "note" }), /line 8002 is not UTF-8/);
+  await expectRefusal(loadGraph({ nodes: file(content), encoding: "ansi" }), /encoding/);
+});
+
+test("a last row is one of totals only if it looks like one", async () => {
+  const read = (last, first = "partial") =>
+    readTable(file(`kind,x,y\n${first},1,a\nnone,2,b\npartial,9,a\n${last}\n`), { others: "numeric" });
+  expect((await read("total,5,b")).rowCount).toBe(4);
+  expect((await read("total,12,b", "total")).rowCount).toBe(4);
+  for (const last of ["total,12,b", "Total,4,b", '"Grand Total",5,', "Sum,,\n,,"])
+    await expectRefusal(read(last), /line 5 is a row of totals/);
+});
+
+test("`missing` names more words and numbers that mean no value, in one column or in all but the ids", async () => {
+  const nodes = file("id,ltv,income\n-999,70,-999\n2,EXEMPT,5\n3,-999,-999.0\n4,80,7\n");
+  const read = async (missing) => {
+    const { ids, features } = await loadGraph({ nodes, id: "id", missing, neighbours: 0 });
+    return [ids, ...features.map(({ values }) => values)].join(" ");
+  };
+  await expectRefusal(read(), /line 3.*`missing: "EXEMPT"`/);
+  expect(await read("Exempt,-999")).toBe("-999,2,3,4 70,NaN,NaN,80 NaN,5,NaN,7");
+  expect(await read(["Exempt", "Income=-999"])).toBe("-999,2,3,4 70,NaN,-999,80 NaN,5,NaN,7");
+});
+
+test("long columns of dates and amounts read as short ones do", async () => {
+  const times = Array.from({ length: 3000 }, (_, row) => new Date(1e12 + row * 3_600_001));
+  const nodes = {
+    iso: times,
+    british: times.map((time) => time.toLocaleString("en-GB", { timeZone: "UTC" }).replace(",", "")),
+    price: times.map((_, row) => `$${(1000.25 + row).toLocaleString("en")}`),
+  };
+  const read = (changes) => createGraph({ nodes: { ...nodes, ...changes }, neighbours: 0 });
+  const [iso, british, price] = (await read()).features;
+  const milliseconds = ({ values }) => Array.from(values, (day) => Math.round(day * 86_400_000));
+  expect(milliseconds(iso)).toEqual(times.map(Number));
+  expect(milliseconds(british)).toEqual(times.map((time) => time - (time % 1000)));
+  expect(british.notation).toEqual({ dated: true, order: "day-first" });
+  expect(Array.from(price.values)).toEqual(times.map((_, row) => 1000.25 + row));
+  await expectRefusal(read({ iso: [...times.slice(1), 7] }), /stands among numbers/);
+  await expectRefusal(
+    read({ british: nodes.british.with(2999, "01/31/2002 10:00:00") }),
+    /row 2999.*not day-first/,
+  );
 });
 
 test("a short scale with words is a category, and `categorical` makes one of codes", async () => {
@@ -173,12 +235,21 @@ test.each([
   ["a repeated name", CLEAN.replace("city", "age"), /two columns named "age"/],
   ["an unknown column", CLEAN.replace("repaid", "paid"), /no column "repaid".*"paid"/],
   ["a row of totals", `${CLEAN}Total,1,2,,,,\n`, /line 42 is a row of totals/],
+  [
+    "an hour that there is not",
+    csv(changed(1, (_, at) => `2024-01-31 ${at === 5 ? "99:99" : "10:00"}`)),
+    /line 6.*no real date or time/,
+  ],
   ["no rows", csv(CELLS.slice(0, 1)), /has no rows/],
   ["nothing", "", /is empty/],
   ["a gzip file cut off", gzipSync(CLEAN).subarray(0, 200), /cut off/],
-  ["a workbook", zipSync({ "a.xml": Buffer.from("a"), "b.xml": Buffer.from("b") }), /Save the table as CSV/],
+  [
+    "an archive of two files",
+    zipSync({ "a.xml": Buffer.from("a"), "b.xml": Buffer.from("b") }),
+    /holds 2 files. Unpack it/,
+  ],
   ["damaged Parquet", "PAR1\x15 and no more", /as Parquet/],
-  ["binary data", Buffer.of(1, 0, 2, 0), /not a text file/],
+  ["binary data", Buffer.of(1, 0, 2, 0), /line 1 is not UTF-8 text/],
   ["too many columns", `${"x,".repeat(LIMITS.columns)}x\n`, /limit of 50,000 columns/],
 ])("%s is refused", (_, content, message) => expectRefusal(load(content), message));
 

@@ -5,6 +5,9 @@ import { checkOutputFile, checkOutputFolder } from "../../src/io/output.ts";
 import { runNode } from "../support/processes.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
+const KIND = "the output of predict";
+const SCORES = "id,score,prediction\n";
+
 function folderWith(files) {
   const folder = scratchFolder();
   for (const [name, text] of Object.entries(files)) fs.writeFileSync(join(folder, name), text);
@@ -75,19 +78,29 @@ describe("an output folder", () => {
 });
 
 describe("an output file", () => {
+  test("is named when the disk is full", async () => {
+    const path = join(scratchFolder(), "scores.csv");
+    const filling = function* () {
+      yield "half";
+      throw Object.assign(new Error("no space left on device, write"), { code: "ENOSPC" });
+    };
+    const output = await checkOutputFile(path, KIND);
+    await expect(output.write(filling())).rejects.toThrow(`Cannot write to ${path}: the disk is full`);
+  });
+
   test("is written through a link, and stays private", async () => {
-    const folder = folderWith({ real: "old" });
+    const folder = folderWith({ real: SCORES });
     fs.chmodSync(join(folder, "real"), 0o600);
     fs.symlinkSync("real", join(folder, "alias"));
-    await (await checkOutputFile(join(folder, "alias"))).write("new");
+    await (await checkOutputFile(join(folder, "alias"), KIND)).write("new");
     expect(visibleFiles(folder)).toEqual({ real: "new", alias: "new" });
     expect(fs.statSync(join(folder, "real")).mode & 0o777).toBe(0o600);
   });
 
   test("is refused when it is a folder or an input", async () => {
     const folder = folderWith({ input: "" });
-    await expect(checkOutputFile(folder)).rejects.toThrow(/it is a folder/);
-    await expect(checkOutputFile(join(folder, "input"), [`${folder}/./input`])).rejects.toThrow(
+    await expect(checkOutputFile(folder, KIND)).rejects.toThrow(/it is a folder/);
+    await expect(checkOutputFile(join(folder, "input"), KIND, [`${folder}/./input`])).rejects.toThrow(
       /overwrite the input/,
     );
   });
@@ -112,7 +125,7 @@ test.each([[["a"]], [["a", "b", "c"]]])(
       outcomes.add(found.a);
 
       // The next writer clears up after the dead one.
-      await (await checkOutputFile(join(folder, "next"))).write("next");
+      await (await checkOutputFile(join(folder, "next"), KIND)).write("next");
       expectOnlyPlainFiles(folder, { ...found, next: "next" });
     }
     expect([...outcomes]).toEqual(["old", "new"]);

@@ -1,31 +1,26 @@
-// Works out an edge list's separator, header and columns, from its first lines.
-import Papa from "papaparse";
-import { UNKNOWN } from "../../arrays.ts";
-import { InputError, option } from "../../errors.ts";
-import { counted, listed } from "../../wording.ts";
-import { cleanCell, nameKey } from "../table/cells.ts";
-import type { EdgeCollector } from "./collector.ts";
+// Works out an edge list's separator and header, from its first lines.
 
-/** The positions of an edge's parts among `width` fields. */
-export interface EdgeColumns {
-  readonly width: number;
-  readonly source: number;
-  readonly target: number;
-  readonly weight?: number;
-}
+import Papa from "papaparse";
+import { InputError, option } from "../../errors.ts";
+import { counted } from "../../wording.ts";
+import { denseMatrix } from "../input/foreign.ts";
+import { cleanCell, shapeOf } from "../table/cells.ts";
+import type { EdgeCollector } from "./collector.ts";
+import { type EdgeColumns, namedColumns, namesSource, unnamedColumns } from "./columns.ts";
 
 export interface EdgeLayout extends EdgeColumns {
   /** A space stands for any run of white space. */
   readonly separator: string;
   /** Lines before the first edge. */
   readonly skipped: number;
+  /** The first line, `0,1`, was skipped, though it may as well be an edge. */
+  readonly headerInDoubt?: boolean;
 }
 
 export const SAMPLE_LINES = 200;
 const SEPARATORS = ["\t", ";", ",", "|", " "];
-const SOURCE = /^(source|src|from)(node)?(id)?$/;
-const TARGET = /^(target|dst|dest|destination|to)(node)?(id)?$/;
-const WEIGHT = /weight|^(w|value|strength|similarity)$/;
+/** What pandas writes above columns that have no names. With an index before them, it can be no edge. */
+const NUMBERED_HEADER = /^([,;\t]?)0[,;\t]1([,;\t]2)?$/;
 
 export const isComment = (line: string) => /^\s*(#|%|\/\/)/.test(line);
 
@@ -45,8 +40,62 @@ export function fieldsOf(line: string, separator: string): string[] {
 
 /** Nothing if the lines hold no edge. */
 export function findEdgeLayout(path: string, lines: string[], edges: EdgeCollector): EdgeLayout | undefined {
-  const isId = (field: string) => edges.index.rowOf(field) !== UNKNOWN;
-  const candidates = SEPARATORS.map((separator) => {
+  const { separator, rows } = splitLines(lines, edges);
+  checkNotMatrix(path, rows, separator, edges.nodes.ids.length);
+  const { edgeHeader } = edges.options;
+  const [numbered, index] = NUMBERED_HEADER.exec(lines[0]) ?? [];
+  const isNumbered = numbered !== undefined && edgeHeader !== "no";
+  if (isNumbered && index) {
+    const { width, weight } = unnamedColumns(
+      `${path}, line 1`,
+      rows
+        .slice(1)
+        .filter(isFilled)
+        .map((row) => row.slice(1)),
+      edges,
+    );
+    return { separator, skipped: 1, width: width + 1, source: 1, target: 2, weight: weight && weight + 1 };
+  }
+  // Tabs are the habit of tools that write no header.
+  const mayBeHeader = isNumbered && edgeHeader === undefined && separator !== "\t";
+  const first = edgeHeader === "yes" || mayBeHeader ? rows.findIndex(isFilled) + 1 : 0;
+  const skipped = edgeHeader === "no" ? rows.findIndex(isFilled) : firstEdge(rows, first, edges);
+  const headings = rows.slice(0, skipped < 0 ? undefined : skipped).filter(isFilled);
+  const headerInDoubt = mayBeHeader && rows[0].slice(0, 2).every(edges.isId);
+  if (skipped < 0 && headerInDoubt) throw headerQuestion(path);
+  if (skipped < 0 && headings.length < 2) return undefined;
+  if (skipped < 0) {
+    throw new InputError(
+      `${path}: no line starts with two ids of ${edges.nodes.name}. ` +
+        `Give one edge per line, and name the column of ids with ${option("id")}.`,
+    );
+  }
+  if (headings.length > 0) edges.notes.push(`Skipped ${counted(headings.length, "line")} above the edges.`);
+
+  const body = rows.slice(skipped).filter(isFilled);
+  const header = isNumbered ? [] : (headings.findLast(namesSource) ?? headings.at(-1) ?? []);
+  const holdsIds = (column: number) => body.every((fields) => edges.isId(fields[column]));
+  const columns =
+    header.length >= 2 && (header.length === body[0].length || namesSource(header))
+      ? namedColumns(path, header, holdsIds, edges)
+      : unnamedColumns(`${path}, line ${skipped + 1}`, body, edges);
+  return { separator, skipped, headerInDoubt, ...columns };
+}
+
+export const headerQuestion = (path: string) =>
+  new InputError(
+    `${path}, line 1: is it an edge between 0 and 1, or the header that pandas writes? ` +
+      `Pass ${option("edgeHeader", "no")} for an edge, or ${option("edgeHeader", "yes")} for a header.`,
+  );
+
+const isFilled = (fields: readonly string[]) => fields.length > 0;
+
+/** By the separator that gives most lines two ids. A comment has no fields. */
+function splitLines(lines: readonly string[], { isId }: EdgeCollector) {
+  const used = SEPARATORS.filter(
+    (separator) => separator === " " || lines.some((line) => line.includes(separator)),
+  );
+  const candidates = used.map((separator) => {
     const rows = lines.map((line) => {
       const fields = fieldsOf(line, separator);
       return isComment(line) && !isId(fields[0]) ? [] : fields;
@@ -55,69 +104,30 @@ export function findEdgeLayout(path: string, lines: string[], edges: EdgeCollect
     const joined = split.filter((fields) => fields.filter(isId).length > 1);
     return { separator, rows, score: joined.length * lines.length + split.length };
   });
-  const { separator, rows } = candidates.reduce((a, b) => (b.score > a.score ? b : a));
+  return candidates.reduce((a, b) => (b.score > a.score ? b : a));
+}
 
-  // A line with unknown ids is a wrong edge, not a heading, if it resembles the ids that are known.
-  const shapeOf = (text: string) => text.replace(/\d+/g, "0");
-  const shapes = new Set(edges.nodes.ids.slice(0, 1000).map(shapeOf));
+/** A line with unknown ids is a wrong edge, not a heading, if it resembles the ids that are known. */
+function firstEdge(rows: readonly string[][], from: number, { nodes, isId }: EdgeCollector): number {
+  const shapes = new Set(nodes.ids.slice(0, 1000).map(shapeOf));
   const idLike = (field: string) => isId(field) || /^[-+\d.e]*\d$/i.test(field) || shapes.has(shapeOf(field));
-  const skipped = rows.findIndex(
-    (fields) => fields.slice(0, 2).some(idLike) || fields.filter(isId).length > 1,
-  );
-  const headings = rows.slice(0, skipped < 0 ? undefined : skipped).filter((fields) => fields.length > 0);
-  if (skipped < 0 && headings.length < 2) return undefined;
-  if (skipped < 0) {
-    throw new InputError(
-      `${path}: no line starts with two ids of ${edges.nodes.name}. ` +
-        `Give one edge per line, and name the column of ids with ${option("id")}.`,
-    );
-  }
-  if (headings.length > 0) {
-    const texts = headings.map((fields) => fields.join(" "));
-    edges.notes.push(`Skipped ${counted(texts.length, "line")} above the edges: ${listed(texts, 3)}.`);
-  }
-
-  const body = rows.slice(skipped).filter((fields) => fields.length > 0);
-  const namesSource = (fields: string[]) => fields.some((name) => SOURCE.test(nameKey(name)));
-  const header = headings.findLast(namesSource) ?? headings.at(-1) ?? [];
-  const width = body[0].length;
-  if (header.length >= 2 && (header.length === width || namesSource(header))) {
-    const holdsIds = (column: number) => body.every((fields) => isId(fields[column]));
-    return { separator, skipped, ...namedColumns(path, header, holdsIds, edges) };
-  }
-  if (width <= 2) return { separator, skipped, width: 2, source: 0, target: 1 };
-  if (width === 3) return { separator, skipped, width, source: 0, target: 1, weight: 2 };
-  throw new InputError(
-    `${path}, line ${skipped + 1} has ${width} fields. Give two ids and perhaps a weight, ` +
-      "or add a header that names source, target and weight.",
+  return rows.findIndex(
+    (fields, line) => line >= from && (fields.slice(0, 2).some(idLike) || fields.filter(isId).length > 1),
   );
 }
 
-/** The ends are the columns named source and target, or the only two that could be. */
-export function namedColumns(
-  path: string,
-  header: readonly string[],
-  holdsIds: (column: number) => boolean,
-  edges: EdgeCollector,
-): EdgeColumns {
-  const keys = header.map(nameKey);
-  const named = (pattern: RegExp) => keys.findIndex((key) => pattern.test(key));
-  const weight = header.length > 2 && named(WEIGHT) >= 0 ? named(WEIGHT) : undefined;
-  const others = keys.flatMap((key, column) => (key === "" || column === weight ? [] : column));
-  const choices = [
-    [named(SOURCE), named(TARGET)].filter((column) => column >= 0),
-    others,
-    others.filter(holdsIds),
-  ];
-  const ends = choices.find((columns) => columns.length === 2);
-  if (!ends) {
+function checkNotMatrix(path: string, rows: readonly string[][], separator: string, nodeCount: number): void {
+  const filled = rows.filter(isFilled);
+  const width = filled[1]?.length ?? 0;
+  if (width <= 4 || !filled[1].slice(1).every((field) => Number.isFinite(Number(field)))) return;
+  const loader = `numpy.loadtxt(path${separator === " " ? "" : `, delimiter=${JSON.stringify(separator)}`})`;
+  const isSquare = filled.length >= Math.min(nodeCount, SAMPLE_LINES / 2);
+  if (isSquare && width === nodeCount) throw denseMatrix(path, loader);
+  if (isSquare && width === nodeCount + 1) throw denseMatrix(path, "pandas.read_csv(path, index_col=0)");
+  if (filled.length === 2 && width > 20) {
+    const line = `numpy.save("edge_index.npy", ${loader})`;
     throw new InputError(
-      `${path}: it is not clear which of ${listed(header)} hold an edge's two ends. ` +
-        "Name them source and target, and a weight column weight.",
+      `${path} has a line of sources and a line of targets. Convert it in Python: ${line}`,
     );
   }
-  const ignored = others.filter((column) => !ends.includes(column)).map((column) => header[column]);
-  if (ignored.length > 0)
-    edges.notes.push(`Ignored ${listed(ignored)} in the edge list; only "weight" weighs.`);
-  return { width: header.length, source: ends[0], target: ends[1], weight };
 }

@@ -3,6 +3,7 @@ import { resized } from "../../arrays.ts";
 import type { Links } from "../../sparse/index.ts";
 import { counted } from "../../wording.ts";
 import { checkLimit, LIMITS } from "../limits.ts";
+import { pacer, type Watch } from "../watch.ts";
 
 export class EdgeList {
   /** The two rows of each edge, side by side. */
@@ -14,6 +15,11 @@ export class EdgeList {
 
   constructor(expected = 1024) {
     this.#ends = new Int32Array(2 * Math.max(expected, 1));
+  }
+
+  /** All that were added, whether or not they were kept. */
+  get listed(): number {
+    return this.#count + this.#selfLoops + this.#weightless;
   }
 
   add(source: number, target: number, weight = 1): void {
@@ -37,7 +43,22 @@ export class EdgeList {
 
   /** Merges repeats, which keep their largest weight. The list is empty afterwards, and keeps its room. */
   finish(nodeCount: number): { links: Links; summary: string } {
-    const links = withoutRepeats(this.#sorted(nodeCount));
+    return this.#summed(withoutRepeats(transposed(this.#byRow(nodeCount), this.#listedEnds())));
+  }
+
+  /** As `finish`, with a pause between its passes. */
+  async finishInTurns(nodeCount: number, watch: Watch) {
+    const pause = pacer(watch);
+    const byRow = this.#byRow(nodeCount);
+    await pause();
+    const sorted = transposed(byRow, this.#listedEnds());
+    await pause();
+    return this.#summed(withoutRepeats(sorted));
+  }
+
+  #listedEnds = () => this.#ends.subarray(0, 2 * this.#count);
+
+  #summed(links: Links): { links: Links; summary: string } {
     const linkCount = links.neighbours.length / 2;
     const changes = [
       [this.#count - linkCount, "repeat", "merged"],
@@ -51,9 +72,8 @@ export class EdgeList {
     return { links, summary: [total, ...parts].join(", ") };
   }
 
-  /** Two counting sorts: the matrix is symmetric, so transposing it puts each row in order. */
-  #sorted(nodeCount: number): Links {
-    const ends = this.#ends.subarray(0, 2 * this.#count);
+  #byRow(nodeCount: number): Links {
+    const ends = this.#listedEnds();
     const rowStart = new Int32Array(nodeCount + 1);
     for (let end = 0; end < ends.length; end++) rowStart[ends[end] + 1]++;
     for (let row = 0; row < nodeCount; row++) rowStart[row + 1] += rowStart[row];
@@ -67,10 +87,11 @@ export class EdgeList {
       neighbours[entry] = ends[end ^ 1];
       if (weights) weights[entry] = given[end >> 1];
     }
-    return transposed({ rowStart, neighbours, weights }, ends);
+    return { rowStart, neighbours, weights };
   }
 }
 
+/** A counting sort: the matrix is symmetric, so transposing it puts each row in order. */
 function transposed(links: Links, neighbours: Int32Array): Links {
   const { rowStart, neighbours: from, weights: fromWeights } = links;
   const weights = fromWeights && new Float32Array(from.length);

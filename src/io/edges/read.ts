@@ -1,133 +1,91 @@
-// Reads edges from a text file, from Parquet or from memory.
+// Reads edges from a file of any supported format, or from memory.
 
-import { UNKNOWN } from "../../arrays.ts";
+import Papa from "papaparse";
 import { InputError, option } from "../../errors.ts";
 import type { Links } from "../../sparse/index.ts";
-import { counted } from "../../wording.ts";
-import { plainNumber } from "../table/digits.ts";
-import { firstLines, openInput } from "../table/input.ts";
-import { textsOf } from "../table/parse.ts";
-import { readParquet } from "../table/values.ts";
-import type { Watch } from "../watch.ts";
-import { EdgeCollector, isWeight, type Nodes } from "./collector.ts";
-import {
-  type EdgeLayout,
-  fieldsOf,
-  findEdgeLayout,
-  isComment,
-  namedColumns,
-  SAMPLE_LINES,
-} from "./layout.ts";
+import { namedArrays } from "../formats/arrays.ts";
+import { parquetTable } from "../formats/parquet.ts";
+import { firstRowsOf, readSheet } from "../formats/workbook.ts";
+import { openInput, type WorkbookInput } from "../input/open.ts";
+import { cellText } from "../table/cells.ts";
+import { inSlices } from "../table/values.ts";
+import { pacer } from "../watch.ts";
+import { EdgeCollector, type Nodes } from "./collector.ts";
+import { namesSource } from "./columns.ts";
+import { type EdgeLayout, headerQuestion } from "./layout.ts";
+import type { EdgeOptions } from "./options.ts";
+import { fromText } from "./text.ts";
+import { type Edges, fromArrays, fromColumns, fromMemory } from "./values.ts";
 
-export type Id = string | number | bigint;
-
-/** Pairs with an optional weight, objects, or an array per field. */
-export type Edges =
-  | readonly (readonly Id[] | { readonly source: Id; readonly target: Id; readonly weight?: number })[]
-  | { readonly source: ArrayLike<Id>; readonly target: ArrayLike<Id>; readonly weight?: ArrayLike<number> };
+export interface EdgesRead {
+  readonly links: Links;
+  readonly summary: string[];
+  /** Edges were taken for row numbers from 0, though nothing said that they are. */
+  readonly assumesFirstRow: boolean;
+}
 
 export async function readEdges(
   source: string | Edges,
   nodes: Nodes,
-  watch: Watch,
-): Promise<{ links: Links; summary: string[] }> {
-  const edges = new EdgeCollector(nodes);
-  if (typeof source !== "string") fromMemory(source, edges);
-  else {
-    const input = await openInput(source, watch);
-    if (input.format === "parquet") await fromParquet(source, input.bytes, edges, watch);
-    else await fromText(source, input.pieces, edges).finally(() => input.pieces.return(undefined));
+  options: EdgeOptions,
+): Promise<EdgesRead> {
+  const edges = new EdgeCollector(nodes, options);
+  const isFile = typeof source === "string";
+  const layout = isFile ? await fromFile(source, edges) : undefined;
+  if (!isFile) await fromMemory(source, edges);
+  if (isFile && edges.list.listed === 0 && !options.isForTraining)
+    throw new InputError(`${source} holds no edge, and the model was trained with edges. Export them again.`);
+
+  const { links, summary } = await edges.list.finishInTurns(nodes.ids.length, options);
+  const neighboursOf = (row: number) =>
+    links.neighbours.subarray(links.rowStart[row], links.rowStart[row + 1]);
+  if (isFile && layout?.headerInDoubt) {
+    // Where the link is listed again, it makes no difference.
+    const isListed = neighboursOf(edges.index.rowOf("0")).includes(edges.index.rowOf("1"));
+    if (!isListed || layout.weight !== undefined) throw headerQuestion(source);
   }
-  const { links, summary } = edges.list.finish(nodes.ids.length);
-  return { links, summary: [...edges.notes, `Edges: ${summary}.`] };
+  return { links, summary: [...edges.notes, `Edges: ${summary}.`], assumesFirstRow: edges.assumesFirstRow };
 }
 
-function fromMemory(given: Edges, edges: EdgeCollector): void {
-  let index = 0;
-  const place = () => `Edge ${index}`;
-  if (Array.isArray(given)) {
-    for (; index < given.length; index++) {
-      const edge = given[index];
-      if (Array.isArray(edge) && edge.length > 3)
-        throw new InputError(
-          `${place()} has more than two ids and a weight. Give one [source, target] per edge.`,
-        );
-      if (Array.isArray(edge)) edges.add(edge[0], edge[1], edge[2], place);
-      else edges.add(edge?.source, edge?.target, edge?.weight, place);
-    }
-    return;
+/** Row numbers of which none is 0 may well count from 1, and every link would then move by a row. */
+export function checkFirstRow(path: string, tableName: string, { rowStart, neighbours }: Links): void {
+  if (rowStart[1] > 0 || neighbours.length === 0) return;
+  throw new InputError(
+    `${path} has no edge of row 0. Does it count the rows of ${tableName} from 0 or from 1? ` +
+      `Pass ${option("firstRow", 0)} or ${option("firstRow", 1)}, or name a column of ids with ${option("id")}.`,
+  );
+}
+
+async function fromFile(path: string, edges: EdgeCollector): Promise<EdgeLayout | undefined> {
+  const input = await openInput(path, edges.options);
+  if (input.format === "text")
+    return fromText(path, input.pieces, edges).finally(() => input.pieces.return(undefined));
+  if (input.format === "workbook") return fromText(path, sheetLines(path, input, edges), edges);
+  if (input.format === "parquet") await fromColumns(path, await parquetTable(path, input.parts), edges);
+  else await fromArrays(path, namedArrays(path, input.parts), edges);
+  return undefined;
+}
+
+/** A sheet has the titles and headers of a text file, so it is read as one. */
+async function* sheetLines(path: string, input: WorkbookInput, { options, notes }: EdgeCollector) {
+  const fits = (rows: readonly string[][]) => rows.some(namesSource);
+  const sheet = await readSheet(path, input, {
+    ...options,
+    optionName: "edgeSheet",
+    name: options.edgeSheet,
+    fits,
+  });
+  notes.push(...sheet.notes);
+  const margin = Math.min(
+    ...firstRowsOf(sheet.rows)
+      .map((row) => row.findIndex(Boolean))
+      .filter((at) => at >= 0),
+  );
+  const pause = pacer(options);
+  for (const rows of inSlices(sheet.rows, (row) =>
+    row.slice(Number.isFinite(margin) ? margin : 0).map(cellText),
+  )) {
+    yield `${Papa.unparse(rows, { newline: "\n" })}\n`;
+    await pause();
   }
-  const { source, target, weight } = given as Exclude<Edges, readonly unknown[]>;
-  const count = source?.length;
-  if (count === undefined || target?.length !== count || (weight ?? source).length !== count)
-    throw new InputError(`In ${option("edges")}, source, target and weight must be arrays of one length.`);
-  for (; index < source.length; index++) edges.add(source[index], target[index], weight?.[index], place);
-}
-
-async function fromParquet(path: string, bytes: Buffer, edges: EdgeCollector, watch: Watch): Promise<void> {
-  const table = await readParquet(path, bytes, watch);
-  const cells = table.columns.map((column) => textsOf(table, column));
-  const holdsIds = (column: number) =>
-    cells[column].slice(0, SAMPLE_LINES).every((id) => edges.index.rowOf(id) !== UNKNOWN);
-  const header = table.columns.map(({ name }) => name);
-  const { source, target, weight } = namedColumns(path, header, holdsIds, edges);
-  let row = 0;
-  const place = () => `${path}, row ${row}`;
-  for (; row < table.rowCount; row++)
-    edges.add(cells[source][row], cells[target][row], cells[weight ?? -1]?.[row], place);
-}
-
-async function fromText(path: string, pieces: AsyncGenerator<string>, edges: EdgeCollector): Promise<void> {
-  const head = await firstLines(pieces, SAMPLE_LINES);
-  const layout = findEdgeLayout(path, head.split("\n", SAMPLE_LINES), edges);
-  if (!layout) return;
-  let line = addLines(path, head, 0, layout, edges);
-  for await (const piece of pieces) line = addLines(path, piece, line, layout, edges);
-}
-
-/** Adds a piece that follows `linesBefore` lines, and returns the new count of lines. */
-function addLines(
-  path: string,
-  text: string,
-  linesBefore: number,
-  layout: EdgeLayout,
-  edges: EdgeCollector,
-): number {
-  const { separator, source, target, weight, width, skipped } = layout;
-  const { index, list } = edges;
-  const plain = source === 0 && target === 1 && (weight === 2 ? width === 3 : width === 2);
-  let line = linesBefore;
-  for (let start = 0, end = 0; start < text.length; start = end + 1) {
-    end = text.indexOf("\n", start);
-    if (++line <= skipped) continue;
-
-    // Two bare ids and perhaps a weight are read in place. Any other line is taken apart with care.
-    const gap = plain ? text.indexOf(separator, start) : -1;
-    const last = weight === undefined ? end : text.indexOf(separator, gap + 1);
-    if (gap > start && last > gap && last <= end) {
-      const from = index.rowAt(text, start, gap);
-      const to = index.rowAt(text, gap + 1, last);
-      const strength = weight === undefined ? 1 : plainNumber(text, last + 1, end);
-      if (from !== UNKNOWN && to !== UNKNOWN && isWeight(strength)) {
-        list.add(from, to, strength);
-        continue;
-      }
-    }
-    addLine(`${path}, line ${line}`, text.slice(start, end), layout, edges);
-  }
-  return line;
-}
-
-function addLine(place: string, text: string, layout: EdgeLayout, edges: EdgeCollector): void {
-  const { separator, source, target, weight, width } = layout;
-  let fields = fieldsOf(text, separator);
-  if (fields.length === 1) fields = fieldsOf(text, " ");
-  if (fields.length === 0 || (isComment(text) && edges.index.rowOf(fields[0]) === UNKNOWN)) return;
-  if (fields.length > width || fields.length <= Math.max(source, target, weight ?? 0)) {
-    throw new InputError(
-      `${place} has ${counted(fields.length, "field")}, not ${width}. ` +
-        "An id or a weight is missing or extra, or the file is cut off: correct the line or remove it.",
-    );
-  }
-  edges.add(fields[source], fields[target], fields[weight ?? -1], () => place);
 }

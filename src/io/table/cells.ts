@@ -1,4 +1,5 @@
 // What the text of one cell means: a number, a date, yes or no, a category or nothing.
+import { isUtf8 } from "node:buffer";
 import { type DateOrder, dayOf, isDate } from "./dates.ts";
 
 export type DecimalMark = "." | ",";
@@ -15,7 +16,15 @@ export function cleanCell(cell: string): string {
 /** The text that a value from memory or from Parquet would have in a file. */
 export function cellText(value: unknown): string {
   if (value === null || value === undefined || Number.isNaN(value)) return "";
+  if (value instanceof Uint8Array)
+    return bytesText(Buffer.from(value.buffer, value.byteOffset, value.length));
   return value instanceof Date ? (value.toJSON() ?? "") : String(value);
+}
+
+/** Old writers store text as bytes. Other bytes, such as a UUID's, are spelled out so that no two become one. */
+function bytesText(bytes: Buffer): string {
+  const isText = isUtf8(bytes) && bytes.every((byte) => byte >= 0x20);
+  return isText ? bytes.toString() : `0x${bytes.toString("hex")}`;
 }
 
 export const fitsFloat32 = (value: unknown): value is number =>
@@ -107,3 +116,6 @@ export function nameKey(name: string): string {
     .toLowerCase()
     .replace(/[\s_\-\p{Cf}]/gu, "");
 }
+
+/** Equal for texts that differ only in their numbers. */
+export const shapeOf = (text: string) => text.replace(/\d+/g, "0");

@@ -1,7 +1,16 @@
 // One column while it is read: plain numbers go straight to float32, and each other text is kept once.
 import { joined, resized } from "../../arrays.ts";
-import { cellText, cleanCell, type DecimalMark, fitsFloat32, provenMark } from "./cells.ts";
-import type { DateOrder } from "./dates.ts";
+import {
+  cellText,
+  cleanCell,
+  couldBeNumber,
+  type DecimalMark,
+  fitsFloat32,
+  provenMark,
+  shapeOf,
+  writtenNumber,
+} from "./cells.ts";
+import { type DateOrder, dayOf, isDate, LONGEST_DATE, provenOrder, YEAR_FIRST } from "./dates.ts";
 import { NO_MARK, NumberScanner, plainNumber } from "./digits.ts";
 import { LONG_NUMBER, type Numbers, needsFloat64 } from "./precision.ts";
 
@@ -18,9 +27,16 @@ export interface Column {
   readonly markIsGuessed?: boolean;
   /** The order of its dates, if that is known from elsewhere. */
   readonly order?: DateOrder;
+  /** How many of `numbers` were dates. */
+  readonly dateCount?: number;
+  /** The user's own words for "no value", whose cells are now empty. */
+  readonly missing?: readonly string[];
 }
 
 const scanner = new NumberScanner();
+
+/** This many texts show how a column is written. More dates or amounts of the same shapes add nothing to that. */
+const MANY_TEXTS = 1000;
 
 /** A view moves a small array off the heap, which costs more than reading one row does. */
 const firstOf = <Items extends Int32Array | Numbers>(items: Items, count: number) =>
@@ -47,6 +63,10 @@ export class ColumnBuilder {
   #capacity = 0;
   #mark: DecimalMark | undefined;
   #markIsGuessed = false;
+  /** The shapes of the numbers and dates that came after the first many texts. */
+  #shapes: Map<string, "number" | "date" | "other"> | undefined;
+  #order: DateOrder | undefined;
+  #dateCount = 0;
   /** Until the mark is known, only whole numbers count as plain. */
   #markCode = NO_MARK;
 
@@ -92,7 +112,8 @@ export class ColumnBuilder {
   }
 
   addValue(row: number, value: unknown): void {
-    if (typeof value !== "number" || !this.#addNumber(row, value)) this.addCell(row, cellText(value));
+    const number = typeof value === "bigint" ? Number(value) : value;
+    if (typeof number !== "number" || !this.#addNumber(row, number)) this.addCell(row, cellText(value));
   }
 
   finish(rowCount: number): Column {
@@ -105,6 +126,7 @@ export class ColumnBuilder {
       mark: this.#mark,
       markIsGuessed: this.#markIsGuessed,
       order: undefined,
+      dateCount: this.#dateCount,
     };
   }
 
@@ -135,19 +157,48 @@ export class ColumnBuilder {
     let code = this.#codeOf.get(text);
     if (code === undefined) {
       if (!this.#mark && /[.,]\d/.test(text)) {
-        const tired = this.#texts.length > 1000 && !text.includes(",");
+        const tired = this.#texts.length > MANY_TEXTS && !text.includes(",");
         const proven = provenMark(text);
         this.#settle(proven ?? (tired ? this.#likelyMark() : undefined));
         this.#markIsGuessed = !proven && this.#mark !== undefined;
       }
       // It may be plain after all, now that it is clean and the mark may be known.
       if (this.#block && this.#addNumber(row, plainNumber(text, 0, text.length, this.#markCode))) return;
+      if (this.#block && this.#texts.length > MANY_TEXTS && this.#addWritten(row, text)) return;
       // A long slice would keep its whole piece of the file alive.
       code = this.#texts.push(` ${text}`.slice(1)) - 1;
       this.#codeOf.set(this.#texts[code], code);
     }
     this.#codes ??= new Int32Array(this.#capacity);
     this.#codes[row] = code;
+  }
+
+  /** Reads a date or an amount such as $1,200.50 at once, where a kept text has its shape and it has one reading. */
+  #addWritten(row: number, text: string): boolean {
+    if (text.length > LONGEST_DATE || !/\d/.test(text)) return false;
+    this.#shapes ??= new Map();
+    const shape = shapeOf(text);
+    const kind = this.#shapes.get(shape);
+    if (kind === "number") return this.#addNumber(row, this.#amountOf(text));
+    if (kind === "date") return this.#addDate(row, text);
+    if (kind === undefined && this.#shapes.size < MANY_TEXTS)
+      this.#shapes.set(shape, isDate(text) ? "date" : couldBeNumber(text) ? "number" : "other");
+    return false;
+  }
+
+  #amountOf(text: string): number {
+    return this.#mark || !/[.,]/.test(text) ? writtenNumber(text, this.#mark ?? ".") : Number.NaN;
+  }
+
+  #addDate(row: number, text: string): boolean {
+    // The first date that proves the order stays a text, for whoever reads the column to find.
+    const proof = this.#order || YEAR_FIRST.test(text) ? undefined : provenOrder([text]);
+    this.#order ??= proof;
+    const day = proof ? Number.NaN : dayOf(text, this.#order);
+    if (!this.#addNumber(row, day)) return false;
+    if (needsFloat64(day)) this.#long.push(row, day);
+    this.#dateCount++;
+    return true;
   }
 
   #settle(mark: DecimalMark | undefined): void {

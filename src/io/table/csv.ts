@@ -2,21 +2,26 @@
 import Papa from "papaparse";
 import { InputError } from "../../errors.ts";
 import { counted } from "../../wording.ts";
-import { LIMITS } from "../limits.ts";
+import { isMatrixMarket, matrixAsTable } from "../input/foreign.ts";
+import type { TextInput } from "../input/open.ts";
+import { firstLines } from "../input/text.ts";
+import { checkLimit, LIMITS } from "../limits.ts";
 import { type ColumnBuilder, cellEnd } from "./column.ts";
-import { firstLines, type TextInput } from "./input.ts";
-import { findLayout, isBlank, type Layout, SAMPLE_LINES } from "./layout.ts";
-import { checkSize, finishColumns, type ReadOptions, startColumns, type Table } from "./table.ts";
+import { finishTable } from "./finish.ts";
+import { findLayout, HEADER_LINES, isBlank, type Layout, layoutNotes, layoutRemedy } from "./layout.ts";
+import { checkSize, type ReadOptions, startColumns, type Table, wantedNames } from "./table.ts";
 
 const SPACE = " ".charCodeAt(0);
 const TILDE = "~".charCodeAt(0);
+const QUOTE = '"'.charCodeAt(0);
 const BLOCK_ROWS = 8192;
+const ODD_QUOTES = -2;
 
 export async function readCsv(path: string, input: TextInput, options: ReadOptions): Promise<Table> {
   const { pieces, size } = input;
-  const head = await firstLines(pieces, SAMPLE_LINES);
-  const wanted = [options.text, options.numeric, options.skip].flatMap((names) => names ?? []);
-  const layout = findLayout(head, wanted);
+  const head = await firstLines(pieces, HEADER_LINES);
+  if (isMatrixMarket(head)) throw matrixAsTable(path);
+  const layout = findLayout(head, wantedNames(options));
   if (!layout) throw new InputError(`${path} is empty. Give it a header and one row per person.`);
   // With room for all rows from the start, no column needs to be copied at the end.
   const lineLength = Math.max(head.length / head.split("\n").length, layout.headings.length);
@@ -26,9 +31,38 @@ export async function readCsv(path: string, input: TextInput, options: ReadOptio
   return reader.finish();
 }
 
+const isBlankLine = (line: string) => /^[\s;|,"]*$/.test(line);
+
+function lastFilledLine(text: string): string {
+  for (let end = text.length - 1; end > 0; ) {
+    const start = text.lastIndexOf("\n", end - 1) + 1;
+    if (!isBlankLine(text.slice(start, end))) return text.slice(start, end);
+    end = start - 1;
+  }
+  return "";
+}
+
+/**
+ * Walks a line's quotes from the first, and gives the one after the line, or -1. ODD_QUOTES unless each pair
+ * wraps a whole cell: a doubled quote or a cell of several lines is work for the parser.
+ */
+function nextLinesQuote(text: string, first: number, start: number, end: number, separator: number): number {
+  let open = first;
+  while (open >= 0 && open < end) {
+    const close = text.indexOf('"', open + 1);
+    const opensCell = open === start || text.charCodeAt(open - 1) === separator;
+    const closesCell =
+      close >= 0 && close < end && (close + 1 === end || text.charCodeAt(close + 1) === separator);
+    if (!opensCell || !closesCell) return ODD_QUOTES;
+    open = text.indexOf('"', close + 1);
+  }
+  return open;
+}
+
 class CsvReader {
   readonly #path: string;
   readonly #layout: Layout;
+  readonly #options: ReadOptions;
   readonly #expectedRows: number;
   readonly #parser: Papa.Parser;
   readonly #builders: (ColumnBuilder | undefined)[];
@@ -40,13 +74,14 @@ class CsvReader {
   #reserved = 0;
   /** A row whose quoted cell runs on into the next piece. */
   #open = "";
-  #lastPiece = "";
+  #lastLine = "";
 
   constructor(path: string, layout: Layout, expectedRows: number, options: ReadOptions) {
     const { separator, headings, skipped } = layout;
-    const remedy = isBlank(headings) ? "It has no header: add one, or use these names." : options.remedy;
+    const remedy = layoutRemedy(layout) ?? options.remedy;
     this.#path = path;
     this.#layout = layout;
+    this.#options = options;
     this.#expectedRows = Math.min(expectedRows, LIMITS.nodes, Math.floor(LIMITS.cells / headings.length));
     this.#toSkip = skipped;
     this.#parser = new Papa.Parser({ delimiter: separator, newline: "\n" });
@@ -55,34 +90,44 @@ class CsvReader {
   }
 
   add(piece: string): void {
-    this.#lastPiece = piece;
-    if (this.#open !== "" || piece.includes('"')) this.#addQuoted(this.#open + piece);
-    else {
-      for (let start = 0, end = 0; start < piece.length; start = end + 1) {
-        end = piece.indexOf("\n", start);
-        if (!this.#addInPlace(piece, start, end))
-          this.#addRow(piece.slice(start, end).split(this.#layout.separator));
-        this.#line++;
-      }
-    }
+    const rowsBefore = this.#rowLines.length;
+    if (this.#open !== "") this.#addQuoted(this.#open + piece);
+    else this.#addLines(piece);
+    if (this.#rowLines.length > rowsBefore) this.#lastLine = lastFilledLine(piece);
     checkSize(this.#path, this.#rowLines.length, this.#builders.length);
+    checkLimit(this.#path, this.#blanks, LIMITS.nodes, "empty rows", "Remove them.");
+  }
+
+  #addLines(text: string): void {
+    const separator = this.#layout.separator.charCodeAt(0);
+    let quote = text.indexOf('"');
+    for (let start = 0, end = 0; start < text.length; start = end + 1, this.#line++) {
+      end = text.indexOf("\n", start);
+      const hasQuotes = quote >= 0 && quote < end;
+      if (hasQuotes) {
+        quote = nextLinesQuote(text, quote, start, end, separator);
+        if (quote === ODD_QUOTES) {
+          this.#addQuoted(text.slice(start));
+          return;
+        }
+      }
+      if (this.#addInPlace(text, start, end)) continue;
+      const line = text.slice(start, end);
+      this.#addRow(
+        hasQuotes ? this.#parser.parse(line, 0, false).data[0] : line.split(this.#layout.separator),
+      );
+    }
   }
 
   finish(): Table {
-    const { separator, headings, titles } = this.#layout;
-    const [name, rowLines] = [this.#path, this.#rowLines];
     if (this.#open !== "") throw this.#quoteError();
-    if (/(^|\n)[\t;|,]*"?(grand )?totals?:?"?[\t;|,].*[\s;|,]*$/i.test(this.#lastPiece)) {
-      throw new InputError(`${name}, line ${rowLines.at(-1)} is a row of totals, not a person. Remove it.`);
-    }
-    const notes = [
-      titles > 0 && `Skipped ${counted(titles, "line")} above the table.`,
-      isBlank(headings) && "The table has no header, so its columns are column1, column2 and so on.",
-      this.#blanks > 0 && `Skipped ${counted(this.#blanks, "empty row")}.`,
-    ].filter((note) => note !== false);
-    const rowCount = rowLines.length;
-    const columns = finishColumns(name, this.#builders, rowCount);
-    return { name, rowCount, columns, separator, notes, place: (row) => `line ${rowLines[row]}` };
+    const { separator } = this.#layout;
+    const rowLines = this.#rowLines;
+    const notes = layoutNotes(this.#layout, this.#blanks);
+    const place = (row: number) => `line ${rowLines[row]}`;
+    const frame = { name: this.#path, rowCount: rowLines.length, separator, notes, place };
+    const [lastRow] = this.#parser.parse(this.#lastLine, 0, false).data;
+    return finishTable(frame, this.#builders, this.#options, lastRow);
   }
 
   #addQuoted(text: string): void {
@@ -101,12 +146,19 @@ class CsvReader {
     const separator = this.#layout.separator.charCodeAt(0);
     const first = text.charCodeAt(start);
     if (this.#toSkip > 0 || first <= SPACE || first > TILDE || first === separator) return false;
+    if (first === QUOTE && text.charCodeAt(start + 1) <= QUOTE && isBlankLine(text.slice(start, end)))
+      return false;
     const row = this.#nextRow();
     const builders = this.#builders;
     let at = start;
     for (let column = 0; column < builders.length; column++, at++) {
       if (at > end) return false;
-      at = builders[column]?.addFromLine(row, text, at, end, separator) ?? cellEnd(text, at, end, separator);
+      const builder = builders[column];
+      if (text.charCodeAt(at) === QUOTE) {
+        const close = text.indexOf('"', at + 1);
+        builder?.addFromLine(row, text, at + 1, close, QUOTE);
+        at = close + 1;
+      } else at = builder?.addFromLine(row, text, at, end, separator) ?? cellEnd(text, at, end, separator);
     }
     if (at <= end) return false;
     this.#rowLines.push(this.#line);

@@ -43,7 +43,8 @@ export class ColumnNames {
     const loose = new Map<string, number[]>();
     this.#names.forEach((name, index) => {
       const key = nameKey(name);
-      loose.set(key, [...(loose.get(key) ?? []), index]);
+      const others = (loose.get(key) ?? []).filter((other) => this.#names[other] !== name);
+      loose.set(key, [...others, index]);
     });
     this.#loose = loose;
     return loose;

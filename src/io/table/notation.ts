@@ -3,6 +3,7 @@ import { z } from "zod";
 import { type DecimalMark, hasTwoReadings } from "./cells.ts";
 import type { Column } from "./column.ts";
 import { isDate, provenOrder } from "./dates.ts";
+import { emptied } from "./missing.ts";
 import { hasGuessedMark, markOf } from "./parse.ts";
 import type { Table } from "./table.ts";
 
@@ -14,12 +15,19 @@ export const notationSchema = z.strictObject({
   guessed: z.literal(true).optional(),
   dated: z.literal(true).optional(),
   order: z.enum(["day-first", "month-first"]).optional(),
+  /** The user's own words for "no value". */
+  missing: z.array(z.string()).readonly().optional(),
 });
 
 export type Notation = z.infer<typeof notationSchema>;
 
-/** Undefined for a column that has no marks and no dates. */
+/** Undefined for a column that has no marks, no dates and no words of the user's for "no value". */
 export function notationOf(table: Table, column: Column): Notation | undefined {
+  const { missing } = column;
+  return missing ? { ...marksOf(table, column), missing } : marksOf(table, column);
+}
+
+function marksOf(table: Table, column: Column): Notation | undefined {
   const { texts } = column;
   if (texts.some(isDate)) return { dated: true, order: column.order ?? provenOrder(texts) };
   if (!column.mark && !texts.some(hasTwoReadings)) return undefined;
@@ -43,7 +51,8 @@ export function asInTraining(
 ): Table {
   const notations = table.columns.map((column) => trained(column) ?? {});
   const marksDiffer = table.columns.some(({ mark }, i) => mark && (notations[i].decimal ?? mark) !== mark);
-  const columns = table.columns.map((column, i) => {
+  const columns = table.columns.map((read, i) => {
+    const column = emptied(read, notations[i].missing);
     const mark = column.mark ?? (marksDiffer ? undefined : trainedMark(column, notations[i]));
     const { order } = notations[i];
     return { ...column, mark, order: order && !keepOrder ? (provenOrder(column.texts) ?? order) : order };

@@ -13,7 +13,7 @@ import {
   writtenNumber,
 } from "./cells.ts";
 import type { Column } from "./column.ts";
-import { isDate, provenOrder } from "./dates.ts";
+import { isDate, looksLikeDate, provenOrder } from "./dates.ts";
 import { keptNumber, LONG_NUMBER, type Numbers, needsFloat64 } from "./precision.ts";
 import { cellError, type Table, textError } from "./table.ts";
 
@@ -69,9 +69,11 @@ export function numbersOf(table: Table, column: Column, remedy = "Correct the ce
     const doubt = order
       ? `is not ${order}, like the column's other dates`
       : "could have its day or its month first";
+    const fault = looksLikeDate(text) ? "is no real date or time" : "is not a number";
+    const asMissing = `If it means "no value", pass ${option("missing", text)}.`;
     const problem = isDate(text)
       ? `${doubt}. Write dates as 2024-01-31.`
-      : `${Number.isNaN(value) ? "is not a number" : "is too large"}. ${remedy}`;
+      : `${Number.isNaN(value) ? fault : "is too large"}. ${remedy} ${asMissing}`;
     throw textError(table, column, code, problem);
   });
   if (values instanceof Float32Array && parsed.some(needsFloat64)) values = new Float64Array(values);
@@ -88,12 +90,15 @@ export function featureNumbersOf(table: Table, column: Column, remedy?: string):
 }
 
 /** A date, or a yes or no, in a column of other numbers: often a spreadsheet's doing. */
-function strayCode({ texts, codes }: Column, values: Numbers): number {
+function strayCode({ texts, codes, dateCount = 0 }: Column, values: Numbers): number {
   const truth = texts.findIndex((text) => !Number.isNaN(truthOf(text)));
   if (truth >= 0 && values.some((value) => value !== 0 && value !== 1 && !Number.isNaN(value))) return truth;
   const dates = texts.map(isDate);
-  const hasOthers = () => values.some((value, row) => !Number.isNaN(value) && !dates[codes?.[row] ?? 0]);
-  return dates.includes(true) && hasOthers() ? dates.indexOf(true) : -1;
+  if (!dates.includes(true)) return -1;
+  let undated = 0;
+  for (let row = 0; row < values.length; row++)
+    if (!Number.isNaN(values[row]) && !dates[codes?.[row] ?? 0]) undated++;
+  return undated > dateCount ? dates.indexOf(true) : -1;
 }
 
 interface CategoryRules {

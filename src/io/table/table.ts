@@ -1,8 +1,8 @@
 // A table as it was read, and which of its columns a reader is asked for.
 import { InputError } from "../../errors.ts";
 import { quoted } from "../../wording.ts";
+import type { TextOptions } from "../input/text.ts";
 import { checkLimit, LIMITS } from "../limits.ts";
-import type { Watch } from "../watch.ts";
 import { cleanCell, type DecimalMark } from "./cells.ts";
 import { type Column, ColumnBuilder } from "./column.ts";
 import { ColumnNames } from "./names.ts";
@@ -21,10 +21,10 @@ export interface Table {
   place(row: number): string;
 }
 
-export interface ReadOptions extends Watch {
+export interface ReadOptions extends TextOptions {
   /** Columns that must be there, and whose cells are kept as they are spelled. */
   readonly text?: readonly string[];
-  /** Columns that must be there, and whose plain numbers are kept as float32. */
+  /** Columns that must be there, and whose plain numbers are kept as numbers. */
   readonly numeric?: readonly string[];
   /** Columns that must be there, and are not kept. */
   readonly skip?: readonly string[];
@@ -32,12 +32,29 @@ export interface ReadOptions extends Watch {
   readonly optional?: readonly string[];
   /** What to do with the rest; "text" unless told. */
   readonly others?: "text" | "numeric" | "skip";
+  /** The sheet of a workbook. */
+  readonly sheet?: string;
+  /** Words that mean "no value", beside the usual ones. */
+  readonly missing?: readonly string[];
+  /** The column of ids, to which `missing` does not apply. */
+  readonly id?: string;
   readonly decimal?: DecimalMark;
   /** Decimal commas are to be expected, so `1.234` stays in doubt however often it comes. */
   readonly mayHaveCommas?: boolean;
   /** Ends the message about a column that is not there. */
   readonly remedy?: string;
 }
+
+/** Of a caller's options, those that say how any table is to be read. */
+export const tableReadingOf = ({ id, encoding, sheet, missing, decimal, signal, onProgress }: ReadOptions) =>
+  ({ id, encoding, sheet, missing, decimal, signal, onProgress }) satisfies ReadOptions;
+
+/** The columns that must be there. */
+export const wantedNames = ({ text = [], numeric = [], skip = [] }: ReadOptions) => [
+  ...text,
+  ...numeric,
+  ...skip,
+];
 
 /** What a column with an empty heading is called. */
 export const unnamedColumn = (index: number) => `column${index + 1}`;
@@ -62,12 +79,9 @@ export function startColumns(
     !likelyMark || options.mayHaveCommas || builders.some((builder) => builder?.mark === ",")
       ? undefined
       : likelyMark;
-  const seen = new Set<string>();
   const builders: (ColumnBuilder | undefined)[] = names.map((name) => {
     const mode = modes.get(name) ?? options.others ?? "text";
     if (mode === "skip") return undefined;
-    if (seen.has(name)) throw new InputError(`${place} has two columns named ${quoted(name)}. Rename one.`);
-    seen.add(name);
     return new ColumnBuilder(name, mode === "text", options.decimal, guessMark);
   });
   return builders;
@@ -76,11 +90,6 @@ export function startColumns(
 export function checkSize(place: string, rowCount: number, columnCount: number): void {
   checkLimit(place, rowCount, LIMITS.nodes, "rows", "Use a sample of them.");
   checkLimit(place, rowCount * columnCount, LIMITS.cells, "cells", "Use fewer rows or columns.");
-}
-
-export function finishColumns(place: string, builders: (ColumnBuilder | undefined)[], rowCount: number) {
-  if (rowCount === 0) throw new InputError(`${place} has no rows. Give it one row per person.`);
-  return builders.filter((builder) => builder !== undefined).map((builder) => builder.finish(rowCount));
 }
 
 /** Matches the name whatever its case and spacing. */

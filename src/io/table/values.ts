@@ -1,65 +1,119 @@
-// Tables that arrive as values, not text: row objects, arrays by column, and Parquet.
+// Tables that arrive as values, not text: from memory, Parquet, a workbook or NumPy.
+
 import { InputError } from "../../errors.ts";
-import { counted, quoted } from "../../wording.ts";
+import { counted, listed, quoted } from "../../wording.ts";
+import { DAMAGED, unreadable } from "../input/bytes.ts";
+import { pacer, type Watch } from "../watch.ts";
+import { nameKey } from "./cells.ts";
 import type { Column, ColumnBuilder } from "./column.ts";
-import { checkSize, finishColumns, type ReadOptions, startColumns, type Table } from "./table.ts";
+import { finishTable } from "./finish.ts";
+import { checkSize, type ReadOptions, startColumns, type Table, wantedNames } from "./table.ts";
+
+/** A column's values, in runs of rows. */
+export type Chunks = Iterable<ArrayLike<unknown>> | AsyncIterable<ArrayLike<unknown>>;
+
+export interface ValueTable extends Partial<Pick<Table, "notes" | "place">> {
+  readonly headings: readonly string[];
+  readonly rowCount: number;
+  /** Columns that are no data, and are read only when an option names them. */
+  readonly onRequest?: { readonly names: readonly string[]; readonly what: string };
+  /** Ends the message about a column that is not there. */
+  readonly remedy?: string;
+  /** Given where the last row might be one of totals. */
+  readonly lastRow?: readonly string[];
+  chunksOf(column: number): Chunks;
+}
+
+/** As many rows as are handled between two chances to pause. */
+export const SLICE_ROWS = 8192;
+
+export function* inSlices<Item, Value>(items: ArrayLike<Item>, valueAt: (item: Item, row: number) => Value) {
+  for (let first = 0; first < items.length; first += SLICE_ROWS) {
+    const slice = new Array<Value>(Math.min(SLICE_ROWS, items.length - first));
+    for (let at = 0; at < slice.length; at++) slice[at] = valueAt(items[first + at], first + at);
+    yield slice;
+  }
+}
+
+export async function readValues(name: string, source: ValueTable, options: ReadOptions): Promise<Table> {
+  const { headings, rowCount, onRequest, place = rowPlace } = source;
+  const requested = new Set([...wantedNames(options), ...(options.optional ?? [])].map(nameKey));
+  const unasked = onRequest?.names.filter((heading) => !requested.has(nameKey(heading))) ?? [];
+  const skip = [...(options.skip ?? []), ...unasked];
+  const builders = start(name, headings, rowCount, {
+    ...options,
+    skip,
+    remedy: source.remedy ?? options.remedy,
+  });
+
+  const pause = pacer(options);
+  for (const [column, builder] of builders.entries()) {
+    if (!builder) continue;
+    let row = 0;
+    for await (const chunk of source.chunksOf(column)) {
+      for (let from = 0; from < chunk.length; from += SLICE_ROWS) {
+        addValues(name, builder, chunk, row, from, Math.min(from + SLICE_ROWS, chunk.length));
+        await pause();
+      }
+      row += chunk.length;
+    }
+    if (row !== rowCount) throw unreadable(name, DAMAGED);
+  }
+  const notes = [...(source.notes ?? [])];
+  if (unasked.length > 0 && options.others !== "skip")
+    notes.push(`Left out ${listed(unasked)}, ${onRequest?.what}.`);
+  return finishTable({ name, rowCount, notes, place }, builders, options, source.lastRow);
+}
+
+/** One row object, at once, as when applicants arrive singly. */
+export function tableOfRow(name: string, row: object, options: ReadOptions): Table {
+  const headings = headingsOf(name, [row]);
+  const builders = start(name, headings, 1, options);
+  builders.forEach((builder, column) => {
+    if (builder) addValues(name, builder, [Reflect.get(row, headings[column])], 0, 0, 1);
+  });
+  return finishTable({ name, rowCount: 1, notes: [], place: rowPlace }, builders, options);
+}
+
+const rowPlace = (row: number) => `row ${row}`;
+
+export function tableOfColumns(name: string, columns: readonly Column[], rowCount: number): Table {
+  return { name, rowCount, columns, notes: [], place: rowPlace };
+}
 
 /** Row objects, or an array per column. */
 export type Rows = readonly object[] | Readonly<Record<string, ArrayLike<unknown>>>;
 
-export function tableOf(name: string, rows: Rows, options: ReadOptions = {}): Table {
-  const { headings, rowCount, valuesOf } = Array.isArray(rows) ? byRow(name, rows) : byColumn(name, rows);
-  const builders = start(name, headings, rowCount, options);
-  builders.forEach((builder, index) => {
-    if (builder) addValues(name, builder, valuesOf(headings[index]), 0);
-  });
-  return tableOfColumns(name, finishColumns(name, builders, rowCount), rowCount);
-}
-
-export async function readParquet(path: string, bytes: Buffer, options: ReadOptions): Promise<Table> {
-  const [{ parquetMetadata, parquetRead, parquetSchema }, { compressors }] = await Promise.all([
-    import("hyparquet"),
-    import("hyparquet-compressors"),
-  ]);
-  const file = new Uint8Array(bytes).buffer;
-  try {
-    const metadata = parquetMetadata(file);
-    const headings = parquetSchema(metadata).children.map(({ element }) => element.name);
-    const rowCount = Number(metadata.num_rows);
-    const builders = start(path, headings, rowCount, options);
-    for (const [index, builder] of builders.entries()) {
-      if (!builder) continue;
-      const chunks: { columnData: ArrayLike<unknown>; rowStart: number }[] = [];
-      const columns = [headings[index]];
-      await parquetRead({ file, metadata, compressors, columns, onChunk: (chunk) => chunks.push(chunk) });
-      for (const chunk of chunks) addValues(path, builder, chunk.columnData, chunk.rowStart);
-      await new Promise(setImmediate);
-      options.signal?.throwIfAborted();
-    }
-    return tableOfColumns(path, finishColumns(path, builders, rowCount), rowCount);
-  } catch (error) {
-    if (error instanceof InputError || options.signal?.aborted) throw error;
-    throw new InputError(`Cannot read ${path} as Parquet: ${(error as Error).message}. Export it again.`);
-  }
-}
-
-function byRow(name: string, rows: readonly Record<string, unknown>[]) {
+export async function memoryTable(name: string, rows: Rows, watch: Watch): Promise<ValueTable> {
+  if (!Array.isArray(rows)) return byColumn(name, rows as Record<string, ArrayLike<unknown>>);
   const keys = new Set<string>();
-  for (const [index, row] of rows.entries()) {
-    if (typeof row !== "object" || row === null) {
-      throw new InputError(`${name}, row ${index} is not an object. Give each row as { column: value }.`);
-    }
-    for (const key in row) keys.add(key);
+  const pause = pacer(watch);
+  for (let first = 0; first < rows.length; first += SLICE_ROWS) {
+    for (const key of headingsOf(name, rows.slice(first, first + SLICE_ROWS), first)) keys.add(key);
+    await pause();
   }
+  const headings = [...keys];
   return {
-    headings: [...keys],
+    headings,
     rowCount: rows.length,
-    valuesOf: (key: string) => rows.map((row) => row[key]),
+    chunksOf: (column) => inSlices(rows, (row) => row[headings[column]]),
   };
 }
 
-function byColumn(name: string, rows: Rows) {
-  const columns = rows as Record<string, ArrayLike<unknown>>;
+function headingsOf(name: string, rows: readonly unknown[], first = 0): string[] {
+  const keys = new Set<string>();
+  for (const [index, row] of rows.entries()) {
+    if (typeof row !== "object" || row === null) {
+      throw new InputError(
+        `${name}, row ${first + index} is not an object. Give each row as { column: value }.`,
+      );
+    }
+    for (const key in row) keys.add(key);
+  }
+  return [...keys];
+}
+
+function byColumn(name: string, columns: Record<string, ArrayLike<unknown>>): ValueTable {
   const headings = Object.keys(columns);
   const rowCount = columns[headings[0]]?.length ?? 0;
   const odd = headings.find((key) => typeof columns[key] !== "object" || columns[key]?.length !== rowCount);
@@ -69,20 +123,32 @@ function byColumn(name: string, rows: Rows) {
         "Give arrays of one length, or an array of row objects.",
     );
   }
-  return { headings, rowCount, valuesOf: (key: string) => columns[key] };
+  return { headings, rowCount, chunksOf: (column) => [columns[headings[column]]] };
 }
 
-function start(name: string, headings: string[], rowCount: number, options: ReadOptions) {
+function start(name: string, headings: readonly string[], rowCount: number, options: ReadOptions) {
   checkSize(name, rowCount, headings.length);
   const builders = rowCount > 0 ? startColumns(name, headings, options, ".") : [];
   for (const builder of builders) builder?.extend(rowCount);
   return builders;
 }
 
-function addValues(name: string, builder: ColumnBuilder, values: ArrayLike<unknown>, first: number) {
-  for (let index = 0; index < values.length; index++) {
+/** Adds values[from, to), of which values[0] belongs to the row `first`. */
+function addValues(
+  name: string,
+  builder: ColumnBuilder,
+  values: ArrayLike<unknown>,
+  first: number,
+  from: number,
+  to: number,
+) {
+  for (let index = from; index < to; index++) {
     const value = values[index];
-    if (typeof value === "object" && value !== null && !(value instanceof Date)) {
+    if (
+      typeof value === "object" &&
+      value !== null &&
+      !(value instanceof Date || value instanceof Uint8Array)
+    ) {
       throw new InputError(
         `${name}, row ${first + index}, column ${quoted(builder.name)}: a cell cannot be a list or an object. ` +
           "Spread it over columns, or drop it.",
@@ -90,8 +156,4 @@ function addValues(name: string, builder: ColumnBuilder, values: ArrayLike<unkno
     }
     builder.addValue(first + index, value);
   }
-}
-
-export function tableOfColumns(name: string, columns: readonly Column[], rowCount: number): Table {
-  return { name, rowCount, columns, notes: [], place: (row) => `row ${row}` };
 }

@@ -49,7 +49,7 @@ export class PretrainedBackbone {
   }
 
   async save(path: string): Promise<void> {
-    await (await checkOutputFile(path)).write(this.toBytes());
+    await (await checkOutputFile(path, "a backbone")).write(this.toBytes());
   }
 
   toBytes(): Uint8Array {

@@ -1,4 +1,5 @@
 // Reads a backbone from a PyTorch Geometric state dict that was saved with safetensors.
+import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { scalingSchema } from "../../data/index.ts";
 import { InputError, option } from "../../errors.ts";
@@ -57,15 +58,21 @@ function layersOf(stored: Weights, source: string, keys: PygOptions["keys"]): La
   throw new InputError(`${source} has ${problem}. ${REMEDY}`);
 }
 
-/** A layer's tensors under the names of a kind's variables, if it is of that kind. It may have no bias. */
+/**
+ * A layer's tensors under the names of a kind's variables, if it is of that kind. It may have no bias.
+ * One variable may stand under several keys, as a GAT's weight does up to PyG 2.4, if the copies are equal.
+ */
 function asKind(layer: Layer, { pygKeys }: LayerKind): Layer | undefined {
   const named: Layer = new Map();
+  let used = 0;
   for (const [name, keys] of Object.entries(pygKeys)) {
-    const stored = keys.map((key) => layer.get(key)).find(Boolean);
+    const copies = keys.flatMap((key) => layer.get(key) ?? []);
+    const [stored] = copies;
+    used += copies.filter((copy) => isDeepStrictEqual(copy, stored)).length;
     if (stored) named.set(name, stored);
     else if (!name.endsWith("bias")) return undefined;
   }
-  return named.size === layer.size ? named : undefined;
+  return used === layer.size ? named : undefined;
 }
 
 function recognise(layers: readonly Layer[], source: string) {

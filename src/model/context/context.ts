@@ -3,6 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import { z } from "zod";
 import { pickRows } from "../../arrays.ts";
 import { type Scope, Selection } from "../../autograd/index.ts";
+import { loadGraphForSchema } from "../../data/index.ts";
 import { InputError, option } from "../../errors.ts";
 import { IdIndex, type Watch, watchFields } from "../../io/index.ts";
 import { parseOptions } from "../../options.ts";
@@ -95,7 +96,12 @@ export class Context {
     const { newcomerAt, notes } = tableReader(this.#state, rows);
     if (rows.schema.id !== undefined) for (const id of rows.ids) this.#refuseKnown(id);
     const edges =
-      source.edges === undefined ? undefined : await readAttachments(source.edges, this.#known, rows, watch);
+      source.edges === undefined
+        ? undefined
+        : await readAttachments(source.edges, this.#known, rows, {
+            ...parseOptions(loadGraphForSchema, source),
+            ...watch,
+          });
     if (edges?.links.neighbours.length === 0) throw unlinkedContext(this.#known.name);
     const neighbourhoods = edges ? new Neighbourhoods(edges.links) : this.#neighbourhoods;
 

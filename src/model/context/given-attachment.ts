@@ -3,7 +3,7 @@ import { z } from "zod";
 import { UNKNOWN } from "../../arrays.ts";
 import type { Graph } from "../../data/index.ts";
 import { InputError } from "../../errors.ts";
-import { EdgeList, type Edges, type IdIndex, isWeight, readEdges, type Watch } from "../../io/index.ts";
+import { EdgeList, type EdgeOptions, type Edges, type IdIndex, isWeight, readEdges } from "../../io/index.ts";
 import type { Links } from "../../sparse/index.ts";
 import { counted, quoted } from "../../wording.ts";
 import type { Attachment } from "./neighbourhood.ts";
@@ -55,14 +55,18 @@ export async function readAttachments(
   edges: string | Edges,
   known: Rows & Pick<Graph, "links">,
   newcomers: Rows,
-  watch: Watch,
+  options: EdgeOptions,
 ) {
   const first = known.nodeCount;
   const idColumn = newcomers.schema.id;
   const ids = known.ids.concat(
     idColumn === undefined ? newcomers.ids.map((_, row) => String(first + row)) : newcomers.ids,
   );
-  const read = await readEdges(edges, { name: `${known.name} and ${newcomers.name}`, ids, idColumn }, watch);
+  const read = await readEdges(
+    edges,
+    { name: `${known.name} and ${newcomers.name}`, ids, idColumn },
+    options,
+  );
 
   const attachments = newcomers.ids.map(() => ({ links: new Map<number, number>() }));
   const amongKnown = new EdgeList();

@@ -3,7 +3,7 @@
 import { UNKNOWN } from "../../arrays.ts";
 import { encode, encoder, groupsBy, rowReaderFor, type UnlinkedGraph } from "../../data/index.ts";
 import { InputError } from "../../errors.ts";
-import { ColumnNames, cellText, cleanCell, type Id, tableOf } from "../../io/index.ts";
+import { ColumnNames, cellText, cleanCell, type Id, tableOfRow } from "../../io/index.ts";
 import type { ModelState } from "../model-file.ts";
 import { farValueNotes, inputOf } from "../model-input.ts";
 import { matchGroups } from "../saved-groups.ts";
@@ -32,7 +32,7 @@ export function rowReader(state: ModelState, idColumn = state.encoding.id) {
     if (typeof given !== "object" || given === null)
       throw new InputError("Give the row as { column: value }.");
     const row = given as Readonly<Record<string, unknown>>;
-    const table = groupRule && tableOf("The row", [row], { optional: groupRule.sensitive, others: "skip" });
+    const table = groupRule && tableOfRow("The row", row, { optional: groupRule.sensitive, others: "skip" });
     const groups = table && matchGroups(groupsBy(table, groupRule), groupNames);
     const cells = readRow(row);
     const encoded = encodeRow(cells);

@@ -7,9 +7,9 @@ import type { Layer, LayerCall } from "./layer.ts";
 
 export class GatLayer implements Layer {
   static readonly pygKeys = {
-    weight: ["lin.weight", "lin_src.weight"],
-    source: ["att_src"],
-    target: ["att_dst"],
+    weight: ["lin.weight", "lin_src.weight", "lin_dst.weight", "lin_l.weight", "lin_r.weight"],
+    source: ["att_src", "att_l"],
+    target: ["att_dst", "att_r"],
     bias: ["bias"],
   };
 
