@@ -15,6 +15,7 @@ const FOLDERS = [
   "nn",
   "metrics",
   "io",
+  "storage",
   "data",
   "groups",
   "policy",

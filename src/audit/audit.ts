@@ -2,8 +2,8 @@
 import { pickRows, sum, UNKNOWN } from "../arrays.ts";
 import type { Attribute, Graph } from "../data/index.ts";
 import { InputError, option } from "../errors.ts";
-import { hashFiles } from "../io/index.ts";
 import { parseOptions } from "../options.ts";
+import { hashFiles } from "../storage/index.ts";
 import { counted, quoted } from "../wording.ts";
 import { type Breakdown, type Stratum, stratumLabel, unpooled, type WholeAudit } from "./breakdown.ts";
 import { type AuditColumns, readAuditColumns } from "./columns.ts";

@@ -5,7 +5,7 @@ import {
   labelFields,
   loadGraphForSchema,
   loadGraphSchema,
-  readingFields,
+  tableReadingFields,
   weightFields,
 } from "../data/index.ts";
 import { watchFields } from "../io/index.ts";

@@ -13,7 +13,7 @@ import {
   type Rows,
   readTable,
   type Table,
-  tableOf,
+  tableReadingOf,
 } from "../io/index.ts";
 import { quoted } from "../wording.ts";
 import { type AuditSettings, strataColumns } from "./options.ts";
@@ -81,16 +81,15 @@ async function joinById(decisions: Table, people: Table, { id, signal }: AuditSe
 }
 
 async function read(name: string, source: string | Rows, plan: ReadOptions, settings: AuditSettings) {
-  const { decimal, signal, onProgress } = settings;
+  const { decimal } = settings;
   const options: ReadOptions = {
     others: "skip",
     ...plan,
+    ...tableReadingOf(settings),
+    decimal: undefined,
     mayHaveCommas: decimal === ",",
-    signal,
-    onProgress,
   };
-  const table =
-    typeof source === "string" ? await readTable(source, options) : tableOf(name, source, options);
+  const table = await readTable(source, options, name);
   // Scores and people often come from two programs, so the option yields to what a column proves.
   return { ...table, columns: table.columns.map((column) => ({ ...column, mark: column.mark ?? decimal })) };
 }

@@ -1,8 +1,8 @@
 // `fprompt audit`
 import { audit, auditSchema } from "../audit/index.ts";
-import { checkOutputFolder } from "../io/index.ts";
 import { toJson } from "../printable.ts";
 import { formatAudit, renderReport } from "../report/index.ts";
+import { checkOutputFolder } from "../storage/index.ts";
 import { auditReport } from "../study/index.ts";
 import { defineCommand, outputFlags } from "./command.ts";
 

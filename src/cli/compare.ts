@@ -2,9 +2,9 @@
 import { join } from "node:path";
 import { z } from "zod";
 import { InputError } from "../errors.ts";
-import { checkOutputFolder } from "../io/index.ts";
 import { METHODS } from "../methods/index.ts";
 import { TABLE_FORMATS } from "../report/index.ts";
+import { checkOutputFolder } from "../storage/index.ts";
 import {
   COMPARISON_FILES,
   compare,

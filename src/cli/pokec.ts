@@ -1,7 +1,7 @@
 // fprompt pokec
 import { z } from "zod";
 import { buildPokec, pokecSchema } from "../data/index.ts";
-import { checkOutputFolder, toCsv } from "../io/index.ts";
+import { checkOutputFolder, toCsv } from "../storage/index.ts";
 import { defineCommand } from "./command.ts";
 
 const FILES = ["nodes.csv", "edges.csv"] as const;

@@ -2,8 +2,8 @@
 import { z } from "zod";
 import { loadGraphSchema, readingFields } from "../data/index.ts";
 import { InputError } from "../errors.ts";
-import { checkOutputFile } from "../io/index.ts";
 import { loadModel, type Predictions, predictionsCsv, predictSchema } from "../model/index.ts";
+import { checkOutputFile } from "../storage/index.ts";
 import { profiled } from "../training/index.ts";
 import { counted, quoted } from "../wording.ts";
 import { defineCommand } from "./command.ts";

@@ -1,6 +1,6 @@
 // fprompt pretrain
 import { z } from "zod";
-import { checkOutputFile } from "../io/index.ts";
+import { checkOutputFile } from "../storage/index.ts";
 import { pretrain, pretrainSchema } from "../study/index.ts";
 import { defineCommand } from "./command.ts";
 import { dataFlags, loadData } from "./data.ts";

@@ -1,7 +1,7 @@
 // fprompt search
 import { join } from "node:path";
-import { checkOutputFolder } from "../io/index.ts";
 import { formatMethods, formatTrials } from "../report/index.ts";
+import { checkOutputFolder } from "../storage/index.ts";
 import {
   SEARCH_FILES,
   search,

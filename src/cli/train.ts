@@ -1,6 +1,7 @@
 // fprompt train
-import { checkOutputFolder, hashFiles } from "../io/index.ts";
+
 import { formatMethods } from "../report/index.ts";
+import { checkOutputFolder, hashFiles } from "../storage/index.ts";
 import {
   methodRuns,
   summaryOf,

@@ -1,19 +1,15 @@
-// Bytes to tables and edge lists, safetensors, and writes that are whole or absent.
-export { download } from "./download.ts";
+// Bytes to tables and edge lists.
 export { isWeight } from "./edges/collector.ts";
 export { EdgeList } from "./edges/list.ts";
 export type { EdgeOptions } from "./edges/options.ts";
 export { checkFirstRow, readEdges } from "./edges/read.ts";
 export type { Edges, Id } from "./edges/values.ts";
-export { hashBytes, hashFiles } from "./hash.ts";
+export { fromHalf } from "./formats/npy.ts";
 export { IdIndex, idsOf } from "./ids.ts";
+export { filesIn } from "./input/folder.ts";
 export { openInput } from "./input/open.ts";
 export { isEncoding } from "./input/text.ts";
-export { checkLimit, LIMITS } from "./limits.ts";
-export { checkOutputFile, checkOutputFolder } from "./output.ts";
-export { REPORT_KINDS } from "./output-kind.ts";
-export { encodeSafetensors, readSafetensors, type TensorFile } from "./safetensors.ts";
-export { replaceFiles } from "./staging.ts";
+export { checkHeaderSize, checkLimit, LIMITS } from "./limits.ts";
 export * from "./table/cells.ts";
 export type { Column } from "./table/column.ts";
 export { ColumnNames } from "./table/names.ts";
@@ -24,4 +20,3 @@ export { readTable } from "./table/read.ts";
 export * from "./table/table.ts";
 export { type Rows, tableOfColumns, tableOfRow } from "./table/values.ts";
 export { type LoadProgress, type Watch, watchFields } from "./watch.ts";
-export { toCsv } from "./write-csv.ts";

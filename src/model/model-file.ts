@@ -10,9 +10,10 @@ import {
   sensitivePositions,
 } from "../data/index.ts";
 import { InputError } from "../errors.ts";
-import { LIMITS, type TensorFile } from "../io/index.ts";
+import { LIMITS } from "../io/index.ts";
 import { METHODS } from "../methods/index.ts";
 import type { Weights } from "../nn/index.ts";
+import type { TensorFile } from "../storage/index.ts";
 import { type Blueprint, type Method, Scorer, settingsSchema } from "../training/index.ts";
 import { quoted } from "../wording.ts";
 import { probeScores, probesAgree } from "./probe.ts";

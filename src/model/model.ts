@@ -3,8 +3,8 @@ import { z } from "zod";
 import { type Device, Scope, scope } from "../autograd/index.ts";
 import { type Graph, loadGraphFor, relink } from "../data/index.ts";
 import { InputError } from "../errors.ts";
-import { checkOutputFile, readSafetensors } from "../io/index.ts";
 import { parseOptions } from "../options.ts";
+import { checkOutputFile, readSafetensors } from "../storage/index.ts";
 import {
   checkRoomFor,
   customMethod,

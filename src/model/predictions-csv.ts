@@ -1,6 +1,6 @@
 // Predictions as CSV, in the order of the input's rows.
 import { SPLIT_NAMES, type Split } from "../data/index.ts";
-import { toCsv } from "../io/index.ts";
+import { toCsv } from "../storage/index.ts";
 import type { Predictions } from "./predictions.ts";
 
 /** Nine digits are enough to read back the very float32, so that no score crosses the threshold on the way. */

@@ -1,8 +1,8 @@
 // What saved models and backbones share: a safetensors file whose metadata holds a version and a description.
 import type { z } from "zod";
 import { InputError, option } from "../errors.ts";
-import { encodeSafetensors, type TensorFile } from "../io/index.ts";
 import type { Weights } from "../nn/index.ts";
+import { encodeSafetensors, type TensorFile } from "../storage/index.ts";
 import { quoted } from "../wording.ts";
 
 /** It rises only when an earlier reader would misread a file. A new setting does not need that. */

@@ -1,8 +1,8 @@
 // The table of methods against metrics, in each format.
 
-import { toCsv } from "../io/index.ts";
 import { METRIC_NAMES, METRIC_TITLES, type Spread, summarise } from "../metrics/index.ts";
 import { toJson } from "../printable.ts";
+import { toCsv } from "../storage/index.ts";
 import { percent } from "../wording.ts";
 import { type TextTable, toLatex, toMarkdown, toTerminal } from "./table.ts";
 import type { MethodRuns } from "./types.ts";

@@ -2,8 +2,8 @@
 
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { checkOutputFolder, hashBytes, replaceFiles } from "../io/index.ts";
 import { manifest } from "../manifest.ts";
+import { checkOutputFolder, hashBytes, replaceFiles } from "../storage/index.ts";
 
 const { version } = manifest;
 

@@ -1,6 +1,5 @@
 // The tables, reports and files of a comparison and of a search.
 import { SPLIT_NAMES } from "../data/index.ts";
-import { toCsv } from "../io/index.ts";
 import { toJson } from "../printable.ts";
 import {
   type ComparisonReport,
@@ -11,6 +10,7 @@ import {
   type SearchReport,
   type TableFormat,
 } from "../report/index.ts";
+import { toCsv } from "../storage/index.ts";
 import type { Comparison, ComparisonSummary } from "./compare.ts";
 import type { SearchResult, SearchSummary } from "./search.ts";
 import { methodRuns } from "./train-output.ts";

@@ -1,7 +1,7 @@
-import { hashBytes } from "../io/index.ts";
 import { predictionsCsv } from "../model/index.ts";
 import { toJson } from "../printable.ts";
 import { type MethodRuns, renderReport, type TrainingReport } from "../report/index.ts";
+import { hashBytes } from "../storage/index.ts";
 import type { TrainResult, TrainSummary } from "./train.ts";
 
 export const TRAIN_FILES = ["model.safetensors", "predictions.csv", "result.json", "report.html"] as const;

@@ -2,8 +2,8 @@
 
 import type { AuditResult } from "../audit/index.ts";
 import { InputError } from "../errors.ts";
-import { checkOutputFile, REPORT_KINDS } from "../io/index.ts";
 import { type Report, renderReport } from "../report/index.ts";
+import { checkOutputFile, REPORT_KINDS } from "../storage/index.ts";
 import type { ComparisonSummary } from "./compare.ts";
 import { comparisonReport, searchReport } from "./comparison-output.ts";
 import type { SearchSummary } from "./search.ts";

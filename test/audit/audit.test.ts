@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { audit } from "../../src/audit/audit.ts";
 import { InputError } from "../../src/errors.ts";
-import { toCsv } from "../../src/io/write-csv.ts";
+import { toCsv } from "../../src/storage/write-csv.ts";
 import { writeReport } from "../../src/study/write-report.ts";
 import { decisionsOf, UNEQUAL } from "../metrics/cases.ts";
 import { scratchFolder } from "../support/scratch.ts";

@@ -10,7 +10,7 @@ import {
   loadGraph,
   rowsIn,
 } from "../../src/data/index.ts";
-import { download, gitHash } from "../../src/io/download.ts";
+import { download, gitHash } from "../../src/storage/download.ts";
 import { dataDir } from "../support/real-data.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { expectRefusal } from "./support.ts";

@@ -6,8 +6,10 @@ import { createGraph, loadGraph } from "../../src/data/load.ts";
 import { loadBackbone } from "../../src/model/backbones/pretrained.ts";
 import { loadModel } from "../../src/model/model.ts";
 import { BACKBONES } from "../../src/nn/index.ts";
+import { encodeSafetensors, readSafetensors } from "../../src/storage/safetensors.ts";
 import { pretrain } from "../../src/study/pretrain.ts";
 import { train } from "../../src/study/train.ts";
+import { file } from "../data/support.ts";
 import { expectClose } from "../support/close.ts";
 import { dataDir } from "../support/real-data.ts";
 import { lender, QUICK, ROLES, saved, trained, without } from "./support.ts";
@@ -138,6 +140,16 @@ describe("a backbone from PyG", async () => {
       expect(values).toHaveLength(expected.length);
       expect(Math.max(...expected.map((value, i) => Math.abs(value - values[i])))).toBeLessThan(1e-5);
     }
+  });
+
+  test.each([[["lin_src", "lin_dst"]], [["lin_dst"]]])("is a GAT with the older keys %j", async (names) => {
+    const { tensors } = await readSafetensors(pathOf("gat"));
+    const older = [...tensors].flatMap(([key, tensor]) =>
+      names.map((name) => [key.replace(".lin.", `.${name}.`), tensor]),
+    );
+    const path = file(encodeSafetensors({ tensors: new Map(older), metadata: {} }));
+    const embedded = async (source) => (await loadBackbone(source)).embed(small).values;
+    expect(await embedded(path)).toEqual(await embedded(pathOf("gat")));
   });
 
   test("finds its columns by name when they are listed", async () => {

@@ -12,7 +12,6 @@ import {
   sum,
   tensor,
 } from "../../src/autograd/index.ts";
-import { readSafetensors } from "../../src/io/safetensors.ts";
 import {
   BACKBONES,
   Backbone,
@@ -25,6 +24,7 @@ import {
   WithShuffled,
 } from "../../src/nn/index.ts";
 import { adjacencyMatrix, maskEdges } from "../../src/sparse/index.ts";
+import { readSafetensors } from "../../src/storage/safetensors.ts";
 import { expectClose } from "../support/close.ts";
 import { DEVICES } from "../support/devices.ts";
 import { bothWays, neighbourLists, randomPairs } from "../support/graphs.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { toCsv } from "../../src/io/write-csv.ts";
+import { toCsv } from "../../src/storage/write-csv.ts";
 
 test.each([
   ["=1+1", `"'=1+1"`],

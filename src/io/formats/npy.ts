@@ -1,7 +1,6 @@
 // NumPy's .npy: a short header in Python's notation, then the values. npm's readers fail on arrays of text.
 
 import { DAMAGED, unreadable } from "../input/bytes.ts";
-import { fromHalf } from "../safetensors.ts";
 
 export interface NumpyArray {
   readonly shape: readonly number[];
@@ -79,3 +78,12 @@ function readerOf(
 /** Text is padded with zeros to the array's width. */
 const unpadded = (codes: Uint8Array | Uint32Array) =>
   codes.subarray(0, codes.findLastIndex((code) => code !== 0) + 1);
+
+/** The number that the 16 bits of a half-precision float stand for. */
+export function fromHalf(bits: number): number {
+  const sign = bits >> 15 ? -1 : 1;
+  const exponent = (bits >> 10) & 31;
+  const fraction = (bits & 1023) / 1024;
+  if (exponent === 31) return fraction ? Number.NaN : sign * Number.POSITIVE_INFINITY;
+  return sign * (exponent ? (1 + fraction) * 2 ** (exponent - 15) : fraction * 2 ** -14);
+}

@@ -3,9 +3,9 @@ import { z } from "zod";
 import { Random, scope } from "../../autograd/index.ts";
 import { encodedNames, encodingSchema, type Graph, scalingSchema } from "../../data/index.ts";
 import { InputError } from "../../errors.ts";
-import { checkOutputFile, hashBytes, readSafetensors, type TensorFile } from "../../io/index.ts";
 import { Backbone, Parameters, type Weights } from "../../nn/index.ts";
 import { parseOptions } from "../../options.ts";
+import { checkOutputFile, hashBytes, readSafetensors, type TensorFile } from "../../storage/index.ts";
 import {
   architectureFields,
   deviceFields,

@@ -1,6 +1,6 @@
 // Writes "new" into the named files of a folder, but is killed just before its nth change to the file system.
 import fs from "node:fs";
-import { replaceFiles } from "../../lib/io/staging.js";
+import { replaceFiles } from "../../lib/storage/staging.js";
 
 const [folder, fatalStep, ...names] = process.argv.slice(2);
 let steps = 0;

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { InputError } from "../../src/errors.ts";
-import { decodeSafetensors, encodeSafetensors, readSafetensors } from "../../src/io/safetensors.ts";
+import { decodeSafetensors, encodeSafetensors, readSafetensors } from "../../src/storage/safetensors.ts";
 
 const file = {
   tensors: new Map([

@@ -2,8 +2,8 @@
 import { createHash } from "node:crypto";
 import { basename, dirname } from "node:path";
 import { InputError } from "../errors.ts";
+import type { Watch } from "../io/index.ts";
 import { replaceFiles } from "./staging.ts";
-import type { Watch } from "./watch.ts";
 
 /** Several times the largest published file. */
 const MOST_BYTES = 2 ** 29;

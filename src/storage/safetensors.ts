@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { readFile, stat } from "node:fs/promises";
 import { z } from "zod";
 import { InputError } from "../errors.ts";
-import { checkHeaderSize, checkLimit, LIMITS } from "./limits.ts";
+import { checkHeaderSize, checkLimit, fromHalf, LIMITS } from "../io/index.ts";
 import { checkPath } from "./path.ts";
 
 export interface StoredTensor {
@@ -25,14 +25,6 @@ const MAX_FILE_BYTES = 2 ** 30;
 const CHECKSUM_KEY = "fprompt.checksum";
 /** Marks the value too, so that damage to the key does not switch the check off. */
 const CHECKSUM_PREFIX = "fprompt-sha256:";
-
-export function fromHalf(bits: number): number {
-  const sign = bits >> 15 ? -1 : 1;
-  const exponent = (bits >> 10) & 31;
-  const fraction = (bits & 1023) / 1024;
-  if (exponent === 31) return fraction ? Number.NaN : sign * Number.POSITIVE_INFINITY;
-  return sign * (exponent ? (1 + fraction) * 2 ** (exponent - 15) : fraction * 2 ** -14);
-}
 
 /** Each type's width in bytes, and how an aligned buffer of it becomes float32. */
 const DTYPES = new Map<string, [width: number, convert: (buffer: ArrayBuffer) => Float32Array]>([

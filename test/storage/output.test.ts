@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { checkOutputFile, checkOutputFolder } from "../../src/io/output.ts";
+import { checkOutputFile, checkOutputFolder } from "../../src/storage/output.ts";
 import { runNode } from "../support/processes.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
@@ -114,7 +114,7 @@ test.each([[["a"]], [["a", "b", "c"]]])(
     const outcomes = new Set();
     for (let step = 0; ; step++) {
       const folder = folderWith(before);
-      const child = runNode(["test/io/dying-writer.mjs", folder, String(step), ...names]);
+      const child = runNode(["test/storage/dying-writer.mjs", folder, String(step), ...names]);
       const found = visibleFiles(folder);
       expect([before, after]).toContainEqual(found);
       if (child.signal !== "SIGKILL") {
