@@ -6,6 +6,7 @@
 #include "cpu/cpu_backend.h"
 #include "cuda/cuda_backend.h"
 #include "dispatch.h"
+#include "recording.h"
 
 namespace fprompt {
 namespace {
@@ -50,6 +51,10 @@ std::span<T> toSpan(const Napi::Value& value, napi_typedarray_type expected) {
   return {static_cast<T*>(data), length};
 }
 
+std::span<const double> toNumbers(const Napi::Value& value) {
+  return toSpan<const double>(value, napi_float64_array);
+}
+
 class Device : public Napi::ObjectWrap<Device> {
  public:
   static Napi::Function define(Napi::Env env) {
@@ -59,7 +64,12 @@ class Device : public Napi::ObjectWrap<Device> {
                            InstanceMethod<&Device::upload>("upload"),
                            InstanceMethod<&Device::download>("download"),
                            InstanceMethod<&Device::free>("free"),
+                           InstanceMethod<&Device::copy>("copy"),
                            InstanceMethod<&Device::run>("run"),
+                           InstanceMethod<&Device::record>("record"),
+                           InstanceMethod<&Device::isIntact>("isIntact"),
+                           InstanceMethod<&Device::replay>("replay"),
+                           InstanceMethod<&Device::discard>("discard"),
                            InstanceMethod<&Device::synchronize>("synchronize"),
                            InstanceMethod<&Device::trim>("trim"),
                            InstanceMethod<&Device::memory>("memory"),
@@ -106,15 +116,16 @@ class Device : public Napi::ObjectWrap<Device> {
 
   void free(Info info) { buffers_.free(toWholeNumber(info[0])); }
 
+  void copy(Info info) { buffers_.copy(toWholeNumber(info[0]), toWholeNumber(info[1])); }
+
   // run(command, numbers, count) is false when there is no memory for the command's scratch.
   Napi::Value run(Info info) {
-    const auto numbers = toSpan<const double>(info[1], napi_float64_array);
+    const auto numbers = toNumbers(info[1]);
     const int64_t count = toWholeNumber(info[2]);
     require(count <= std::ssize(numbers), "The command has too many arguments.");
     const auto attempt = [&] {
       try {
-        Arguments arguments(numbers.first(count), buffers_);
-        dispatch(toWholeNumber(info[0]), arguments, *backend_);
+        backend_->run(readCommand(toWholeNumber(info[0]), numbers.first(count), buffers_));
         return true;
       } catch (const std::bad_alloc&) {
         buffers_.pool().trim();
@@ -124,6 +135,32 @@ class Device : public Napi::ObjectWrap<Device> {
     // The first failure gives back the cached blocks, which may be all that was in the way.
     return Napi::Boolean::New(info.Env(), attempt() || attempt());
   }
+
+  // record(log, temporaries, mostBytes) gives the handle of a new recording, or 0 if it needs too much
+  // memory.
+  Napi::Value record(Info info) {
+    return handleOf(info, [&] {
+      recordings_.try_emplace(++recordingCount_, toNumbers(info[0]), toNumbers(info[1]),
+                              toWholeNumber(info[2]), buffers_, *backend_);
+      return recordingCount_;
+    });
+  }
+
+  Recording& recording(Info info) { return recordings_.at(toWholeNumber(info[0])); }
+
+  Napi::Value isIntact(Info info) { return Napi::Boolean::New(info.Env(), recording(info).isIntact()); }
+
+  // replay(recording, counters) is false when there is no memory for a command's scratch.
+  Napi::Value replay(Info info) {
+    try {
+      recording(info).replay(toNumbers(info[1]));
+      return Napi::Boolean::New(info.Env(), true);
+    } catch (const std::bad_alloc&) {
+      return Napi::Boolean::New(info.Env(), false);
+    }
+  }
+
+  void discard(Info info) { recordings_.erase(toWholeNumber(info[0])); }
 
   void synchronize(Info) { backend_->synchronize(); }
 
@@ -144,6 +181,8 @@ class Device : public Napi::ObjectWrap<Device> {
 
   std::unique_ptr<Backend> backend_;
   BufferTable buffers_;
+  std::map<int64_t, Recording> recordings_;
+  int64_t recordingCount_ = 0;
 };
 
 Napi::Value surveyCuda(Info info) {

@@ -23,7 +23,7 @@ double Arguments::number() {
   return value;
 }
 
-uint64_t Arguments::key() { return scramble(uint64_t(wholeNumber(number()))); }
+uint64_t Arguments::key() { return scramble(uint64_t(counter())); }
 
 bool Arguments::absent() {
   if (values_.empty() || values_.front() != 0) return false;
@@ -32,25 +32,29 @@ bool Arguments::absent() {
 }
 
 // Counts are doubles here, so that a product of sizes cannot wrap round.
-Buffer& Arguments::buffer(bool holdsIndices, double count) {
-  Buffer& found = buffers_.at(wholeNumber(number()));
+Buffer& Arguments::buffer(int64_t handle, bool holdsIndices, double count, bool writes) {
+  Buffer& found = operands_.use(handle, writes);
   require(found.holdsIndices == holdsIndices, "A buffer has the wrong element type.");
   require(double(found.count) >= count, "A buffer is too small for the command.");
   return found;
 }
 
-float* Arguments::floats(Shape shape) {
+float* Arguments::Floats::memory(bool writes) const {
+  return static_cast<float*>(arguments.buffer(handle, false, count, writes).memory);
+}
+
+Arguments::Floats Arguments::floats(Shape shape) {
   double count = 1;
   for (const int64_t length : shape) count *= double(length);
-  return static_cast<float*>(buffer(false, count).memory);
+  return {*this, handle(), count};
 }
 
 const int32_t* Arguments::indices(int64_t count) {
-  return static_cast<int32_t*>(buffer(true, double(count)).memory);
+  return static_cast<int32_t*>(buffer(handle(), true, double(count)).memory);
 }
 
 const int32_t* Arguments::indicesBelow(int64_t count, int64_t bound) {
-  const Buffer& found = buffer(true, double(count));
+  const Buffer& found = buffer(handle(), true, double(count));
   require(found.range.known && found.range.least >= 0 && found.range.greatest < bound,
           "An index is out of range.");
   return static_cast<int32_t*>(found.memory);
@@ -58,24 +62,29 @@ const int32_t* Arguments::indicesBelow(int64_t count, int64_t bound) {
 
 int32_t* Arguments::outputIndices(int64_t count) {
   require(count <= INT32_MAX, "Indices must fit in 32 bits.");
-  Buffer& found = buffer(true, double(count));
+  Buffer& found = buffer(handle(), true, double(count), true);
   found.range = {};
   return static_cast<int32_t*>(found.memory);
 }
 
-Strided<float> Arguments::strided(const int64_t (&shape)[3]) {
+template <class T>
+Strided<T> Arguments::strided(const int64_t (&shape)[3]) {
   const int64_t offset = size();
-  Strided<float> view{nullptr, {size(), size(), flag()}};
+  Strided<T> view{nullptr, {size(), size(), flag()}};
   double last = double(offset);
   for (int axis = 0; axis < 3; axis++) last += double(shape[axis] - 1) * double(view.strides[axis]);
   const bool empty = shape[0] == 0 || shape[1] == 0 || shape[2] == 0;
-  view.data = static_cast<float*>(buffer(false, empty ? 0 : last + 1).memory) + (empty ? 0 : offset);
+  view.data = Floats{*this, handle(), empty ? 0 : last + 1};
+  if (!empty) view.data += offset;
   return view;
 }
 
+template Strided<float> Arguments::strided(const int64_t (&)[3]);
+template Strided<const float> Arguments::strided(const int64_t (&)[3]);
+
 Epilogue Arguments::epilogue(int64_t width) {
   const int64_t biasLength = size();
-  const float* bias = absent() ? nullptr : floats({biasLength});
+  const float* bias = absent() ? nullptr : floats({biasLength}).memory(false);
   require(!bias || width == 0 || (biasLength > 0 && width % biasLength == 0),
           "The bias does not fit the row.");
   return {bias, biasLength, scalar()};
@@ -83,7 +92,7 @@ Epilogue Arguments::epilogue(int64_t width) {
 
 Pattern Arguments::pattern() {
   const int64_t rows = size(), columns = size(), entries = size();
-  const Buffer& starts = buffer(true, double(rows + 1));
+  const Buffer& starts = buffer(handle(), true, double(rows + 1));
   const IndexRange& range = starts.range;
   require(starts.count == rows + 1 && range.known && range.sorted && range.least == 0 &&
               range.greatest == entries,

@@ -17,7 +17,7 @@ constexpr uint8_t kPoison = 0xff;
 
 BufferTable::~BufferTable() {
   for (const Slot& slot : slots_) {
-    if (slot.buffer.memory) pool_.giveBack(slot.buffer.memory, slot.buffer.bytes());
+    if (slot.buffer.memory) giveBack(slot.buffer);
   }
 }
 
@@ -67,7 +67,7 @@ void BufferTable::free(int64_t handle) {
   Slot& slot = slots_[handle % kSlots];
   slot = {{}, slot.generation % kGenerations + 1};
   vacant_.push_back(handle % kSlots);
-  pool_.giveBack(buffer.memory, buffer.bytes());
+  giveBack(buffer);
   if (guarded_) {
     std::vector<uint8_t> padding(kPaddingBytes);
     backend_.download(padding.data(), static_cast<char*>(buffer.memory) + buffer.bytes(), padding.size());
@@ -77,11 +77,30 @@ void BufferTable::free(int64_t handle) {
   }
 }
 
-Buffer& BufferTable::at(int64_t handle) {
-  if (handle >= 0 && handle % kSlots < std::ssize(slots_)) {
-    Slot& slot = slots_[handle % kSlots];
-    if (slot.generation == handle / kSlots && slot.buffer.memory) return slot.buffer;
+void BufferTable::giveBack(const Buffer& buffer) {
+  if (buffer.holdsIndices) backend_.forget(buffer.memory);
+  pool_.giveBack(buffer.memory, buffer.bytes());
+}
+
+void BufferTable::copy(int64_t from, int64_t to) {
+  const Buffer& source = at(from);
+  Buffer& target = at(to);
+  if (from == to || source.count != target.count || source.holdsIndices != target.holdsIndices) {
+    throw std::invalid_argument("A copy needs two buffers of one size and element type.");
   }
+  if (target.holdsIndices) backend_.forget(target.memory);
+  backend_.copy(target.memory, source.memory, source.bytes());
+  target.range = source.range;
+}
+
+Buffer* BufferTable::find(int64_t handle) {
+  if (handle < 0 || handle % kSlots >= std::ssize(slots_)) return nullptr;
+  Slot& slot = slots_[handle % kSlots];
+  return slot.generation == handle / kSlots && slot.buffer.memory ? &slot.buffer : nullptr;
+}
+
+Buffer& BufferTable::at(int64_t handle) {
+  if (Buffer* found = find(handle)) return *found;
   throw std::invalid_argument("This tensor has been freed. Return it from its scope() to keep it.");
 }
 

@@ -1,6 +1,8 @@
 // Arguments arrive in the order of each command's fields, as src/autograd/commands.ts lists them.
 #include "dispatch.h"
 
+#include <cmath>
+
 namespace fprompt {
 namespace {
 
@@ -10,15 +12,11 @@ constexpr Formula kFormulas[] = {
 #undef X
 };
 
-Strided<const float> readOnly(Strided<float> view) {
-  return {view.data, {view.strides[0], view.strides[1], view.strides[2]}};
-}
-
 void read(Arguments& in, Map& c) {
   c = {in.choice(std::end(kFormulas)[-1]), in.scalar(), {in.size(), in.size(), in.size()}, {}, {}, {}};
-  c.a = readOnly(in.strided(c.shape));
-  c.b = readOnly(in.strided(c.shape));
-  c.out = in.strided(c.shape);
+  c.a = in.strided<const float>(c.shape);
+  c.b = in.strided<const float>(c.shape);
+  c.out = in.strided<float>(c.shape);
   require(c.out.strides[2] == 1, "Output rows must be contiguous.");
 }
 
@@ -162,10 +160,15 @@ void read(Arguments& in, Sort& c) {
 
 void read(Arguments& in, Adam& c) {
   c.count = in.size();
-  for (float* scalar :
-       {&c.learningRate, &c.beta1, &c.beta2, &c.epsilon, &c.decay, &c.meanCorrection, &c.squareCorrection}) {
-    *scalar = in.scalar();
-  }
+  const double step = double(in.counter());
+  c.learningRate = in.scalar();
+  const double beta1 = in.number(), beta2 = in.number();
+  c.beta1 = float(beta1);
+  c.beta2 = float(beta2);
+  c.meanCorrection = float(1 - std::pow(beta1, step));
+  c.squareCorrection = float(1 - std::pow(beta2, step));
+  c.epsilon = in.scalar();
+  c.decay = in.scalar();
   c.gradient = in.floats({c.count});
   for (float** state : {&c.weights, &c.mean, &c.square}) *state = in.floats({c.count});
 }
@@ -221,24 +224,25 @@ void read(Arguments& in, NormaliseEdges& c) {
 }
 
 template <class Command>
-void readAndRun(Arguments& arguments, Backend& backend) {
+AnyCommand readWhole(Arguments& arguments) {
   Command command{};
   read(arguments, command);
   require(arguments.finished(), "The command has too many arguments.");
-  backend.run(command);
+  return command;
 }
 
-constexpr void (*kRunners[])(Arguments&, Backend&) = {
-#define X(Command) readAndRun<Command>,
+constexpr AnyCommand (*kReaders[])(Arguments&) = {
+#define X(Command) readWhole<Command>,
     FPROMPT_COMMANDS(X)
 #undef X
 };
 
 }  // namespace
 
-void dispatch(int64_t command, Arguments& arguments, Backend& backend) {
-  require(command < std::ssize(kRunners), "There is no such command.");
-  kRunners[command](arguments, backend);
+AnyCommand readCommand(int64_t command, std::span<const double> arguments, Operands& operands) {
+  require(command < std::ssize(kReaders), "There is no such command.");
+  Arguments reader(arguments, operands);
+  return kReaders[command](reader);
 }
 
 }  // namespace fprompt

@@ -1,4 +1,4 @@
-// Turns the numbers that JavaScript sends into a command, and runs it.
+// Turns the numbers that JavaScript sends into a command that is safe to run.
 #pragma once
 
 #include "arguments.h"
@@ -7,6 +7,6 @@
 namespace fprompt {
 
 // `command` is a position in FPROMPT_COMMANDS.
-void dispatch(int64_t command, Arguments& arguments, Backend& backend);
+AnyCommand readCommand(int64_t command, std::span<const double> arguments, Operands& operands);
 
 }  // namespace fprompt

@@ -14,9 +14,10 @@ SHARED uint64_t scramble(uint64_t bits) {
   return bits ^ (bits >> 31);
 }
 
-SHARED uint64_t randomBits(uint64_t key, uint64_t position) {
-  return scramble(key + (position + 1) * 0x9e3779b97f4a7c15);
-}
+// The key whose draws are those of `key` from this position on.
+SHARED uint64_t keyFrom(uint64_t key, uint64_t position) { return key + position * 0x9e3779b97f4a7c15; }
+
+SHARED uint64_t randomBits(uint64_t key, uint64_t position) { return scramble(keyFrom(key, position + 1)); }
 
 // In [0, 1), with no rounding, so that both backends agree to the bit.
 SHARED float unitInterval(uint64_t bits) { return float(int32_t(bits >> 40)) * 0x1p-24f; }

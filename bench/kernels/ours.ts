@@ -47,8 +47,7 @@ export const KERNELS: Kernels = {
     const state = [upload(gradient), trained, zeros(shape), zeros(shape)].map((each) => each.on(device));
     let step = 0;
     return () => {
-      step++;
-      const scalars = [learningRate, 0.9, 0.999, 1e-8, 0, 1 - 0.9 ** step, 1 - 0.999 ** step] as const;
+      const scalars = [++step, learningRate, 0.9, 0.999, 1e-8, 0] as const;
       device.run("Adam", size, ...scalars, state[0], state[1], state[2], state[3]);
       return trained.detach();
     };

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "cpu/host_memory.h"
+#include "cpu/tiles.h"
 #include "cpu/workers.h"
 #include "portable_kernels.h"
 #include "sort_keys.h"
@@ -23,39 +24,25 @@ constexpr int64_t kItemCost =
         : kScalarCost;
 
 template <Isa isa>
-class CpuBackend : public BackendOf<CpuBackend<isa>> {
- public:
-  CpuBackend(std::string name, int threads) : name_(std::move(name)), threads_(threads), workers_(threads) {}
-
-  void* allocate(size_t bytes) override { return allocateHost(bytes); }
-  void release(void* memory, size_t bytes) noexcept override { releaseHost(memory, bytes); }
-
-  void upload(void* destination, const void* host, size_t bytes) override { copy(destination, host, bytes); }
-  void download(void* host, const void* source, size_t bytes) override { copy(host, source, bytes); }
-  void synchronize() override {}
-
-  Settings describe() const override {
-    return {{"instructionSet", name_}, {"threads", std::to_string(threads_)}};
-  }
-
+struct Execute {
   template <class Command>
-  void execute(const Command& command) {
-    kernel<isa>(command, workers_);
+  void operator()(const Command& command, const Workers& workers) const {
+    kernel<isa>(command, workers);
   }
 
   template <Portable Command>
-  void execute(const Command& command) {
+  void operator()(const Command& command, const Workers& workers) const {
     const auto run = [&](int64_t begin, int64_t end) { runItems<isa>(command, begin, end); };
     if constexpr (requires { command.pattern; }) {
-      workers_.forRows(command.pattern, kScalarCost, run);
+      workers.forRows(command.pattern, kScalarCost, run);
     } else {
-      workers_.forRanges(command.count, kItemCost<Command>, run);
+      workers.forRanges(command.count, kItemCost<Command>, run);
     }
   }
 
-  void execute(const Sort& c) {
+  void operator()(const Sort& c, const Workers& workers) const {
     std::vector<uint64_t> keys(c.outer * c.length * c.inner);
-    workers_.forRanges(c.outer * c.inner, 8 * kScalarCost * c.length, [&](int64_t begin, int64_t end) {
+    workers.forRanges(c.outer * c.inner, 8 * kScalarCost * c.length, [&](int64_t begin, int64_t end) {
       for (int64_t line = begin; line < end; line++) {
         uint64_t* own = keys.data() + line * c.length;
         const int64_t first = flatPosition(c, line, 0);
@@ -67,11 +54,11 @@ class CpuBackend : public BackendOf<CpuBackend<isa>> {
   }
 
   // There are far fewer Feistel steps than items, so each is worked out once.
-  void execute(const Permutation& command) {
+  void operator()(const Permutation& command, const Workers& workers) const {
     const uint32_t side = squareSide(command);
     std::vector<uint32_t> table(kFeistelRounds * side);
     for (uint32_t i = 0; i < table.size(); i++) table[i] = feistelStep(command, side, i / side, i % side);
-    workers_.forRanges(command.count, kScalarCost / 2, [&](int64_t begin, int64_t end) {
+    workers.forRanges(command.count, kScalarCost / 2, [&](int64_t begin, int64_t end) {
       const Permutation local = command;
       const auto step = [side, steps = table.data()](uint32_t round, uint32_t column) {
         return steps[round * side + column];
@@ -79,12 +66,48 @@ class CpuBackend : public BackendOf<CpuBackend<isa>> {
       for (int64_t i = begin; i < end; i++) permute(local, side, i, step);
     });
   }
+};
 
- private:
-  static void copy(void* destination, const void* source, size_t bytes) {
-    if (bytes > 0) std::memcpy(destination, source, bytes);
+template <Isa isa>
+class SweepPlayer : public Player {
+ public:
+  explicit SweepPlayer(const Workers& workers) : workers_(workers) {}
+
+  void play(std::span<const AnyCommand> commands, std::span<const Sweep> sweeps) override {
+    for (const Sweep& sweep : sweeps) runSweep(sweep, commands, workers_, Execute<isa>{});
   }
 
+ private:
+  const Workers& workers_;
+};
+
+template <Isa isa>
+class CpuBackend : public Backend {
+ public:
+  CpuBackend(std::string name, int threads) : name_(std::move(name)), threads_(threads), workers_(threads) {}
+
+  void* allocate(size_t bytes) override { return allocateHost(bytes); }
+  void release(void* memory, size_t bytes) noexcept override { releaseHost(memory, bytes); }
+
+  void upload(void* destination, const void* host, size_t bytes) override { copy(destination, host, bytes); }
+  void download(void* host, const void* source, size_t bytes) override { copy(host, source, bytes); }
+  void copy(void* destination, const void* source, size_t bytes) override {
+    if (bytes > 0) std::memcpy(destination, source, bytes);
+  }
+  void synchronize() override {}
+
+  Settings describe() const override {
+    return {{"instructionSet", name_}, {"threads", std::to_string(threads_)}};
+  }
+
+  void run(const AnyCommand& command) override {
+    std::visit([&](const auto& each) { Execute<isa>{}(each, workers_); }, command);
+  }
+
+  int sweepThreads() const override { return threads_; }
+  std::unique_ptr<Player> newPlayer() override { return std::make_unique<SweepPlayer<isa>>(workers_); }
+
+ private:
   const std::string name_;
   const int threads_;
   const Workers workers_;

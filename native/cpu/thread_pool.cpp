@@ -23,10 +23,16 @@ void relax() { _mm_pause(); }
 // Vanishing gradients reach the denormal range, where arithmetic can be a hundred times slower.
 class FlushDenormals {
  public:
-  FlushDenormals() { _mm_setcsr(saved_ | 0x8040); }
-  ~FlushDenormals() { _mm_setcsr(saved_); }
+  // Writing the register is slow, and within a sweep it is set already.
+  FlushDenormals() {
+    if (~saved_ & kFlags) _mm_setcsr(saved_ | kFlags);
+  }
+  ~FlushDenormals() {
+    if (~saved_ & kFlags) _mm_setcsr(saved_);
+  }
 
  private:
+  static constexpr unsigned kFlags = 0x8040;
   const unsigned saved_ = _mm_getcsr();
 };
 #else

@@ -18,7 +18,7 @@ int64_t firstRowOfPart(const Pattern& pattern, int64_t part, int64_t parts);
 
 class Workers {
  public:
-  explicit Workers(int threads) : threads_(threads) {}
+  explicit constexpr Workers(int threads) : threads_(threads) {}
 
   template <class Body>
   void forEach(int64_t count, const Body& body) const {
@@ -36,6 +36,7 @@ class Workers {
   // Calls body(begin, end) on ranges of a sparse matrix's rows.
   template <class Body>
   void forRows(const Pattern& pattern, int64_t costPerEntry, const Body& body) const {
+    if (threads_ == 1) return forEach(1, [&](int64_t) { body(0, pattern.rows); });
     const int64_t cost = (pattern.entries + pattern.rows) * costPerEntry;
     const int64_t parts = lesser(lesser(pattern.rows, 16 * threads_), divideUp(cost, 4 * kTaskCost));
     forEach(parts, [&](int64_t part) {

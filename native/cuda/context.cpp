@@ -25,7 +25,19 @@ bool usesCusparse(const std::string& spmm) {
 
 }  // namespace
 
-Context::Context(Backend& memory, const std::string& spmm) : pool_(memory, SIZE_MAX) {
+void* allocateOnDevice(size_t bytes) {
+  void* memory = nullptr;
+  const cudaError_t status = cudaMalloc(&memory, bytes);
+  if (status == cudaErrorMemoryAllocation) {
+    // The pool tries again, and a library must not find this error pending.
+    cudaGetLastError();
+    return nullptr;
+  }
+  check(status, "cudaMalloc");
+  return memory;
+}
+
+Context::Context(const std::string& spmm) {
   cudaStream_t created;
   check(cudaStreamCreateWithFlags(&created, cudaStreamNonBlocking), "cudaStreamCreateWithFlags");
   stream_ = {created, cudaStreamDestroy};
@@ -40,7 +52,8 @@ void Context::openBlas() {
   blas_ = {created, library.cublasDestroy};
   // In this order: setting the stream resets the workspace.
   check(library.cublasSetStream(blas(), stream()), "cublasSetStream");
-  blasWorkspace_ = scratch<char>(kBlasWorkspaceBytes);
+  blasWorkspace_ = {static_cast<char*>(allocateOnDevice(kBlasWorkspaceBytes)), cudaFree};
+  if (!blasWorkspace_) throw std::bad_alloc();
   check(library.cublasSetWorkspace(blas(), blasWorkspace_.get(), kBlasWorkspaceBytes), "cublasSetWorkspace");
 }
 

@@ -1,23 +1,11 @@
 #include "cuda/cuda_backend.h"
+#include "cuda/graph_player.h"
 #include "cuda/kernels/launch.cuh"
-#include "cuda/kernels/pattern.cuh"
+#include "cuda/launches.h"
 #include "cuda/machine.h"
-#include "portable_kernels.h"
 
 namespace fprompt::cuda {
 namespace {
-
-template <class Command>
-void runCommand(const Command& c, Context& context) {
-  if constexpr (PerEntry<Command>) {
-    forEach(context, c.pattern.entries,
-            [=] __device__(int64_t entry) { runEntry(c, rowOf(c.pattern, entry), entry); });
-  } else if constexpr (Portable<Command> && !std::is_same_v<Command, Degrees>) {
-    forEach(context, itemCount(c), [=] __device__(int64_t i) { runItem(c, i); });
-  } else {
-    kernel(c, context);
-  }
-}
 
 __global__ void doNothing() {}
 
@@ -32,34 +20,29 @@ void requireMachineCode(Context& context) {
   }
 }
 
-class CudaBackend : public BackendOf<CudaBackend> {
+class CudaBackend : public Backend {
  public:
-  explicit CudaBackend(const std::string& spmm)
-      : driver_(driverVersion()), gpu_(gpuName()), context_(*this, spmm) {
+  explicit CudaBackend(const std::string& spmm) : driver_(driverVersion()), gpu_(gpuName()), context_(spmm) {
     requireMachineCode(context_);
   }
 
-  void* allocate(size_t bytes) override {
-    void* memory = nullptr;
-    const cudaError_t status = cudaMalloc(&memory, bytes);
-    if (status == cudaErrorMemoryAllocation) {
-      // The pool tries again, and a library must not find this error pending.
-      cudaGetLastError();
-      return nullptr;
-    }
-    check(status, "cudaMalloc");
-    return memory;
-  }
+  void* allocate(size_t bytes) override { return allocateOnDevice(bytes); }
 
   // cudaFree waits for the device. It fails only after an error that every later call reports too.
   void release(void* memory, size_t) noexcept override { cudaFree(memory); }
 
   void upload(void* destination, const void* host, size_t bytes) override {
-    copy(destination, host, bytes, cudaMemcpyHostToDevice);
+    transfer(destination, host, bytes, cudaMemcpyHostToDevice);
+    synchronize();
   }
 
   void download(void* host, const void* source, size_t bytes) override {
-    copy(host, source, bytes, cudaMemcpyDeviceToHost);
+    transfer(host, source, bytes, cudaMemcpyDeviceToHost);
+    synchronize();
+  }
+
+  void copy(void* destination, const void* source, size_t bytes) override {
+    transfer(destination, source, bytes, cudaMemcpyDeviceToDevice);
   }
 
   void synchronize() override { check(cudaStreamSynchronize(context_.stream()), "cudaStreamSynchronize"); }
@@ -70,16 +53,23 @@ class CudaBackend : public BackendOf<CudaBackend> {
     return description;
   }
 
-  template <class Command>
-  void execute(const Command& command) {
-    runCommand(command, context_);
+  void share(BufferPool& pool) override { context_.share(pool); }
+
+  void forget(const void* indices) noexcept override {
+    std::erase_if(context_.products, [&](const auto& product) {
+      return std::get<0>(product.first) == indices || std::get<1>(product.first) == indices;
+    });
   }
 
+  void run(const AnyCommand& command) override { launchCommand(command, nullptr, context_); }
+
+  int sweepThreads() const override { return 0; }
+  std::unique_ptr<Player> newPlayer() override { return newGraphPlayer(context_); }
+
  private:
-  void copy(void* destination, const void* source, size_t bytes, cudaMemcpyKind direction) {
+  void transfer(void* destination, const void* source, size_t bytes, cudaMemcpyKind direction) {
     if (bytes == 0) return;
     check(cudaMemcpyAsync(destination, source, bytes, direction, context_.stream()), "cudaMemcpyAsync");
-    synchronize();
   }
 
   const std::string driver_, gpu_;

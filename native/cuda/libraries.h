@@ -23,12 +23,14 @@
   X(cusparseGetProperty)            \
   X(cusparseGetErrorString)         \
   X(cusparseSetStream)              \
-  X(cusparseCreateConstCsr)         \
-  X(cusparseCreateConstDnMat)       \
+  X(cusparseCreateCsr)              \
   X(cusparseCreateDnMat)            \
   X(cusparseDestroySpMat)           \
   X(cusparseDestroyDnMat)           \
+  X(cusparseSpMatSetValues)         \
+  X(cusparseDnMatSetValues)         \
   X(cusparseSpMM_bufferSize)        \
+  X(cusparseSpMM_preprocess)        \
   X(cusparseSpMM)
 
 namespace fprompt::cuda {

@@ -30,40 +30,74 @@ void blasProducts(const Gemm& c, int64_t first, int64_t depth, int64_t pieces, f
   }
 }
 
-// Descriptors live on the host and are made for each call: the pool hands out the same addresses again
-// for other matrices, so a preprocessed one could go stale.
-void cusparseProduct(const Spmm& c, Context& context) {
+struct PreparedProduct {
+  Owned<cusparseSpMatDescr> matrix;
+  Owned<cusparseDnMatDescr> x, out;
+  // Holds what preprocessing found, so nothing else may touch it.
+  Owned<char> buffer;
+
+  // The size query, the preprocessing and the product take the same arguments.
+  template <class Function, class Last>
+  cusparseStatus_t call(Function function, Context& context, Last* last) const {
+    return function(context.sparse(), CUSPARSE_OPERATION_NON_TRANSPOSE, CUSPARSE_OPERATION_NON_TRANSPOSE,
+                    &kOne, matrix.get(), x.get(), &kZero, out.get(), CUDA_R_32F, CUSPARSE_SPMM_CSR_ALG3,
+                    last);
+  }
+};
+
+namespace {
+
+// Only descriptors that are not const can be pointed at other values. cuSPARSE writes to `out` alone.
+template <class T>
+T* writable(const T* memory) {
+  return const_cast<T*>(memory);
+}
+
+Owned<cusparseDnMatDescr> describeDense(int64_t rows, int64_t width, const float* values) {
+  const SparseLibrary& library = sparseLibrary();
+  cusparseDnMatDescr_t matrix;
+  check(library.cusparseCreateDnMat(&matrix, rows, width, width, writable(values), CUDA_R_32F,
+                                    CUSPARSE_ORDER_ROW),
+        "cusparseCreateDnMat");
+  return {matrix, library.cusparseDestroyDnMat};
+}
+
+Owned<PreparedProduct> prepare(const Spmm& c, Context& context) {
   const SparseLibrary& library = sparseLibrary();
   const Pattern& p = c.pattern;
+  Owned<PreparedProduct> product(new PreparedProduct, std::default_delete<PreparedProduct>());
 
-  cusparseConstSpMatDescr_t matrix;
-  check(library.cusparseCreateConstCsr(&matrix, p.rows, p.columns, p.entries, p.rowStart, p.column, c.values,
-                                       CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO,
-                                       CUDA_R_32F),
-        "cusparseCreateConstCsr");
-  const Owned<const cusparseSpMatDescr> ownedMatrix(matrix, library.cusparseDestroySpMat);
+  cusparseSpMatDescr_t matrix;
+  check(library.cusparseCreateCsr(&matrix, p.rows, p.columns, p.entries, writable(p.rowStart),
+                                  writable(p.column), writable(c.values), CUSPARSE_INDEX_32I,
+                                  CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, CUDA_R_32F),
+        "cusparseCreateCsr");
+  product->matrix = {matrix, library.cusparseDestroySpMat};
+  product->x = describeDense(p.columns, c.width, c.x);
+  product->out = describeDense(p.rows, c.width, c.out);
 
-  cusparseConstDnMatDescr_t x;
-  check(
-      library.cusparseCreateConstDnMat(&x, p.columns, c.width, c.width, c.x, CUDA_R_32F, CUSPARSE_ORDER_ROW),
-      "cusparseCreateConstDnMat");
-  const Owned<const cusparseDnMatDescr> ownedX(x, library.cusparseDestroyDnMat);
-
-  cusparseDnMatDescr_t out;
-  check(library.cusparseCreateDnMat(&out, p.rows, c.width, c.width, c.out, CUDA_R_32F, CUSPARSE_ORDER_ROW),
-        "cusparseCreateDnMat");
-  const Owned<const cusparseDnMatDescr> ownedOut(out, library.cusparseDestroyDnMat);
-
-  const auto call = [&](auto function, auto* buffer) {
-    return function(context.sparse(), CUSPARSE_OPERATION_NON_TRANSPOSE, CUSPARSE_OPERATION_NON_TRANSPOSE,
-                    &kOne, matrix, x, &kZero, out, CUDA_R_32F, CUSPARSE_SPMM_CSR_ALG3, buffer);
-  };
   size_t bytes = 0;
-  check(call(library.cusparseSpMM_bufferSize, &bytes), "cusparseSpMM_bufferSize");
-  const Owned<char> buffer = context.scratch<char>(int64_t(bytes));
+  check(product->call(library.cusparseSpMM_bufferSize, context, &bytes), "cusparseSpMM_bufferSize");
+  product->buffer = context.reserve<char>(int64_t(bytes));
+  check(product->call(library.cusparseSpMM_preprocess, context, product->buffer.get()),
+        "cusparseSpMM_preprocess");
+  return product;
+}
+
+}  // namespace
+
+// A pattern is prepared once for each width. The backend forgets that when the pattern's indices are freed.
+void cusparseProduct(const Spmm& c, Context& context) {
+  const SparseLibrary& library = sparseLibrary();
+  Owned<PreparedProduct>& product =
+      context.products[{c.pattern.rowStart, c.pattern.column, c.pattern.columns, c.width}];
+  if (!product) product = prepare(c, context);
+  check(library.cusparseSpMatSetValues(product->matrix.get(), writable(c.values)), "cusparseSpMatSetValues");
+  check(library.cusparseDnMatSetValues(product->x.get(), writable(c.x)), "cusparseDnMatSetValues");
+  check(library.cusparseDnMatSetValues(product->out.get(), c.out), "cusparseDnMatSetValues");
   // Nothing promises that a beta of 0 clears a NaN left in the output.
-  context.zero(c.out, p.rows * c.width);
-  check(call(library.cusparseSpMM, buffer.get()), "cusparseSpMM");
+  context.zero(c.out, c.pattern.rows * c.width);
+  check(product->call(library.cusparseSpMM, context, product->buffer.get()), "cusparseSpMM");
 }
 
 }  // namespace fprompt::cuda

@@ -1,5 +1,6 @@
 // Adam, as PyTorch has it: the decay is L2, added to the gradient.
 import { zeros } from "./composite.ts";
+import { Counter } from "./recorder.ts";
 import { Scope } from "./scope.ts";
 import { differentiate } from "./tape.ts";
 import type { Tensor } from "./tensor.ts";
@@ -20,7 +21,7 @@ export interface VariableGroup extends Partial<AdamSettings> {
 }
 
 export class Adam extends Scope {
-  readonly #slots: (AdamSettings & { variable: Variable; mean: Tensor; square: Tensor; steps: number })[];
+  readonly #slots: (AdamSettings & { variable: Variable; mean: Tensor; square: Tensor; steps: Counter })[];
 
   constructor(trained: readonly (Variable | VariableGroup)[], settings: AdamSettings) {
     const groups = trained.map((item): VariableGroup => ("variables" in item ? item : { variables: [item] }));
@@ -32,7 +33,7 @@ export class Adam extends Scope {
         ({ variables, learningRate = settings.learningRate, weightDecay = settings.weightDecay }) =>
           variables.map((variable) => {
             const [mean, square] = [zeros(variable.shape), zeros(variable.shape)];
-            return { variable, learningRate, weightDecay, mean, square, steps: 0 };
+            return { variable, learningRate, weightDecay, mean, square, steps: new Counter("step", 1) };
           }),
       ),
     );
@@ -49,9 +50,7 @@ export class Adam extends Scope {
     const { device } = this;
     slots.forEach((slot, i) => {
       const { variable, learningRate, weightDecay = 0, mean, square } = slot;
-      const step = ++slot.steps;
-      const corrections = [1 - BETA1 ** step, 1 - BETA2 ** step] as const;
-      const scalars = [learningRate, BETA1, BETA2, EPSILON, weightDecay, ...corrections] as const;
+      const scalars = [slot.steps.next(), learningRate, BETA1, BETA2, EPSILON, weightDecay] as const;
       const buffers = [
         gradients[i].on(device),
         variable.on(device),

@@ -21,6 +21,12 @@ export interface NativeDevice {
   free(handle: number): void;
   /** False when there is no memory for the command's scratch. */
   run(command: number, numbers: Float64Array, count: number): boolean;
+  copy(from: number, to: number): void;
+  /** native/recording.h says what the arrays hold. */
+  record(log: Float64Array, temporaries: Float64Array, mostBytes: number): number;
+  isIntact(recording: number): boolean;
+  replay(recording: number, counters: Float64Array): boolean;
+  discard(recording: number): void;
   synchronize(): void;
   trim(): void;
   memory(): { liveBytes: number; reservedBytes: number };

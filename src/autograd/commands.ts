@@ -104,13 +104,12 @@ export interface Commands {
   Sort: [outer: number, length: number, inner: number, x: Handle, order: Handle, places: Handle];
   Adam: [
     count: number,
+    step: number,
     learningRate: number,
     beta1: number,
     beta2: number,
     epsilon: number,
     decay: number,
-    meanCorrection: number,
-    squareCorrection: number,
     gradient: Handle,
     weights: Handle,
     mean: Handle,
@@ -141,6 +140,19 @@ export interface Commands {
     out: Handle,
   ];
 }
+
+/** A counter is a random key or Adam's step: the only arguments that change when a recording is replayed. */
+export type CounterKind = "key" | "step";
+
+/** The commands that take a counter, and which of their arguments it is. */
+export const COUNTED: Partial<Record<keyof Commands, readonly [CounterKind, position: number]>> = {
+  Adam: ["step", 1],
+  Uniform: ["key", 1],
+  Normal: ["key", 1],
+  Dropout: ["key", 1],
+  Permutation: ["key", 1],
+  MaskEdges: ["key", 5],
+};
 
 /** The element-wise formulas of native/formulas.h. */
 export type Formula =

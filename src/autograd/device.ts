@@ -3,6 +3,7 @@ import { InputError } from "../errors.ts";
 import { addon, type DeviceKind, type NativeDevice } from "./addon.ts";
 import type { Commands, Formula, Handle } from "./commands.ts";
 import { defaultThreads, megabytes, memoryBudget, spareMemory } from "./machine.ts";
+import { type Recorder, recorder } from "./recorder.ts";
 import { WASM_MEMORY_LIMIT } from "./webassembly.ts";
 
 export interface DeviceOptions {
@@ -56,6 +57,7 @@ export class Device {
     for (let i = 0; i < args.length; i++) this.#numbers[i] = args[i];
     const start = this.listener ? performance.now() : 0;
     if (!this.#native.run(this.#commands[command], this.#numbers, args.length)) this.#outOfMemory();
+    recorder?.ran(this, command, this.#commands[command], args);
     if (this.listener) {
       this.synchronize();
       const name = command === "Map" ? addon(this.kind).formulas[args[0]] : command;
@@ -68,24 +70,52 @@ export class Device {
   }
 
   allocate(count: number, holdsIndices: boolean): Handle {
-    return (
-      (this.#hasRoomFor(count) && this.#native.allocate(count, holdsIndices)) || this.#outOfMemory(count)
-    );
+    const handle =
+      (this.#hasRoomFor(count) && this.#native.allocate(count, holdsIndices)) || this.#outOfMemory(count);
+    recorder?.allocated(this, handle, count, holdsIndices);
+    return handle;
   }
 
   upload(values: Float32Array | Int32Array): Handle {
+    recorder?.spoil();
     return (
       (this.#hasRoomFor(values.length) && this.#native.upload(values)) || this.#outOfMemory(values.length)
     );
   }
 
   download<Values extends Float32Array | Int32Array>(handle: Handle, into: Values): Values {
+    recorder?.spoil();
     this.#native.download(handle, into);
     return into;
   }
 
+  /** Between two buffers of one size, within the device. */
+  copy(from: Handle, to: Handle): void {
+    recorder?.spoil();
+    this.#native.copy(from, to);
+  }
+
   free(handle: Handle): void {
+    recorder?.freed(handle);
     this.#native.free(handle);
+  }
+
+  /** Plans a recorded step for replay. It gives 0 if the arena would take more than `mostBytes`. */
+  record({ log, temporaries }: Recorder, mostBytes: number): Handle {
+    return this.#native.record(Float64Array.from(log), Float64Array.from(temporaries), mostBytes);
+  }
+
+  /** Whether all that a recording reads from outside its step is still there. */
+  isIntact(recording: Handle): boolean {
+    return this.#native.isIntact(recording);
+  }
+
+  replay(recording: Handle, counters: Float64Array): void {
+    if (!this.#native.replay(recording, counters)) this.#outOfMemory();
+  }
+
+  discard(recording: Handle): void {
+    this.#native.discard(recording);
   }
 
   /** Waits for all commands to finish. Only timing needs it: reading a tensor waits by itself. */

@@ -33,6 +33,7 @@ export * from "./profile.ts";
 export { Random } from "./random.ts";
 export * from "./rearrange.ts";
 export { mean, sum } from "./reduce.ts";
+export { replayable } from "./replay.ts";
 export { currentDevice, Resource, Scope, scope } from "./scope.ts";
 export * from "./selection.ts";
 export type { Shape } from "./shape.ts";

@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import { greater } from "./elementwise.ts";
 import { full } from "./map.ts";
+import { Counter } from "./recorder.ts";
 import { currentDevice } from "./scope.ts";
 import { Selection } from "./selection.ts";
 import type { Shape } from "./shape.ts";
@@ -10,11 +11,11 @@ import { Indices, Tensor } from "./tensor.ts";
 
 export class Random {
   readonly #path: string;
-  #key: number;
+  readonly #keys: Counter;
 
   constructor(seed: number | string) {
     this.#path = String(seed);
-    this.#key = createHash("sha256").update(this.#path).digest().readUIntLE(0, 6);
+    this.#keys = new Counter("key", createHash("sha256").update(this.#path).digest().readUIntLE(0, 6));
   }
 
   /** An independent stream, the same whatever has been drawn from this one. */
@@ -24,7 +25,7 @@ export class Random {
 
   /** The key of the next draw, for a command that takes one. */
   nextKey(): number {
-    return this.#key++;
+    return this.#keys.next();
   }
 
   /** In [−bound, bound). */

@@ -1,5 +1,6 @@
 // Who frees what. Every resource belongs to the scope that was open when it was made.
 import { type Device, openDevice } from "./device.ts";
+import { recorder } from "./recorder.ts";
 
 /** The scopes that are running, the innermost last. */
 export const openScopes: Scope[] = [];
@@ -109,7 +110,9 @@ export class Scope extends Resource {
     for (const memo of memos) {
       if (!memo.isFor(keys)) continue;
       for (const source of memo.sources) noteRead(source);
-      return memo.isConstant() ? (memo.value as Result) : scope(make, this.device);
+      if (!memo.isConstant()) return scope(make, this.device);
+      recorder?.conditions.push(() => memo.isConstant());
+      return memo.value as Result;
     }
     const memo = this.run(() => new Memo(keys, memos));
     const value = memo.fill(make);

@@ -28,6 +28,11 @@ interface Tape {
 
 let tape: Tape | undefined;
 
+/** Whether the ops that run now are part of a loss. */
+export function isDifferentiating(): boolean {
+  return tape !== undefined;
+}
+
 function withTape<Result>(next: Tape | undefined, compute: () => Result): Result {
   const outer = tape;
   tape = next;

@@ -5,6 +5,7 @@ import {
   Adam,
   add,
   multiply,
+  replayable,
   type Selection,
   scope,
   slice,
@@ -72,12 +73,13 @@ export class FPrompt implements Network {
     const gaps = options.gapPenalty > 0 ? gapPenalty(task) : undefined;
     const onTraining = (logits: Tensor) => slice(logits, 0, 0, train.rows.count);
     const adam = new Adam(parameters.trainable(), settings);
-    return () =>
+    return replayable(() =>
       adam.minimise(() => {
         const [plain, counterfactual] = unstack(this.#logits(graph, views, gaps?.rows ?? train.rows), 1);
         const loss = fpromptLoss(onTraining(plain), onTraining(counterfactual), task, options);
         return gaps ? add(loss, multiply(gaps.of(plain), options.gapPenalty)) : loss;
-      });
+      }),
+    );
   }
 
   /** X with the fixed prompts. */

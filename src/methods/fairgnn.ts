@@ -11,6 +11,7 @@ import {
   mean,
   multiply,
   record,
+  replayable,
   sigmoid,
   slice,
   softmax,
@@ -63,9 +64,10 @@ function groupEstimator(
     estimate.assign(add(isSecond, multiply(isUnknown, sigmoid(logits))));
     return mean(binaryCrossEntropy(gather(logits, known.rows), known.groups));
   };
+  const step = replayable(() => adam.minimise(loss));
   let stepsLeft = options.estimatorSteps;
   return () => {
-    for (let i = 0; i < ESTIMATOR_STEPS_PER_EPOCH && stepsLeft > 0; i++, stepsLeft--) adam.minimise(loss);
+    for (let i = 0; i < ESTIMATOR_STEPS_PER_EPOCH && stepsLeft > 0; i++, stepsLeft--) step();
     return estimate;
   };
 }
@@ -112,10 +114,8 @@ export const fairGnn = defineMethod({
             [1, () => mean(binaryCrossEntropy(adversary.forward(opposed(h, options.beta)), groups))],
           );
         };
-        return () => {
-          const groups = estimateGroups();
-          return adam.minimise(() => loss(groups));
-        };
+        const step = replayable((groups: Tensor) => adam.minimise(() => loss(groups)));
+        return () => step(estimateGroups());
       },
     };
   },

@@ -16,6 +16,7 @@ import {
   multiply,
   negate,
   type Random,
+  replayable,
   reshape,
   type Selection,
   sigmoid,
@@ -94,7 +95,7 @@ class FairVgnn implements Network {
     const repeat = (count: number, variables: Variable[], loss: () => Tensor) =>
       Array.from({ length: count }, () => adam.minimise(loss, variables));
 
-    return () => {
+    return replayable(() => {
       const masks = sigmoid(this.#noisyLogits(random));
       repeat(options.discriminatorSteps, critic, () =>
         mean(binaryCrossEntropy(this.#outputs(discriminator, masks, graph, known.rows), known.groups)),
@@ -112,7 +113,7 @@ class FairVgnn implements Network {
       if (options.clamp !== "none")
         inputWeight.assign(clamp(inputWeight, multiply(mean(masks, 1), options.clamp)));
       return loss;
-    };
+    });
   }
 
   /** [columns, masks]. Gumbel-softmax over "keep" and "drop" is the sigmoid of this: one logit plus logistic noise. */

@@ -1,6 +1,6 @@
 // How a network with no pre-training learns from the labels without overfitting: dropout and decay.
 import { z } from "zod";
-import { Adam, type Random, type Selection, type Tensor } from "../autograd/index.ts";
+import { Adam, type Random, replayable, type Selection, type Tensor } from "../autograd/index.ts";
 import type { Signal } from "../nn/index.ts";
 import { type DeviceGraph, type Network, type Setup, type Task, taskLoss } from "../training/index.ts";
 
@@ -63,7 +63,9 @@ export function fromScratch(
     trainer(task) {
       const dropout = dropoutOf(setup, task.random);
       const adam = adamWithRidge(setup, task);
-      return (batch) => adam.minimise(() => taskLoss(logits(batch.graph, batch.train.rows, dropout), batch));
+      return replayable((batch) =>
+        adam.minimise(() => taskLoss(logits(batch.graph, batch.train.rows, dropout), batch)),
+      );
     },
   };
 }

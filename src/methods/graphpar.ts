@@ -16,6 +16,7 @@ import {
   mean,
   multiply,
   negate,
+  replayable,
   Selection,
   scope,
   slice,
@@ -95,12 +96,12 @@ class GraphPar implements Network {
     const batch = () => concatenate([h, ...this.#draws(task, copies).map((t) => this.#moved(h, t))], 0);
     const loss = options.variant === "randat" ? this.#randAt(batch, task) : this.#minMax(h, task);
     const adam = new Adam(parameters.trainable(), settings);
-    return () => {
+    return replayable(() => {
       const value = adam.minimise(loss);
       // Batch norm gets the new weights' statistics. Lagging ones shrink the logits, which passes for fairness.
       this.#adapt(batch(), true);
       return value;
-    };
+    });
   }
 
   /** The logits are linear in t, but for a kink where a hidden unit's input crosses 0. So kinks and ends decide. */

@@ -5,6 +5,7 @@ import {
   full,
   matmul,
   multiply,
+  replayable,
   type Selection,
   scope,
   type Tensor,
@@ -55,7 +56,9 @@ export const graphPrompt = defineMethod({
           prototypes.assign(matmul(averages, readout(graph, train.rows), { transposeA: true }));
         });
         const adam = new Adam([prompt], settings);
-        return (batch) => adam.minimise(() => taskLoss(logits(batch.graph, batch.train.rows), batch));
+        return replayable((batch) =>
+          adam.minimise(() => taskLoss(logits(batch.graph, batch.train.rows), batch)),
+        );
       },
     };
   },

@@ -1,5 +1,5 @@
 // The network of a method that trains the shared adapter, and whatever lies beneath it, on the labels alone.
-import { Adam, type Selection } from "../autograd/index.ts";
+import { Adam, replayable, type Selection } from "../autograd/index.ts";
 import type { Signal } from "../nn/index.ts";
 import {
   Adapter,
@@ -31,7 +31,9 @@ export function tuningHead(setup: Setup, { frozen, input }: BeneathHead): Networ
     trainer({ graph, train }) {
       head.standardiseOn(graph.features, graph.adjacency, train.rows);
       const adam = new Adam(setup.parameters.trainable(), setup.settings);
-      return (batch) => adam.minimise(() => taskLoss(logits(batch.graph, batch.train.rows), batch));
+      return replayable((batch) =>
+        adam.minimise(() => taskLoss(logits(batch.graph, batch.train.rows), batch)),
+      );
     },
   };
 }

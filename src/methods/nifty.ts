@@ -8,6 +8,7 @@ import {
   leakyRelu,
   mean,
   multiply,
+  replayable,
   sum,
   type Tensor,
   tensor,
@@ -114,7 +115,7 @@ export const nifty = defineMethod({
         const agreeing = new Adam(spectral.trained([...encoderMatrices, ...siamese.trainable()]), settings);
         const classifying = new Adam(spectral.trained(parameters.trainable()), settings);
 
-        return () => {
+        return replayable(() => {
           const views = drawViews();
           const embed = () => {
             spectral.apply();
@@ -125,7 +126,7 @@ export const nifty = defineMethod({
             const [first, second] = embed().map((h) => taskLoss(head.forward(h), task));
             return multiply(add(first, second), (1 - options.lambda) / 2);
           });
-        };
+        });
       },
     };
   },

@@ -1,6 +1,6 @@
 // Pre-trains a backbone on a graph, with no labels and no groups.
 import { z } from "zod";
-import { Adam, Random, Scope } from "../autograd/index.ts";
+import { Adam, Random, replayable, Scope } from "../autograd/index.ts";
 import { Backbone, Parameters, type Weights } from "../nn/index.ts";
 import { architectureFields, type DeviceGraph, keyOf, runEpochs, type Watcher } from "../training/index.ts";
 import { grace } from "./grace.ts";
@@ -38,7 +38,7 @@ export function startPretraining(graph: DeviceGraph, settings: Pretraining, seed
     learningRate: settings.pretrainLearningRate,
     weightDecay: WEIGHT_DECAY,
   });
-  return { parameters: parameters.at("backbone"), step: () => adam.minimise(loss) };
+  return { parameters: parameters.at("backbone"), step: replayable(() => adam.minimise(loss)) };
 }
 
 export async function pretrainBackbone(

@@ -1,8 +1,9 @@
 // What the backend does on machines that lack something.
 import { afterEach, expect, test, vi } from "vitest";
 import { Device } from "../../src/autograd/device.ts";
-import { full, scope, sum } from "../../src/autograd/index.ts";
+import { full, Random, replayable, scope, sum } from "../../src/autograd/index.ts";
 import { InputError } from "../../src/errors.ts";
+import { SparseMatrix, spmm } from "../../src/sparse/index.ts";
 import { runProgram } from "../support/processes.ts";
 
 afterEach(() => vi.unstubAllEnvs());
@@ -35,6 +36,73 @@ test("running out of memory, for a tensor or for scratch, is an error that the d
     vi.unstubAllEnvs();
     expect(sum(ones).item()).toBe(20_000);
   }, device);
+});
+
+test("scratch memory is counted, and trimmed", () => {
+  const device = new Device({ device: "cuda" });
+  scope(() => {
+    sum(full([20_000], 1));
+    const { liveBytes, reservedBytes } = device.memory();
+    expect(reservedBytes).toBeGreaterThan(liveBytes);
+  }, device);
+  device.trim();
+  expect(device.memory()).toEqual({ liveBytes: 0, reservedBytes: 0 });
+});
+
+const rowOf = (...columns) =>
+  SparseMatrix.from({
+    columnCount: 3,
+    rowStart: Int32Array.of(0, columns.length),
+    columns: Int32Array.from(columns),
+  });
+
+test("cuSPARSE prepares a pattern once, and anew when another takes its addresses", () => {
+  scope(
+    () => {
+      const matrix = rowOf(0, 1);
+      spmm(matrix, full([3, 1], 1));
+      vi.stubEnv("EMULATOR_REFUSE_PREPROCESSING", "1");
+      expect(spmm(matrix, full([3, 1], 2)).item()).toBe(4);
+      expect(() => spmm(matrix, full([3, 2], 1))).toThrow("cusparseSpMM_preprocess failed");
+      vi.unstubAllEnvs();
+      matrix.dispose();
+      for (const columns of [
+        [1, 2],
+        [2, 0],
+        [0, 1],
+        [2, 1],
+      ]) {
+        expect(scope(() => spmm(rowOf(...columns), full([3, 1], 1)).item())).toBe(2);
+      }
+    },
+    new Device({ device: "cuda", spmm: "cusparse" }),
+  );
+});
+
+test.each([
+  [[1, 1], "cusparseSpMM_preprocess failed"],
+  [[0, 1, 2, 0], "cusparseCreateCsr failed"],
+])("the emulator refuses a row with the columns %j", (columns, message) => {
+  const device = new Device({ device: "cuda", spmm: "cusparse" });
+  expect(() => scope(() => spmm(rowOf(...columns), full([3, 1], 1)), device)).toThrow(message);
+});
+
+test("a cuSPARSE from another toolkit is refused", () => {
+  const { stdout } = runNode({ EMULATOR_CUSPARSE_MINOR: "5" }, "src/cli/main.ts", "doctor");
+  expect(stdout).toMatch(/cuSPARSE 12\.5\.0 belongs to another CUDA/);
+});
+
+test("a recording is launched as a graph from its second replay on", () => {
+  scope(
+    () => {
+      const random = new Random(1);
+      const step = replayable(() => sum(random.uniform([20_000])));
+      vi.stubEnv("EMULATOR_REFUSE_GRAPHS", "1");
+      for (let call = 0; call < 3; call++) step();
+      expect(step).toThrow("cudaGraphLaunch failed");
+    },
+    new Device({ device: "cuda" }),
+  );
 });
 
 test("cuSPARSE is the default from the version that is deterministic, and a choice before it", () => {

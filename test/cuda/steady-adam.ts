@@ -3,7 +3,7 @@
 import { Device } from "../../src/autograd/device.ts";
 
 const EPSILON = 1e-4;
-const EPSILON_POSITION = 4;
+const EPSILON_POSITION = 5;
 
 const { run } = Device.prototype;
 Device.prototype.run = function (command, ...args) {

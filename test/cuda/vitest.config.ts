@@ -1,7 +1,12 @@
 // The tests that need a CUDA device. Files named *.gpu.ts suit any; those named *.emulated.ts steer the emulator.
 import { defineConfig } from "vitest/config";
 
-const ON_ANY_GPU = ["test/ops/ops.test.ts", "test/nn/layers.test.ts", "test/cuda/*.gpu.ts"];
+const ON_ANY_GPU = [
+  "test/ops/ops.test.ts",
+  "test/nn/layers.test.ts",
+  "test/engine/replay.test.ts",
+  "test/cuda/*.gpu.ts",
+];
 
 function project(name, include, env) {
   return { test: { name, include, env, testTimeout: 120_000 } };

@@ -95,6 +95,7 @@ const TRUE_GRADIENT = {
   recordJointly: eitherSide((a, b) =>
     ops.recordJointly(multiply(a, b), [a, b], (gradient) => [multiply(gradient, b), multiply(gradient, a)]),
   ),
+  replayable: (x) => ops.replayable(ops.square)(x),
   scope: (x) => scope(() => ops.log(ops.square(x))),
   "Scope.run": (x) => new ops.Scope().run(() => ops.log(ops.square(x))),
   "Scope.keep": (x) => new ops.Scope().keep(() => ops.log(ops.square(x))),

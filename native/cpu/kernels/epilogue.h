@@ -9,8 +9,10 @@ namespace {
 class RowFinisher {
  public:
   RowFinisher(const Epilogue& epilogue, int64_t width) : bias_(width), slope_(epilogue.slope) {
-    for (int64_t column = 0; column < width; column++) {
-      bias_.data[column] = epilogue.bias ? epilogue.bias[column % epilogue.biasLength] : 0;
+    const int64_t length = epilogue.bias ? epilogue.biasLength : width;
+    for (int64_t first = 0; first < width; first += length) {
+      for (int64_t i = 0; i < length; i += kLanes)
+        store(bias_.data + first + i, epilogue.bias ? load(epilogue.bias + i) : Vector{});
     }
   }
 

@@ -2,6 +2,7 @@
 #include "cpu/kernels/epilogue.h"
 #include "cpu/kernels/gemm_pairs.h"
 #include "cpu/kernels/gemv.h"
+#include "kernel_choices.h"
 
 namespace fprompt::cpu {
 namespace {
@@ -11,9 +12,6 @@ constexpr int64_t kPanelWidth = kPanelVectors * kLanes;
 
 // A multiple of every tile's height.
 constexpr int64_t kRowStep = 24;
-
-// A long sum into a small output is cut into segments, which run in parallel and are added afterwards.
-constexpr int64_t kSegmentDepth = 1024, kMostSegments = 256, kLargestSegmentedOutput = 1 << 17;
 
 constexpr int64_t kFetchAhead = 512;
 
@@ -117,18 +115,21 @@ Panels pack(const Gemm& c, float* packed, const Workers& workers) {
   return {packed, width, width * c.k};
 }
 
-void multiplyInSegments(const Gemm& c, const Panels& b, const Workers& workers) {
-  const int64_t depth = kSegmentDepth * divideUp(c.k, kSegmentDepth * kMostSegments);
-  const int64_t segments = divideUp(c.k, depth);
-  const Scratch partial(segments * c.m * c.n);
-  workers.forEach(segments, [&](int64_t segment) {
-    Gemm part = c;
-    part.out = partial.data + segment * c.m * c.n;
-    const int64_t begin = segment * depth, end = lesser(begin + depth, c.k);
-    if (c.n == 1 && c.transposeA) return weighRows(part, begin, end);
-    multiplyRows(part, b, {0, c.m, 0, begin, end, false, nullptr});
+bool weighsRows(const Gemm& c) { return c.n == 1 && c.transposeA && !hasEpilogue(c); }
+
+void multiplyInPieces(const Gemm& c, const Panels& b, const Workers& workers) {
+  const int64_t depth = pieceLength(c), pieces = divideUp(c.k, depth);
+  const Scratch partial(pieces * c.m * c.n);
+  workers.forRanges(pieces, depth * c.m * divideUp(c.n, kLanes) / 4, [&](int64_t first, int64_t last) {
+    for (int64_t piece = first; piece < last; piece++) {
+      Gemm part = c;
+      part.out = partial.data + piece * c.m * c.n;
+      const int64_t begin = piece * depth, end = lesser(begin + depth, c.k);
+      weighsRows(c) ? weighRows(part, begin, end)
+                    : multiplyRows(part, b, {0, c.m, 0, begin, end, false, nullptr});
+    }
   });
-  kernel<kIsa>(Sum{1, segments, c.m * c.n, 1, partial.data, c.out}, workers);
+  kernel<kIsa>(Sum{1, pieces, c.m * c.n, 1, partial.data, c.out}, workers);
 }
 
 }  // namespace
@@ -136,27 +137,25 @@ void multiplyInSegments(const Gemm& c, const Panels& b, const Workers& workers) 
 template <>
 void kernel<kIsa>(const Gemm& c, const Workers& workers) {
   if (c.m == 0 || c.n == 0) return;
-  const bool hasEpilogue = c.epilogue.bias || c.epilogue.slope != 1;
-  if (c.n == 1 && !c.transposeA && !hasEpilogue) {
+  if (c.n == 1 && !c.transposeA && !hasEpilogue(c)) {
     return workers.forRanges(c.m, c.k + kLanes, [&](int64_t begin, int64_t end) { dotRows(c, begin, end); });
   }
 
   // Packing rearranges or aligns B's rows, which pays when many tiles read them.
-  const bool isTall = !c.transposeA && c.m > 4 * kRowStep;
+  const bool isTall = !c.transposeA && c.m > kTallRows;
   if (isTall && suitsPairs(c)) return multiplyInPairs(c, workers);
   const bool packs = c.transposeB || isTall;
   const Scratch packed(packs ? divideUp(c.n, packedWidth(c)) * packedWidth(c) * c.k : 0);
   const Panels b = packs ? pack(c, packed.data, workers) : Panels{c.b, c.n, kPanelWidth};
 
-  if (c.k > kSegmentDepth && c.k > c.m && c.m * c.n <= kLargestSegmentedOutput && !hasEpilogue) {
-    return multiplyInSegments(c, b, workers);
-  }
+  if (isInPieces(c)) return multiplyInPieces(c, b, workers);
+  if (weighsRows(c)) return workers.forEach(1, [&](int64_t) { weighRows(c, 0, c.k); });
 
   const RowFinisher finisher(c.epilogue, c.n);
   const int64_t costPerStep = kRowStep * (c.k + kLanes) * divideUp(c.n, kLanes) / 4;
   workers.forRanges(
       divideUp(c.m, kRowStep), lesser(costPerStep, kTaskCost / 2), [&](int64_t begin, int64_t end) {
-        const RowFinisher* finish = hasEpilogue ? &finisher : nullptr;
+        const RowFinisher* finish = hasEpilogue(c) ? &finisher : nullptr;
         multiplyRows(c, b, {begin * kRowStep, lesser(end * kRowStep, c.m), 0, 0, c.k, false, finish});
       });
 }

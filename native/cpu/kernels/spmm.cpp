@@ -1,5 +1,6 @@
 // Products with a CSR matrix. An output row stays in registers while its entries stream by.
 #include "cpu/kernels/epilogue.h"
+#include "kernel_choices.h"
 
 namespace fprompt::cpu {
 namespace {
@@ -9,14 +10,10 @@ constexpr int kStripVectors = kRegisters == 32 ? 8 : 6;
 // A hub's entries are summed in runs of this length, which keeps rounding error small.
 constexpr int64_t kRunLength = 512;
 
-// Rows of an x larger than this are fetched some entries ahead, since the cache will not hold them.
-constexpr int64_t kCachedFloats = 2 << 20, kFetchAhead = 24;
+constexpr int64_t kFetchAhead = 24;
 
 // The matrix itself streams by faster than the processor fetches it unasked.
 constexpr int64_t kStreamAhead = 512;
-
-// A row of x that is read at least this often is worth copying to the start of a cache line.
-constexpr int64_t kReadsWorthAligning = 12;
 
 // The dense operand, whose rows may be further apart than their width.
 struct Operand {
@@ -27,7 +24,7 @@ struct Operand {
 constexpr float kKeeps[] = {0, 1};
 
 // Some columns of some rows of the product.
-template <int vectors, bool fetchesAhead>
+template <int vectors, bool prefetches>
 class Strip {
  public:
   Strip(const Spmm& command, Operand x, int64_t firstColumn)
@@ -51,7 +48,7 @@ class Strip {
     const float* source = x_ + c_.pattern.column[entry] * stride_;
 #pragma GCC unroll 8
     for (int v = 0; v < vectors; v++) total[v] += value * load(source + v * kLanes);
-    if constexpr (fetchesAhead) {
+    if constexpr (prefetches) {
       const float* coming = x_ + c_.pattern.column[entry + kFetchAhead] * stride_;
 #pragma GCC unroll 8
       for (int offset = 0; offset < vectors * kLanes; offset += 16) __builtin_prefetch(coming + offset);
@@ -88,10 +85,10 @@ class Strip {
   const int64_t stride_;
 };
 
-template <int vectors, bool fetchesAhead>
+template <int vectors, bool prefetches>
 void computeStrip(const Spmm& c, Operand x, int64_t firstColumn, int64_t begin, int64_t end,
                   const RowFinisher& finish) {
-  const Strip<vectors, fetchesAhead> strip(c, x, firstColumn);
+  const Strip<vectors, prefetches> strip(c, x, firstColumn);
   for (int64_t row = begin; row < end; row++) strip.computeRow(row, finish);
 }
 
@@ -108,10 +105,8 @@ void spreadRows(const Spmm& c, float* spread, int64_t stride, const Workers& wor
 
 template <>
 void kernel<kIsa>(const Spmm& c, const Workers& workers) {
-  const bool fetchesAhead = c.pattern.columns * c.width > kCachedFloats;
   const int64_t alignedWidth = divideUp(c.width, kLanes) * kLanes;
-  const bool aligns = !fetchesAhead && alignedWidth != c.width &&
-                      c.pattern.entries >= kReadsWorthAligning * c.pattern.columns;
+  const bool aligns = alignsRows(c) && alignedWidth != c.width;
   const Scratch aligned(aligns ? c.pattern.columns * alignedWidth : 0);
   if (aligns) spreadRows(c, aligned.data, alignedWidth, workers);
   const Operand x = aligns ? Operand{aligned.data, alignedWidth} : Operand{c.x, c.width};
@@ -120,8 +115,8 @@ void kernel<kIsa>(const Spmm& c, const Workers& workers) {
   workers.forRows(c.pattern, c.width + kLanes, [&](int64_t begin, int64_t end) {
     for (int64_t column = 0; column < c.width; column += kStripVectors * kLanes) {
       withConstant<kStripVectors>(divideUp(c.width - column, kLanes), [&](auto vectors) {
-        (fetchesAhead ? computeStrip<vectors, true> : computeStrip<vectors, false>)(c, x, column, begin, end,
-                                                                                    finish);
+        (fetchesAhead(c) ? computeStrip<vectors, true> : computeStrip<vectors, false>)(c, x, column, begin,
+                                                                                       end, finish);
       });
     }
   });

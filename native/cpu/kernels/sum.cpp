@@ -1,10 +1,9 @@
 // Sums as a tree of fixed blocks: the error grows with the logarithm of the length.
 #include "cpu/kernels/simd.h"
+#include "kernel_choices.h"
 
 namespace fprompt::cpu {
 namespace {
-
-constexpr int64_t kBlockVectors = 64;
 
 SHARED float sumOfRun(const float* x, int64_t length) {
   Vector total{};
@@ -14,8 +13,11 @@ SHARED float sumOfRun(const float* x, int64_t length) {
 
 SHARED void sumRows(const float* x, int64_t rows, int64_t width, float scale, float* out) {
   for (int64_t column = 0; column < width; column += kLanes) {
+    const auto term = [&](int64_t row) { return load(x + row * width + column); };
     Vector total{};
-    for (int64_t row = 0; row < rows; row++) total += load(x + row * width + column);
+    int64_t row = 0;
+    for (; row + 4 <= rows; row += 4) total += (term(row) + term(row + 1)) + (term(row + 2) + term(row + 3));
+    for (; row < rows; row++) total += term(row);
     store(out + column, total * scale, width - column);
   }
 }
@@ -47,7 +49,7 @@ void sumBlocks(const Sum& sum, int64_t blocks, int64_t blockLength, const Worker
 
 template <>
 void kernel<kIsa>(const Sum& c, const Workers& workers) {
-  const int64_t blockLength = c.inner == 1 ? kBlockVectors * kLanes : kBlockVectors;
+  const int64_t blockLength = pieceLength(c);
   if (c.length <= blockLength) return sumBlocks(c, 1, blockLength, workers);
   const int64_t blocks = divideUp(c.length, blockLength);
   const Scratch partial(c.outer * blocks * c.inner);

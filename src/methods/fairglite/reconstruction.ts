@@ -13,18 +13,24 @@ export function samplePairs({ rowStart, columns, columnCount }: Csr, share: numb
   const starts = new Int32Array(rowStart.length);
   const partners: number[] = [];
   const linked: number[] = [];
+  // cuSPARSE takes each column of a row only once.
+  const lastPairedWith = new Int32Array(columnCount).fill(-1);
+  const pair = (node: number, partner: number, isLinked: number) => {
+    if (lastPairedWith[partner] === node) return;
+    lastPairedWith[partner] = node;
+    partners.push(partner);
+    linked.push(isLinked);
+  };
   // Jumping from one sampled entry to the next takes no time for those between.
   const gap = () => 1 + Math.floor(Math.log(1 - random.uniform()) / Math.log(1 - share));
   for (let node = 0, entry = gap() - 1; node < columnCount; node++) {
     for (; entry < rowStart[node + 1]; entry += gap()) {
       if (columns[entry] === node) continue;
-      partners.push(columns[entry]);
-      linked.push(1);
+      pair(node, columns[entry], 1);
       const stranger = random.below(columnCount);
       // Links go both ways, and a random node is seldom a hub, so its list is the shorter to search.
       if (columns.subarray(rowStart[stranger], rowStart[stranger + 1]).includes(node)) continue;
-      partners.push(stranger);
-      linked.push(0);
+      pair(node, stranger, 0);
     }
     starts[node + 1] = partners.length;
   }

@@ -66,20 +66,25 @@ cublasStatus_t cublasSgemmStridedBatched_64(cublasHandle_t handle, cublasOperati
                                             const float* beta, float* c, int64_t ldc, long long strideC,
                                             int64_t batches) {
   if (!handle->stream || !handle->workspace) return CUBLAS_STATUS_NOT_INITIALIZED;
-  const emulator::DeviceAccess access;
-  for (int64_t batch = 0; batch < batches; batch++, a += strideA, b += strideB, c += strideC) {
-    const Matrix left{a, onA, m, k, lda}, right{b, onB, k, n, ldb}, out{c, CUBLAS_OP_N, m, n, ldc};
-    if (!left.isValid() || !right.isValid() || !out.isValid()) return CUBLAS_STATUS_INVALID_VALUE;
-    for (int64_t j = 0; j < n; j++) {
-      for (int64_t i = 0; i < m; i++) {
-        // One float32 chain: the least accurate order that the real library might choose.
-        float total = 0;
-        for (int64_t p = 0; p < k; p++) total += left.at(i, p) * right.at(p, j);
-        c[i + j * ldc] = *alpha * total + (*beta == 0 ? 0 : *beta * out.at(i, j));
+  const cudaError_t status = emulator::enqueue(handle->stream, [=, alpha = *alpha, beta = *beta] {
+    const emulator::DeviceAccess access;
+    for (int64_t batch = 0; batch < batches; batch++) {
+      float* result = c + batch * strideC;
+      const Matrix left{a + batch * strideA, onA, m, k, lda}, right{b + batch * strideB, onB, k, n, ldb};
+      const Matrix out{result, CUBLAS_OP_N, m, n, ldc};
+      if (!left.isValid() || !right.isValid() || !out.isValid()) return cudaErrorInvalidValue;
+      for (int64_t j = 0; j < n; j++) {
+        for (int64_t i = 0; i < m; i++) {
+          // One float32 chain: the least accurate order that the real library might choose.
+          float total = 0;
+          for (int64_t p = 0; p < k; p++) total += left.at(i, p) * right.at(p, j);
+          result[i + j * ldc] = alpha * total + (beta == 0 ? 0 : beta * out.at(i, j));
+        }
       }
     }
-  }
-  return CUBLAS_STATUS_SUCCESS;
+    return cudaSuccess;
+  });
+  return status == cudaSuccess ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_INVALID_VALUE;
 }
 
 cublasStatus_t cublasSgemm_64(cublasHandle_t handle, cublasOperation_t onA, cublasOperation_t onB, int64_t m,

@@ -39,5 +39,8 @@ template <class... Parameters, class... Arguments>
 cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(Parameters...),
                                Arguments&&... arguments) {
   static_assert((sizeof(Parameters) + ... + 0) <= 4096, "A kernel takes 4 kB of parameters at most.");
-  return emulator::launch(*config, [&] { kernel(arguments...); });
+  // As on a GPU, a graph keeps the arguments as they are now.
+  return emulator::enqueue(config->stream, [=, config = *config] {
+    return emulator::launch(config, [&] { kernel(arguments...); });
+  });
 }

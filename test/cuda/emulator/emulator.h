@@ -15,6 +15,9 @@ inline constexpr int kWarpSize = 32;
 extern uint3 threadIdx, blockIdx;
 extern dim3 blockDim, gridDim;
 
+// Does the work at once. While the stream is being captured, it goes into the graph instead.
+cudaError_t enqueue(cudaStream_t stream, std::function<cudaError_t()> work);
+
 // With EMULATOR_ORDER=reversed, the last thread and the last block run first.
 cudaError_t launch(const cudaLaunchConfig_t& config, const std::function<void()>& kernel);
 void waitForBlock();

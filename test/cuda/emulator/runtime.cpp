@@ -1,11 +1,24 @@
-// The calls of the CUDA runtime that the backend makes. Everything finishes before it returns.
+// The calls of the CUDA runtime that the backend makes. Outside a capture, everything finishes before it
+// returns.
 #include <sys/mman.h>
 
 #include <cstdlib>
 #include <cstring>
 #include <map>
+#include <utility>
+#include <vector>
 
 #include "emulator.h"
+
+struct CUgraph_st {
+  std::vector<std::function<cudaError_t()>> work;
+};
+
+struct CUgraphExec_st : CUgraph_st {};
+
+struct CUstream_st {
+  CUgraph_st* capture = nullptr;
+};
 
 namespace emulator {
 namespace {
@@ -18,6 +31,7 @@ char* const arena = static_cast<char*>(
 size_t used = 0;
 std::map<const char*, size_t> allocations;
 std::mutex mutex;
+thread_local bool isCapturing = false;
 
 }  // namespace
 
@@ -32,6 +46,13 @@ bool isOnDevice(const void* start, size_t bytes) {
   return first + bytes <= base + size;
 }
 
+cudaError_t enqueue(cudaStream_t stream, std::function<cudaError_t()> work) {
+  if (!stream) return cudaErrorInvalidResourceHandle;
+  if (!stream->capture) return work();
+  stream->capture->work.push_back(std::move(work));
+  return cudaSuccess;
+}
+
 int setting(const char* name, int otherwise) {
   const char* value = std::getenv(name);
   return value ? std::atoi(value) : otherwise;
@@ -41,9 +62,8 @@ int setting(const char* name, int otherwise) {
 
 using namespace emulator;
 
-struct CUstream_st {};
-
 cudaError_t cudaMalloc(void** memory, size_t bytes) {
+  if (isCapturing) return cudaErrorStreamCaptureUnsupported;
   {
     const std::lock_guard lock(mutex);
     if (bytes > kCapacity - used || bytes >> 20 >= size_t(setting("EMULATOR_FREE_MB", 1024)))
@@ -65,6 +85,8 @@ cudaError_t cudaFree(void* memory) {
 
 cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind,
                             cudaStream_t stream) {
+  // A graph would read the host's memory again on each launch.
+  if (isCapturing) return cudaErrorStreamCaptureUnsupported;
   const DeviceAccess access;
   const bool fits = isOnDevice(to, bytes) == (kind != cudaMemcpyDeviceToHost) &&
                     isOnDevice(from, bytes) == (kind != cudaMemcpyHostToDevice);
@@ -74,9 +96,47 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpy
 }
 
 cudaError_t cudaMemsetAsync(void* memory, int value, size_t bytes, cudaStream_t stream) {
-  const DeviceAccess access;
-  if (!stream || !isOnDevice(memory, bytes)) return cudaErrorInvalidValue;
-  std::memset(memory, value, bytes);
+  return enqueue(stream, [=] {
+    const DeviceAccess access;
+    if (!isOnDevice(memory, bytes)) return cudaErrorInvalidValue;
+    std::memset(memory, value, bytes);
+    return cudaSuccess;
+  });
+}
+
+cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode) {
+  if (!stream || isCapturing) return cudaErrorInvalidValue;
+  stream->capture = new CUgraph_st;
+  isCapturing = true;
+  return cudaSuccess;
+}
+
+cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
+  *graph = std::exchange(stream->capture, nullptr);
+  isCapturing = false;
+  return *graph ? cudaSuccess : cudaErrorInvalidValue;
+}
+
+cudaError_t cudaGraphInstantiate(cudaGraphExec_t* launchable, cudaGraph_t graph, unsigned long long) {
+  *launchable = new CUgraphExec_st{*graph};
+  return cudaSuccess;
+}
+
+cudaError_t cudaGraphLaunch(cudaGraphExec_t graph, cudaStream_t stream) {
+  if (!stream || setting("EMULATOR_REFUSE_GRAPHS", 0)) return cudaErrorInvalidValue;
+  for (const auto& work : graph->work) {
+    if (const cudaError_t status = work(); status != cudaSuccess) return status;
+  }
+  return cudaSuccess;
+}
+
+cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
+  delete graph;
+  return cudaSuccess;
+}
+
+cudaError_t cudaGraphExecDestroy(cudaGraphExec_t graph) {
+  delete graph;
   return cudaSuccess;
 }
 
@@ -91,7 +151,7 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-  return stream ? cudaSuccess : cudaErrorInvalidValue;
+  return stream && !stream->capture ? cudaSuccess : cudaErrorInvalidValue;
 }
 
 cudaError_t cudaDriverGetVersion(int* version) {
