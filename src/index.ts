@@ -36,9 +36,11 @@ export {
   type Comparison,
   compare,
   formatComparison,
+  loadMethod,
   type PretrainOptions,
   pretrain,
   type RunResult,
+  runWorker,
   type SearchOptions,
   type SearchResult,
   search,
@@ -46,6 +48,7 @@ export {
   type TrainResult,
   train,
   type Variant,
+  type WorkerOptions,
   writeReport,
 } from "./study/index.ts";
 export {

@@ -3,7 +3,7 @@ export { addon, addonWithCudaIfBuilt, type Finding } from "./addon.ts";
 export { buildAddon, platformName } from "./builds.ts";
 export type { PatternArguments } from "./commands.ts";
 export { epilogueArguments, recordProduct } from "./epilogue.ts";
-export { megabytes, spareMemory } from "./machine.ts";
+export { defaultThreads, megabytes, spareMemory } from "./machine.ts";
 export * from "./public.ts";
 export { noteRead } from "./scope.ts";
 export { sameShape, shapeError, sizeOf } from "./shape.ts";

@@ -1,5 +1,4 @@
 // fprompt compare
-import { join } from "node:path";
 import { z } from "zod";
 import { InputError } from "../errors.ts";
 import { METHODS } from "../methods/index.ts";
@@ -17,6 +16,8 @@ import {
 } from "../study/index.ts";
 import { defineCommand, outputFlags } from "./command.ts";
 import { dataFlags, loadData } from "./data.ts";
+import { methodFrom } from "./method.ts";
+import { studyOptions } from "./study.ts";
 
 const NAMES = Object.keys(METHODS);
 
@@ -24,7 +25,10 @@ const methodFlags = z.strictObject({
   methods: z
     .array(z.string().min(1))
     .optional()
-    .describe(`each a name or label=name (${NAMES.join(" | ")}; default: all that suit the data)`),
+    .describe(
+      `each a name, a module's path, or label=either (${NAMES.join(" | ")}; default: all that suit the data)`,
+    ),
+  method: z.array(z.string().min(1)).optional().describe("a module of your own method, to add to those"),
   methodOptions: z
     .record(z.string(), z.unknown())
     .optional()
@@ -33,25 +37,32 @@ const methodFlags = z.strictObject({
 
 const formatFlag = z.enum(TABLE_FORMATS).default("terminal").describe("format of the table on stdout");
 
-function variantsOf({ methods, methodOptions = {} }: z.input<typeof methodFlags>): Variant[] | undefined {
+async function variantOf(text: string): Promise<Variant> {
+  const equals = text.lastIndexOf("=");
+  const method = await methodFrom(text.slice(equals + 1));
+  const name = typeof method === "string" ? method : method.name;
+  return { label: equals > 0 ? text.slice(0, equals) : name, method };
+}
+
+async function variantsOf({ methods, method: own = [], methodOptions = {} }: z.input<typeof methodFlags>) {
   const options = Object.entries(methodOptions).map(([path, value]) => {
     const dot = path.lastIndexOf(".");
     return { path, label: path.slice(0, Math.max(dot, 0)), name: path.slice(dot + 1), value };
   });
-  if (!methods && options.length === 0) return undefined;
-  const variants = (methods ?? NAMES).map((text) => {
-    const equals = text.lastIndexOf("=");
-    return { label: equals > 0 ? text.slice(0, equals) : text, method: text.slice(equals + 1) } as Variant;
-  });
+  const variants = await Promise.all([...own, ...(methods ?? NAMES)].map(variantOf));
   const stray = options.find((option) => !variants.some(({ label }) => label === option.label));
   if (stray) {
     throw new InputError(
       `--method-options ${stray.path}: start it with one of the methods compared, as in ${variants[0].label}.${stray.name}.`,
     );
   }
-  return variants.map((variant) => {
-    const own = options.filter(({ label }) => label === variant.label);
-    return withOptions(variant, Object.fromEntries(own.map(({ name, value }) => [name, value])));
+  return variants.map((variant, index): Variant => {
+    const given = options.filter(({ label }) => label === variant.label);
+    const ifSuited = !methods && index >= own.length;
+    return {
+      ...withOptions(variant, Object.fromEntries(given.map(({ name, value }) => [name, value]))),
+      ifSuited,
+    };
   });
 }
 
@@ -67,16 +78,14 @@ export const command = defineCommand({
     "fprompt compare --dataset german --methods fprompt,unmasked=fprompt --method-options unmasked.epsilon=none",
   ],
   async run({ data, methods, comparison, output: { out, format } }, { terminal, signal }) {
-    const variants = variantsOf(methods);
+    const variants = await variantsOf(methods);
     const folder =
       out && (await checkOutputFolder(out, COMPARISON_FILES, [data.nodes, data.edges], "comparison"));
     const graph = await loadData(data, comparison, terminal, signal);
     const result = await compare(graph, {
       ...comparison,
       methods: variants,
-      checkpoints: out && join(out, "checkpoints"),
-      signal,
-      onProgress: terminal.trainingProgress,
+      ...studyOptions(out, terminal, signal),
     });
     if (folder) {
       await folder.write(await comparisonFiles(graph.ids, result));

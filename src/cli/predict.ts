@@ -4,6 +4,7 @@ import { loadGraphSchema, readingFields } from "../data/index.ts";
 import { InputError } from "../errors.ts";
 import { loadModel, type Predictions, predictionsCsv, predictSchema } from "../model/index.ts";
 import { checkOutputFile } from "../storage/index.ts";
+import { loadMethod } from "../study/index.ts";
 import { profiled } from "../training/index.ts";
 import { counted, quoted } from "../wording.ts";
 import { defineCommand } from "./command.ts";
@@ -12,6 +13,7 @@ const file = z.string().min(1);
 
 const inputFlags = z.strictObject({
   model: file.describe("model.safetensors, as fprompt train wrote it"),
+  method: file.optional().describe("module of your own method, if that trained the model"),
   nodes: loadGraphSchema.shape.nodes,
   edges: loadGraphSchema.shape.edges,
   context: file.optional().describe("table of known people, to which each row of --nodes attaches alone"),
@@ -40,7 +42,7 @@ export const command = defineCommand({
     "fprompt predict --model loans/model.safetensors --nodes applicants.csv --context people.csv --out scores.csv",
   ],
   async run({ input, scoring, output }, { terminal, signal }) {
-    const { model: path, context, contextEdges, ...table } = input;
+    const { model: path, method, context, contextEdges, ...table } = input;
     if (contextEdges && !context) throw new InputError("--context-edges needs the table of --context.");
     if (scoring.certify && context)
       throw new InputError("--certify works on a whole graph. Leave out --context.");
@@ -51,7 +53,7 @@ export const command = defineCommand({
       context,
       contextEdges,
     ]);
-    const model = await loadModel(path);
+    const model = await loadModel(path, { method: method ? await loadMethod(method) : undefined });
     const { linkRule, classes, blueprint } = model.state;
     const watch = { signal, onProgress: terminal.loadProgress };
     const options = predictSchema.parse(scoring);

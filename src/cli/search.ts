@@ -1,5 +1,5 @@
 // fprompt search
-import { join } from "node:path";
+
 import { formatMethods, formatTrials } from "../report/index.ts";
 import { checkOutputFolder } from "../storage/index.ts";
 import {
@@ -12,22 +12,28 @@ import {
 } from "../study/index.ts";
 import { defineCommand, outputFlags } from "./command.ts";
 import { dataFlags, loadData } from "./data.ts";
+import { methodFlag, methodFrom } from "./method.ts";
 import { flagsOf } from "./spelling.ts";
+import { studyOptions } from "./study.ts";
 
 export const command = defineCommand({
-  sections: { data: dataFlags, search: searchSchema.omit({ checkpoints: true }), output: outputFlags },
+  sections: {
+    data: dataFlags,
+    search: searchSchema.omit({ checkpoints: true }).extend({ method: methodFlag }),
+    output: outputFlags,
+  },
   examples: [
     "fprompt search --dataset german --max-gap 0.03 --out search",
     "fprompt search --dataset german --space gapPenalty=0.25,1,4 --space learningRate=0.001,0.005",
   ],
   async run({ data, search: options, output: { out } }, { terminal, signal }) {
     const folder = out && (await checkOutputFolder(out, SEARCH_FILES, [data.nodes, data.edges], "search"));
+    const method = await methodFrom(options.method);
     const graph = await loadData(data, options, terminal, signal);
     const result = await search(graph, {
       ...options,
-      checkpoints: out && join(out, "checkpoints"),
-      signal,
-      onProgress: terminal.trainingProgress,
+      method,
+      ...studyOptions(out, terminal, signal),
     });
     if (folder) {
       await folder.write(await searchFiles(result));
@@ -38,7 +44,7 @@ export const command = defineCommand({
     if (result.resumed > 0)
       terminal.note(`Resumed: ${result.resumed} of the results were in ${out} already.`);
     for (const note of report.notes ?? []) terminal.note(`note: ${note}`);
-    const flags = Object.entries(result.best).flatMap(flagsOf);
+    const flags = Object.entries({ ...result.best, method: options.method }).flatMap(flagsOf);
     const parts = [
       formatTrials(report),
       `Test nodes of ${graph.name}\n${formatMethods(report.methods)}`,

@@ -13,9 +13,10 @@ import {
 } from "../study/index.ts";
 import { defineCommand, outputFlags } from "./command.ts";
 import { dataFlags, loadData } from "./data.ts";
+import { methodFlag, methodFrom } from "./method.ts";
 
 export const command = defineCommand({
-  sections: { data: dataFlags, training: trainSchema, output: outputFlags },
+  sections: { data: dataFlags, training: trainSchema.extend({ method: methodFlag }), output: outputFlags },
   examples: [
     "fprompt train --dataset credit --runs 10",
     "fprompt train --nodes people.csv --edges links.csv --id user_id --label repaid --sensitive gender --out loans",
@@ -23,7 +24,7 @@ export const command = defineCommand({
   async run({ data, training, output }, { terminal, signal }) {
     const inputs = [data.nodes, data.edges, training.pretrained].filter((path) => typeof path === "string");
     const folder = output.out && (await checkOutputFolder(output.out, TRAIN_FILES, inputs, "training"));
-    const options = await withPretrained(training);
+    const options = await withPretrained({ ...training, method: await methodFrom(training.method) });
     const graph = await loadData(data, training, terminal, signal);
     const hashes = await hashFiles(inputs);
     // The report shows the model beside its yardsticks.

@@ -9,7 +9,7 @@ import {
   type SavedRules,
   sensitivePositions,
 } from "../data/index.ts";
-import { InputError } from "../errors.ts";
+import { InputError, option } from "../errors.ts";
 import { LIMITS } from "../io/index.ts";
 import { METHODS } from "../methods/index.ts";
 import type { Weights } from "../nn/index.ts";
@@ -59,7 +59,7 @@ function methodNamed(name: string, own: Method | undefined, source: string): Met
   if (method?.name === name) return method;
   const given = own ? `, not by ${quoted(own.name)}` : ", which is not built in";
   throw new InputError(
-    `${source} was trained by the method ${quoted(name)}${given}. Load it with loadModel(path, { method }).`,
+    `${source} was trained by the method ${quoted(name)}${given}. Give that method as ${option("method")}.`,
   );
 }
 

@@ -1,13 +1,15 @@
 // Keeps each finished result in a file named by the hash of all that it depends on.
+// The files are structured clones, since JSON would lose typed arrays and NaN.
 
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { deserialize, serialize } from "node:v8";
 import { manifest } from "../manifest.ts";
 import { checkOutputFolder, hashBytes, replaceFiles } from "../storage/index.ts";
 
 const { version } = manifest;
 
-const fingerprint = (value: unknown) => hashBytes(Buffer.from(JSON.stringify(value)));
+export const fingerprint = (value: unknown) => hashBytes(Buffer.from(JSON.stringify(value)));
 
 export class Checkpoints<Result> {
   readonly #folder: string;
@@ -26,16 +28,16 @@ export class Checkpoints<Result> {
 
   /** A file that is missing or damaged only means that the work is done again. */
   read(key: unknown): Promise<Result | undefined> {
-    return readFile(join(this.#folder, this.#nameOf(key)), "utf8")
-      .then(JSON.parse)
+    return readFile(join(this.#folder, this.#nameOf(key)))
+      .then(deserialize)
       .catch(() => undefined);
   }
 
   write(key: unknown, result: Result): Promise<void> {
-    return replaceFiles(this.#folder, { [this.#nameOf(key)]: JSON.stringify(result) });
+    return replaceFiles(this.#folder, { [this.#nameOf(key)]: serialize(result) });
   }
 
   #nameOf(key: unknown): string {
-    return `${fingerprint([this.#context, key])}.json`;
+    return `${fingerprint([this.#context, key])}.bin`;
   }
 }

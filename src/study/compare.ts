@@ -3,15 +3,17 @@ import { z } from "zod";
 import { scope } from "../autograd/index.ts";
 import type { Graph, Split } from "../data/index.ts";
 import { InputError } from "../errors.ts";
+import { disclose } from "../groups/index.ts";
 import { METHODS } from "../methods/index.ts";
 import { METRIC_NAMES, type MetricName, type PairedDifference, pairedDifference } from "../metrics/index.ts";
 import { parseOptions } from "../options.ts";
-import { deviceOf, executionFields, repeatFields, Scorer } from "../training/index.ts";
+import { deviceOf, executionFields, type Method, repeatFields, Scorer } from "../training/index.ts";
 import { describeEntrant, type Entrant, type Entry, entrantsOf } from "./entrants.ts";
 import type { RunResult } from "./evaluation.ts";
 import type { JobResult } from "./job.ts";
 import { sharedFields } from "./recipe.ts";
 import { Run } from "./run.ts";
+import { runnerFields } from "./runners/options.ts";
 import { runStudy } from "./study.ts";
 import { describeData, type MethodResult, methodResult, type TrainSummary } from "./train.ts";
 import { tuningFields } from "./tuning.ts";
@@ -20,6 +22,8 @@ const entry = z.custom<Entry>(
   (given) => typeof given === "string" || (typeof given === "object" && given !== null),
   "expected a method's name, what defineMethod returns, or { method, label, methodOptions }",
 );
+
+const EVERY_METHOD = Object.values<Method>(METHODS).map((method) => ({ method, ifSuited: true }));
 
 /** What applies to every method, unless its variant says otherwise. */
 const commonFields = { trials: tuningFields.trials, maxGap: tuningFields.maxGap, ...sharedFields };
@@ -31,6 +35,7 @@ export const compareSchema = z.strictObject({
   runs: repeatFields.runs.unwrap().default(5).describe("runs, with seeds counting up from the first"),
   ...commonFields,
   checkpoints: z.string().min(1).optional().describe("folder that keeps finished results, to resume from"),
+  ...runnerFields,
   ...executionFields,
 });
 
@@ -60,13 +65,13 @@ export interface Comparison extends ComparisonSummary {
 }
 
 /** A method that refuses the data does so before anything is trained: one that was named stops the comparison. */
-function admit(run: Run, entrants: readonly Entrant[], named: boolean, notes: string[]): Entrant[] {
-  return entrants.filter(({ label, recipe }) => {
+function admit(run: Run, entrants: readonly Entrant[], notes: string[]): Entrant[] {
+  return entrants.filter(({ label, ifSuited, recipe }) => {
     try {
       scope(() => void Scorer.fresh(run.prepare(recipe).blueprint), run.device);
       return true;
     } catch (error) {
-      if (named || !(error instanceof InputError) || recipe.method === METHODS.constant) throw error;
+      if (!ifSuited || !(error instanceof InputError) || recipe.method === METHODS.constant) throw error;
       notes.push(`Left out ${label}: ${error.message}`);
       return false;
     }
@@ -87,17 +92,28 @@ function referenceOf(entrants: readonly Entrant[], label = entrants[0].label): s
   );
 }
 
+function mixedWorkerNotes(workers: readonly Record<string, string>[]): string[] {
+  const kinds = new Set(workers.map(({ threads, ...kind }) => Object.values(kind).join(" ")));
+  if (kinds.size < 2) return [];
+  return [
+    `The workers differ (${[...kinds].sort().join("; ")}), so another run may differ in its last digits.`,
+  ];
+}
+
 export async function compare(graph: Graph, given: CompareOptions = {}): Promise<Comparison> {
   const options = parseOptions(compareSchema, given);
   const { methods, seed, runs, knownGroups } = options;
   const common = Object.fromEntries(Object.entries(given).filter(([name]) => name in commonFields));
-  const listed = await entrantsOf(methods ?? (Object.keys(METHODS) as Entry[]), common);
+  const listed = await entrantsOf(methods ?? EVERY_METHOD, common);
   const notes: string[] = [];
-  const entrants = await Run.with(graph, options, async (run) => admit(run, listed, Boolean(methods), notes));
+  // The device that a queue's jobs ask for is the workers', and this machine need not have one.
+  const here =
+    options.queue === undefined ? options : { ...options, device: "cpu" as const, spmm: undefined };
+  const entrants = await Run.with(graph, here, async (run) => admit(run, listed, notes));
   const reference = referenceOf(entrants, options.reference);
 
   const data = describeData(graph);
-  const { results, splits, resumed } = await runStudy({ ...options, graph, sha256: data.sha256, entrants });
+  const { results, resumed, workers } = await runStudy({ ...options, graph, sha256: data.sha256, entrants });
   const runsOf = results.map((own) => own.map(({ run }) => run));
   const theirs = runsOf[entrants.findIndex(({ label }) => label === reference)];
   const compared = entrants.map((entrant, place): [string, ComparedMethod] => {
@@ -107,10 +123,15 @@ export async function compare(graph: Graph, given: CompareOptions = {}): Promise
   });
   return {
     data,
-    config: { reference, seed, runs, knownGroups, computedOn: deviceOf(options).describe() },
+    config: { reference, seed, runs, knownGroups, computedOn: workers[0] ?? deviceOf(here).describe() },
     methods: Object.fromEntries(compared),
-    notes: [...new Set([...notes, ...runsOf.flat().flatMap((run) => run.notes)])],
-    splits,
+    notes: [
+      ...new Set([...notes, ...mixedWorkerNotes(workers), ...runsOf.flat().flatMap((run) => run.notes)]),
+    ],
+    splits: Array.from(
+      { length: runs },
+      (_, run) => disclose(graph, seed + run, knownGroups).supervision.split,
+    ),
     resumed,
   };
 }

@@ -9,6 +9,8 @@ import { describeRule, planSearch, type SearchPlan, tuningFields } from "./tunin
 
 const variantSchema = z.strictObject({
   label: z.string().min(1).optional(),
+  /** Where the method refuses the data, it is left out with a note, and the comparison goes on. */
+  ifSuited: z.boolean().optional(),
   ...recipeSchema.shape,
   ...tuningFields,
 });
@@ -20,6 +22,7 @@ export type Entry = keyof typeof METHODS | Method | Variant;
 
 export interface Entrant {
   readonly label: string;
+  readonly ifSuited?: boolean;
   readonly recipe: Recipe;
   readonly plan?: SearchPlan;
 }
@@ -40,7 +43,10 @@ async function entrantOf(entry: Entry, shared: Variant): Promise<Entrant> {
     );
   }
   const stated = Object.entries(own).filter(([, value]) => value !== undefined);
-  const { label, space, trials, maxGap, ...options }: Variant = { ...shared, ...Object.fromEntries(stated) };
+  const { label, ifSuited, space, trials, maxGap, ...options }: Variant = {
+    ...shared,
+    ...Object.fromEntries(stated),
+  };
   try {
     parseOptions(variantSchema, own);
     const given = await withPretrained(options);
@@ -49,7 +55,7 @@ async function entrantOf(entry: Entry, shared: Variant): Promise<Entrant> {
     if (!searches && maxGap !== undefined)
       throw new InputError(`${option("maxGap")} is for a search. Give ${option("trials")} too.`);
     const plan = searches ? planSearch(given, { space, trials, maxGap }) : undefined;
-    return { label: label ?? recipe.method.name, recipe, plan };
+    return { label: label ?? recipe.method.name, ifSuited, recipe, plan };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const name = label ?? (typeof own.method === "object" ? own.method.name : own.method);

@@ -3,9 +3,11 @@ export { type CompareOptions, type Comparison, compare, compareSchema } from "./
 export * from "./comparison-output.ts";
 export type { Variant } from "./entrants.ts";
 export type { RunResult } from "./evaluation.ts";
+export { loadMethod } from "./method-modules.ts";
 export { type PretrainOptions, pretrain, pretrainSchema } from "./pretrain.ts";
 export { withOptions, withPretrained } from "./recipe.ts";
 export { type SearchOptions, type SearchResult, search, searchSchema } from "./search.ts";
 export { type TrainOptions, type TrainResult, train, trainSchema } from "./train.ts";
 export { methodRuns, summaryOf, TRAIN_FILES, trainFiles } from "./train-output.ts";
+export { runWorker, type WorkerOptions, workerSchema } from "./worker.ts";
 export { auditReport, writeReport } from "./write-report.ts";

@@ -57,9 +57,13 @@ export class Run {
     try {
       return await work(run);
     } finally {
-      run.#owner.dispose();
-      run.device.trim();
+      run.dispose();
     }
+  }
+
+  dispose(): void {
+    this.#owner.dispose();
+    this.device.trim();
   }
 
   /** What a recipe trains on, and what its network is built from. */

@@ -5,6 +5,7 @@ import { parseOptions } from "../options.ts";
 import { executionFields, repeatFields } from "../training/index.ts";
 import { type ComparedMethod, type ComparisonSummary, compare, compareSchema } from "./compare.ts";
 import { type RecipeOptions, recipeSchema, withOptions } from "./recipe.ts";
+import { runnerFields } from "./runners/options.ts";
 import type { MethodResult } from "./train.ts";
 import { DEFAULT_TRIALS, tuningFields } from "./tuning.ts";
 
@@ -14,6 +15,7 @@ export const searchSchema = z.strictObject({
   ...recipeSchema.shape,
   ...repeatFields,
   checkpoints: compareSchema.shape.checkpoints,
+  ...runnerFields,
   ...executionFields,
 });
 

@@ -17,12 +17,14 @@ import {
 import type { Outcome, RunResult } from "./evaluation.ts";
 import type { JobResult } from "./job.ts";
 import { describeRecipe, recipeSchema, resolveRecipe, withPretrained } from "./recipe.ts";
+import { sideBySideFields } from "./runners/options.ts";
 import { runStudy } from "./study.ts";
 
 export const trainSchema = z.strictObject({
   ...recipeSchema.shape,
   ...repeatFields,
   yardsticks: z.boolean().default(false).describe("also train the unmitigated model, to compare with"),
+  ...sideBySideFields,
   ...executionFields,
   profile: profileField,
 });
