@@ -48,7 +48,7 @@ const report = (what: string, milliseconds: number) =>
   console.log(`${what.padEnd(44)}${milliseconds.toFixed(2).padStart(9)} ms`);
 
 const { applicants, batch, known } = holdOut(await workloadNamed(positionals[0] ?? "credit-small").load());
-const graph = await createGraph({ ...known, id: "id", label: "outcome", sensitive: "group" });
+const graph = await createGraph({ neighbours: 10, ...known, id: "id", label: "outcome", sensitive: "group" });
 // The mask is on, since it is the costlier case. How long a model was trained makes no difference here.
 const { model } = await train(graph, {
   ...device,

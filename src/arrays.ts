@@ -39,11 +39,28 @@ export function tally({ names, codes }: Categories): number[] {
 export const recoded = (codes: Int32Array, table: readonly number[]) =>
   codes.map((code) => table[code] ?? UNKNOWN);
 
+/** Without the names that no row holds. */
+export function occurring(categories: Categories): Categories {
+  const counts = tally(categories);
+  let next = 0;
+  const recode = counts.map((count) => (count > 0 ? next++ : UNKNOWN));
+  const names = categories.names.filter((_, code) => counts[code] > 0);
+  return { names, codes: recoded(categories.codes, recode) };
+}
+
 export function sum(values: readonly number[]): number {
   return values.reduce((total, value) => total + value, 0);
 }
 
-export type RowValues = Float32Array | Int32Array | Uint8Array;
+export type RowValues = Float32Array | Float64Array | Int32Array | Uint8Array;
+
+/** The rows from 0 to `count` that pass the test, in order. */
+export function rowsWhere(count: number, test: (row: number) => boolean): Int32Array {
+  const rows = new Int32Array(count);
+  let found = 0;
+  for (let row = 0; row < count; row++) if (test(row)) rows[found++] = row;
+  return rows.slice(0, found);
+}
 
 /** The given rows of a row-major table. */
 export function pickRows<Values extends RowValues | Float64Array>(

@@ -2,7 +2,7 @@
 
 import { recoded, UNKNOWN } from "../arrays.ts";
 import {
-  checkYesIsGood,
+  checkFavourable,
   classKey,
   hasOrder,
   type Labels,
@@ -39,7 +39,7 @@ export function classesIn(table: Table, column: string, settings: AuditSettings)
   if (settings.favourable === undefined) {
     // Even usual words do not tell which of them someone else's score stands for.
     if (!hasOrder(labels) && settings.positive === undefined) throw whichIsFavourable(place, labels);
-    checkYesIsGood(place, column, labels);
+    checkFavourable(place, column, labels, settings);
   }
   return labels.names.length === 1 ? withSecondClass(labels, settings.favourable) : labels;
 }

@@ -39,6 +39,7 @@ const pokecOptions = {
   sensitive: "region",
   unlabelled: -1,
   cut: `${WORKING}=1`,
+  favourable: "1 and over",
 };
 const POKEC = "Pokec data by Takac and Zabovsky (2012)";
 
@@ -90,7 +91,7 @@ export const DATASETS = {
   nba: {
     nodes: file("nba", `${FAIRGNN}/NBA/nba.csv`, "81cbb6eca011f472b7f408a1f96b43b4ce825fe5"),
     edges: file("nba", `${FAIRGNN}/NBA/nba_relationship.txt`, "cdd10b20ac12f9a3eec421c4a5c0109310d8fe95"),
-    options: { id: "user_id", label: "SALARY", sensitive: "country", unlabelled: -1 },
+    options: { id: "user_id", label: "SALARY", favourable: 1, sensitive: "country", unlabelled: -1 },
     credit: "Dai and Wang (2021)",
   },
   "pokec-z": province(

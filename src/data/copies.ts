@@ -1,5 +1,6 @@
 // Tells copies of one person's row from rows that are equal by chance.
 
+import { rowsWhere } from "../arrays.ts";
 import type { FeatureTable } from "./feature-table.ts";
 import { cellBits, contentOf, rowKeys } from "./row-keys.ts";
 
@@ -18,10 +19,10 @@ const SAMPLE_ROWS = 1000;
  */
 export function copiesOf(table: FeatureTable, order: Int32Array): Int32Array {
   const keys = rowKeys(table);
-  const starts = order.map((_, at) => at).filter((at) => keys[order[at]] !== keys[order[at - 1]]);
+  const starts = rowsWhere(order.length, (at) => keys[order[at]] !== keys[order[at - 1]]);
   const sizeOf = (run: number) => (starts[run + 1] ?? order.length) - starts[run];
   const most = Math.max(ALWAYS_POSSIBLE, LARGEST_SHARE * order.length);
-  const repeated = starts.map((_, run) => run).filter((run) => sizeOf(run) > 1 && sizeOf(run) <= most);
+  const repeated = rowsWhere(starts.length, (run) => sizeOf(run) > 1 && sizeOf(run) <= most);
 
   // Keys are hashes, so the first rows in their order are a random sample.
   const sample = starts.subarray(0, SAMPLE_ROWS).map((at) => order[at]);

@@ -2,7 +2,7 @@
 
 import { type Categories, recoded, UNKNOWN } from "../arrays.ts";
 import { InputError, option } from "../errors.ts";
-import { type Column, nameKey, numbersOf, type Table } from "../io/index.ts";
+import { type Column, nameKey, numbersOf, type Table, truthOf, valueKey } from "../io/index.ts";
 import { quoted } from "../wording.ts";
 
 /** A numeric column with more values than this is a quantity, unless it is declared categorical. */
@@ -12,6 +12,12 @@ export const placeOf = (table: Table, name: string) => `${table.name}, column ${
 export const isNumeric = ({ names }: Categories) => names.every((name) => Number.isFinite(Number(name)));
 export const isAmong = (column: Pick<Column, "name">, names: readonly string[] = []) =>
   names.some((name) => nameKey(name) === nameKey(column.name));
+
+/** Equal for two spellings of a class: `1`, `1.0`, `yes` and `True`. */
+export function classKey(text: string): string {
+  const truth = truthOf(text.trim());
+  return Number.isNaN(truth) ? valueKey(text.trim()) : String(truth);
+}
 
 /** Reads `age=25`, `age=60`. A bare number continues the column before it, as in `age=25,60`. */
 export function parseCuts(cuts: readonly string[] = []): { column: string; value: number }[] {

@@ -1,6 +1,6 @@
 // Deals rows into parts by a seeded hash of what they hold: for splits and for folds.
 
-import { UNKNOWN } from "../arrays.ts";
+import { rowsWhere, UNKNOWN } from "../arrays.ts";
 import { Draws, mix } from "../draws.ts";
 import { copiesOf } from "./copies.ts";
 import type { Graph } from "./graph.ts";
@@ -24,7 +24,7 @@ export interface Dealing {
  */
 export function deal(graph: Graph, dealing: Dealing): { parts: Int32Array; order: Int32Array } {
   const { classes, groups = new Int32Array(classes.length), pattern } = dealing;
-  const rows = classes.map((_, row) => row).filter((row) => classes[row] !== UNKNOWN);
+  const rows = rowsWhere(classes.length, (row) => classes[row] !== UNKNOWN);
   const byContent = contentOrder(graph, rows, [classes, groups]);
   const originals = copiesOf(graph, byContent);
   const [classOf, groupOf] = [classes, groups].map((codes) => originals.map((original) => codes[original]));

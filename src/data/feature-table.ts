@@ -32,7 +32,9 @@ export interface Schema {
   readonly noGroup?: readonly string[];
   readonly groupProbabilities?: readonly string[];
   readonly weight?: string;
+  readonly incumbent?: string;
   readonly split?: string;
+  readonly splitBy?: string;
 }
 
 export interface FeatureTable {

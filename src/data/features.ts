@@ -20,8 +20,9 @@ import {
 } from "../io/index.ts";
 import { counted, listed, quoted } from "../wording.ts";
 import { placeOf } from "./cuts.ts";
-import { isTickBox, namesPeople } from "./encoding.ts";
+import { isTickBox } from "./encoding.ts";
 import type { CategoryFeature, Feature, NumberFeature } from "./feature-table.ts";
+import { FEWEST_PEOPLE, LONG_LIST, looksLikeId } from "./id-columns.ts";
 
 const SHORT_DATE = /^\d\d?([/.-])(\d\d?|[a-z]{3})\1\d\d\b/i;
 const STRAY_TEXT =
@@ -45,9 +46,11 @@ export function numbersOfCategories(place: string, feature: CategoryFeature, tra
 }
 
 export function categoryFeature(table: Table, column: Column, notes: string[]): CategoryFeature {
-  const { merged, ...categories } = categoriesOf(table, column);
-  if (merged.length > 0)
-    notes.push(`Column ${quoted(column.name)}: merged the other spellings ${listed(merged)}.`);
+  const { merged, ...categories } = categoriesOf(table, column, [], { asSpelled: !column.numbers });
+  if (merged.length > 0) {
+    const spellings = counted(merged.length, "other spelling");
+    notes.push(`Column ${quoted(column.name)}: merged ${spellings}, such as another case or spacing.`);
+  }
   return { kind: "category", name: column.name, ...categories };
 }
 
@@ -61,15 +64,19 @@ export function featureOf(table: Table, column: Column, declared: boolean, notes
     throw textError(table, column, date, `is a date with no century. ${remedy}`);
   }
   const feature = categoryFeature(table, column, notes);
-  if (!namesPeople(feature)) {
-    const remedy = `Group them, or name the column in ${option("drop")}.`;
-    checkLimit(placeOf(table, column.name), feature.names.length, LIMITS.categories, "categories", remedy);
-    const counts = tally(feature);
-    const lone = feature.names.filter((_, code) => counts[code] === 1);
-    if (lone.length > 0)
-      notes.push(`Column ${quoted(column.name)}: values of one row only count as missing: ${listed(lone)}.`);
-  }
+  const common = tally(feature).filter((count) => count >= FEWEST_PEOPLE).length;
+  const remedy = `Group them, or name the column in ${option("drop")}.`;
+  checkLimit(placeOf(table, column.name), common, LIMITS.categories, "categories", remedy);
   return feature;
+}
+
+/** A column of nothing but rare values draws a warning instead. */
+export function describeRareValues(feature: Feature): string[] {
+  if (feature.kind === "number" || looksLikeId(feature)) return [];
+  const rare = tally(feature).filter((count) => count < FEWEST_PEOPLE);
+  if (rare.length === 0 || rare.length === feature.names.length) return [];
+  const values = `${counted(rare.length, "value")}, in ${counted(sum(rare), "row")}`;
+  return [`Column ${quoted(feature.name)}: too rare to learn from, and read as missing: ${values}.`];
 }
 
 /**
@@ -78,6 +85,7 @@ export function featureOf(table: Table, column: Column, declared: boolean, notes
  */
 function holdsNumbers(table: Table, { texts, codes, numbers }: Column): boolean {
   if (!codes) return true;
+  if (texts.length >= LONG_LIST && texts.slice(1, 1000).every(couldBeNumber)) return true;
   const rows = tally({ names: texts, codes });
   const distinct = new Set<number | string>();
   let [numberRows, truthRows, wordRows] = [0, 0, 0];
@@ -103,7 +111,7 @@ function holdsNumbers(table: Table, { texts, codes, numbers }: Column): boolean 
   return wordRows <= numberRows && !shortScale && (zeroOrOne || truthRows < numberRows);
 }
 
-export function missingCount(feature: Feature): number {
+function missingCount(feature: Feature): number {
   if (feature.kind === "category") return feature.codes.length - sum(tally(feature));
   const { values } = feature;
   let missing = 0;
@@ -122,9 +130,7 @@ export function describeFeatures(features: readonly Feature[], blankIsValue = is
   );
   const incomplete = features.filter((_, index) => missing[index] > 0).map(({ name }) => name);
   if (incomplete.length > 0) {
-    lines.push(
-      `${counted(sum(missing), "missing cell")} imputed with the column's mean, in ${listed(incomplete)}.`,
-    );
+    lines.push(`${counted(sum(missing), "missing cell")}, in ${listed(incomplete)}.`);
   }
   return lines;
 }

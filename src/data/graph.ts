@@ -37,6 +37,10 @@ export interface Graph extends FeatureTable {
   readonly weights?: Float32Array;
   /** The user's own split, when a column gave one. */
   readonly split?: Split;
+  /** Under a split by date, 1 for each row that comes after the last validation row, labelled or not. */
+  readonly later?: Uint8Array;
+  /** The scores of an existing model, higher for the positive class. NaN only where the row has no label. */
+  readonly incumbent?: Float32Array;
   /** The model is the one to ship, so no row is held out to test it. */
   readonly final?: true;
   /** The most training rows per class; only the named benchmarks have one. */

@@ -1,6 +1,6 @@
 // Reads the sensitive columns into groups.
 
-import { type Categories, recoded, tally, UNKNOWN } from "../arrays.ts";
+import { type Categories, occurring, UNKNOWN } from "../arrays.ts";
 import { InputError, option } from "../errors.ts";
 import {
   type Column,
@@ -15,7 +15,7 @@ import {
 import { counted, listed } from "../wording.ts";
 import { cutAt, cutsOf, isAmong, isNumeric, MOST_CODES, placeOf } from "./cuts.ts";
 import type { Attribute, Graph } from "./graph.ts";
-import { checkAllAreGroups, isAnswered, isSurelyBlank } from "./no-group.ts";
+import { blanked, checkAllAreGroups, isAnswered, isSurelyBlank } from "./no-group.ts";
 import type { TableOptions } from "./options.ts";
 import { membershipsOf } from "./probabilities.ts";
 
@@ -60,7 +60,7 @@ function valuesOf(table: Table, column: Column, options: GroupOptions, answered:
   const cuts = cutsOf(column, options.cut);
   const holdsNumbers = column.texts.every((text) => isMissing(text) || Number.isFinite(Number(text)));
   const isBlank = cuts.length > 0 ? isMissingNumber : holdsNumbers ? isMissing : isSurelyBlank;
-  const values = categoriesOf(table, column, options.noGroup, { isBlank });
+  const values = categoriesOf(table, blanked(column, options.noGroup), [], { isBlank });
   if (!answered) checkAllAreGroups(place, values);
   if (cuts.length > 0) return cutAt(table, column, cuts, values);
   if (values.names.length <= MOST_CODES || !isNumeric(values) || isAmong(column, options.categorical))
@@ -99,12 +99,4 @@ function crossed(a: Categories, b: Categories): Categories {
       code === UNKNOWN || b.codes[row] === UNKNOWN ? UNKNOWN : code * width + b.codes[row],
     ),
   };
-}
-
-function occurring(categories: Categories): Categories {
-  const counts = tally(categories);
-  let next = 0;
-  const recode = counts.map((count) => (count > 0 ? next++ : UNKNOWN));
-  const names = categories.names.filter((_, code) => counts[code] > 0);
-  return { names, codes: recoded(categories.codes, recode) };
 }

@@ -14,6 +14,7 @@ export function hashGraph(graph: Graph): string {
     return value.byteLength;
   };
   const parts = [features, sensitiveFeatures, labels, groups, split, links, weights, memberships];
-  const rest = JSON.stringify(parts, withArraysHashed);
+  const extras = [graph.attributes, graph.later, graph.incumbent, graph.final];
+  const rest = JSON.stringify([...parts, ...extras], withArraysHashed);
   return hash.update(rest).update(JSON.stringify(ids)).digest("hex");
 }

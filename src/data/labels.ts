@@ -2,9 +2,10 @@
 
 import { type Categories, recoded } from "../arrays.ts";
 import { InputError, option } from "../errors.ts";
-import { areTruths, categoriesOf, columnOf, LIMITS, type Table, truthOf, valueKey } from "../io/index.ts";
+import { areTruths, categoriesOf, columnOf, LIMITS, type Table, valueKey } from "../io/index.ts";
 import { counted, listed, quoted } from "../wording.ts";
 import {
+  classKey,
   cutAt,
   cutsOf,
   isAmong,
@@ -19,12 +20,6 @@ import type { Labels } from "./graph.ts";
 import type { TableOptions } from "./options.ts";
 
 type LabelOptions = Partial<TableOptions> & { readonly label: string };
-
-/** Equal for two spellings of a class: `1`, `1.0`, `yes` and `True`. */
-export function classKey(text: string): string {
-  const truth = truthOf(text.trim());
-  return Number.isNaN(truth) ? valueKey(text.trim()) : String(truth);
-}
 
 export function labelsOf(table: Table, options: LabelOptions): Labels {
   const column = columnOf(table, options.label);

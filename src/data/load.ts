@@ -24,7 +24,8 @@ import {
   loadGraphSchema,
   type TableOptions,
 } from "./options.ts";
-import { readOptionsFor, type UnlinkedGraph, withRoles } from "./roles.ts";
+import { readOptionsFor } from "./reading.ts";
+import { type UnlinkedGraph, withRoles } from "./roles.ts";
 import { checkEdges, readRowsFor, type SavedRules } from "./saved-rules.ts";
 
 /** Reads a table of people and, if there is one, a list of links between them. */
@@ -61,14 +62,14 @@ async function fromTable(
   edges: string | Edges | undefined,
   options: TableOptions,
 ): Promise<Graph> {
-  const unlinked = withRoles(table, options);
+  const unlinked = await withRoles(table, options);
   const k = options.neighbours;
   if (edges === undefined) {
     const rule: LinkRule =
       k === 0 ? { kind: "none" } : { kind: "nearest", k, encoding: fitEncoding(unlinked) };
     return linked(unlinked, rule, undefined, options);
   }
-  return linked(unlinked, { kind: "given" }, edges, { ...options, isForTraining: true });
+  return linked(unlinked, { kind: "given" }, edges, { ...options, isForTraining: true }, table);
 }
 
 async function linked(
@@ -76,13 +77,14 @@ async function linked(
   linkRule: LinkRule,
   edges: string | Edges | undefined,
   options: Linking & EdgeOptions,
+  table?: Table,
 ): Promise<Graph> {
   const { signal, onProgress, threads } = options;
   signal?.throwIfAborted();
   const { ids } = graph;
   const { links, summary } =
     edges !== undefined
-      ? await givenLinks(graph, edges, options)
+      ? await givenLinks(graph, edges, options, table)
       : linkRule.kind === "nearest"
         ? await nearestLinks(graph, linkRule, { signal, onProgress, threads })
         : { links: new EdgeList().finish(ids.length).links, summary: ["Rows are not linked."] };
@@ -94,10 +96,11 @@ async function linked(
   return { ...graph, links, linkRule, summary: [...graph.summary, ...summary], warnings, dispose() {} };
 }
 
-async function givenLinks(graph: UnlinkedGraph, edges: string | Edges, options: EdgeOptions) {
-  const { name, ids, schema, features } = graph;
+/** `table` is searched for a column that the edges may refer to, where no model says that they do not. */
+async function givenLinks(graph: UnlinkedGraph, edges: string | Edges, options: EdgeOptions, table?: Table) {
+  const { name, ids, schema } = graph;
   const read = await readEdges(edges, { name, ids, idColumn: schema.id }, options);
-  if (read.assumesFirstRow && options.isForTraining) checkRowNumbers(name, features, read.links);
+  if (read.assumesFirstRow && table) checkRowNumbers(table, read.links);
   if (read.assumesFirstRow && typeof edges === "string") checkFirstRow(edges, name, read.links);
   return read;
 }

@@ -2,7 +2,7 @@
 
 import type { Categories } from "../arrays.ts";
 import { InputError, option } from "../errors.ts";
-import { isMissing, isMissingNumber, valueKey } from "../io/index.ts";
+import { type Column, isMissing, isMissingNumber, valueKey } from "../io/index.ts";
 import { listed } from "../wording.ts";
 
 /** A match only ever leads to a question, so these err on the side of matching. */
@@ -45,4 +45,11 @@ export function checkAllAreGroups(place: string, values: Categories): void {
     `${place} holds ${listed(doubtful)}. Does that mean that the group is not known? ` +
       `If so, pass ${option("noGroup", doubtful.join(","))}. If every value is a group, pass ${option("noGroup", nothing)}.`,
   );
+}
+
+/** The column with the cells that `noGroup` names emptied. */
+export function blanked(column: Column, noGroup: readonly string[] = []): Column {
+  const keys = noGroup.map((value) => valueKey(value.trim()));
+  if (keys.length === 0) return column;
+  return { ...column, texts: column.texts.map((text) => (keys.includes(valueKey(text)) ? "" : text)) };
 }

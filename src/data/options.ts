@@ -71,14 +71,21 @@ const tableFields = {
   ...groupFields,
   ...weightFields,
   ...readingFields,
+  features: list
+    .transform((names) => names.filter(Boolean))
+    .optional()
+    .describe("the only columns to learn from (default: all that have no other role)"),
   drop: list.optional().describe("columns to leave out"),
   categorical: list.optional().describe("columns whose numbers are codes, not quantities"),
   split: z.string().optional().describe("column that holds train, val or test"),
+  splitBy: z.string().optional().describe("column of dates: the earliest rows train, and the latest test"),
+  final: z.boolean().optional().describe("hold out no test rows, for the model that is shipped"),
+  incumbent: z.string().optional().describe("column with the scores of the model in use, to compare with"),
   neighbours: z
     .int()
     .min(0)
     .max(100)
-    .default(10)
+    .default(0)
     .describe("with no edge list, how many nearest rows each row is linked to"),
 };
 

@@ -30,6 +30,13 @@ export function membershipsOf(table: Table, columnNames: readonly string[], stat
   return { groups, memberships };
 }
 
+/** How many members each group is expected to have. */
+export function expectedSizes(memberships: Float32Array, groupCount: number): number[] {
+  const sizes = new Array<number>(groupCount).fill(0);
+  for (let cell = 0; cell < memberships.length; cell++) sizes[cell % groupCount] += memberships[cell];
+  return sizes;
+}
+
 /** [rows, groups], with each row scaled to sum to 1. */
 function probabilitiesIn(table: Table, names: readonly string[]): Float32Array {
   const width = names.length;

@@ -1,5 +1,6 @@
 // Identifies and orders rows by what they hold, so that nothing depends on the order of rows or columns, or on ids.
 
+import { rowsWhere } from "../arrays.ts";
 import { hashText, mix } from "../draws.ts";
 import { nameKey, truthOf } from "../io/index.ts";
 import type { Feature, FeatureTable } from "./feature-table.ts";
@@ -24,8 +25,7 @@ function bitsOf(value: number): number {
 /** `yes`, `TRUE` and the number 1 are one value, as they are to a model. */
 function bitsOfName(name: string): number {
   const number = Number.isNaN(truthOf(name)) ? Number(name) : truthOf(name);
-  const isCode = Number.isNaN(number) || (name.length > 1 && /^0\d|\.\d*0$/.test(name));
-  return isCode ? hashText(name.toLowerCase()) | 0 : bitsOf(number);
+  return Number.isNaN(number) ? hashText(name.toLowerCase()) | 0 : bitsOf(number);
 }
 
 /** Fills `bits` with 32 bits per cell, which depend on that cell alone. */
@@ -131,7 +131,7 @@ export function contentOrder(graph: Graph, rows: Int32Array, ties: readonly Int3
   const { low, high } = halvesOf(graph);
   const order = sortedBy(rows, low).slice();
   const sharesKey = (at: number, other: number) => low[order[at]] === low[order[other]];
-  const places = order.map((_, at) => at).filter((at) => sharesKey(at, at - 1) || sharesKey(at, at + 1));
+  const places = rowsWhere(order.length, (at) => sharesKey(at, at - 1) || sharesKey(at, at + 1));
   if (places.length === 0) return order;
 
   const tied = places.map((at) => order[at]);

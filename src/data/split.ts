@@ -1,10 +1,9 @@
-// Deals the labelled rows into training, validation and test, or reads that from a column.
+// Deals the labelled rows into training, validation and test.
 
-import { UNKNOWN } from "../arrays.ts";
+import { rowsWhere } from "../arrays.ts";
 import { InputError, option } from "../errors.ts";
-import { columnOf, type Table, textError } from "../io/index.ts";
 import { deal } from "./deal.ts";
-import { type Graph, type Labels, SPLIT_NAMES, type Split } from "./graph.ts";
+import { type Graph, SPLIT_NAMES, type Split } from "./graph.ts";
 
 type SplitName = (typeof SPLIT_NAMES)[number];
 
@@ -41,28 +40,5 @@ export function drawSplit(graph: Graph, seed: number): Split {
 /** The rows of one part of a split, in order. */
 export function rowsIn(split: Split, part: SplitName): Int32Array {
   const code = SPLIT_NAMES.indexOf(part);
-  const rows = new Int32Array(split.length);
-  let count = 0;
-  for (let row = 0; row < split.length; row++) if (split[row] === code) rows[count++] = row;
-  return rows.slice(0, count);
-}
-
-const SPLIT_WORDS = [
-  /^train(ing)?$/i,
-  /^(val|valid|validation|dev)$/i,
-  /^test(ing)?$/i,
-  /^(|none|unused|unlabell?ed|na|null|nan)$/i,
-];
-
-/** The codes are those of SPLIT_NAMES. A row with no label is unlabelled, whatever its cell says. */
-export function splitOf(table: Table, name: string, labels?: Labels): Split {
-  const column = columnOf(table, name);
-  const parts = column.texts.map((text, code) => {
-    const part = SPLIT_WORDS.findIndex((words) => words.test(text));
-    if (part >= 0) return part;
-    throw textError(table, column, code, "is no split. Use train, val or test, or leave it empty.");
-  });
-  return new Uint8Array(table.rowCount).map((_, row) =>
-    labels?.codes[row] === UNKNOWN ? UNLABELLED : parts[column.codes?.[row] ?? 0],
-  );
+  return rowsWhere(split.length, (row) => split[row] === code);
 }

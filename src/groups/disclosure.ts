@@ -1,18 +1,22 @@
 // Decides what one run's methods may see. The test labels and groups stop here.
 
-import { sum, tally, UNKNOWN } from "../arrays.ts";
+import { rowsWhere, sum, tally, UNKNOWN } from "../arrays.ts";
 import {
   type Attribute,
   contentOrder,
   drawSplit,
+  earlierRows,
+  expectedSizes,
   type Feature,
   type Graph,
+  type Labels,
   SPLIT_NAMES,
   type Split,
 } from "../data/index.ts";
 import { Draws } from "../draws.ts";
 import { InputError, option } from "../errors.ts";
 import { MIN_GROUP_SIZE } from "../metrics/index.ts";
+import { counted } from "../wording.ts";
 import { LEAST_KNOWN } from "./estimator.ts";
 
 const TEST = SPLIT_NAMES.indexOf("test");
@@ -28,6 +32,8 @@ export interface Supervision {
   readonly memberships?: Float32Array;
   /** Test rows weigh 0. */
   readonly weights?: Float32Array;
+  /** An existing model's scores. Those of test rows are NaN. */
+  readonly incumbent?: Float32Array;
   /** The rows outside the test split whose group is not given. */
   readonly hidden: Int32Array;
   readonly classCount: number;
@@ -41,6 +47,8 @@ export interface Disclosure {
   readonly groupNames: readonly string[];
   /** The graph to encode and to score: it has no labels, and no groups that were to be hidden. */
   readonly visible: Graph;
+  /** What training and pre-training may read: `visible` and `supervision`, less the rows that came later. */
+  readonly training: { readonly graph: Graph; readonly supervision: Supervision };
   readonly notes: readonly string[];
 }
 
@@ -68,9 +76,9 @@ function withFewGroups(graph: Graph, split: Split, knownGroups: number, seed: nu
     throw new InputError(
       `Groups given as probabilities cannot be hidden. Leave out ${option("knownGroups")}.`,
     );
-  const rows = groups.codes
-    .map((_, row) => row)
-    .filter((row) => split[row] !== TEST && groups.codes[row] !== UNKNOWN);
+  const isCandidate = (row: number) =>
+    split[row] !== TEST && !graph.later?.[row] && groups.codes[row] !== UNKNOWN;
+  const rows = rowsWhere(graph.nodeCount, isCandidate);
   const candidates = contentOrder(graph, rows, graph.labels && [graph.labels.codes]);
   const count = knownGroups <= 1 ? Math.round(knownGroups * candidates.length) : knownGroups;
   const shown = new Set(new Draws(seed, "known groups").shuffle(candidates).slice(0, count));
@@ -102,15 +110,20 @@ function checkSplit({ name }: Graph, split: Split, labels: Int32Array): void {
 }
 
 /** A known member stands for some hidden ones too, so a large group can be learnt from a few. */
-function learnableGroups(names: readonly string[], sizes: readonly number[], hiddenCount: number) {
-  const knownShare = sum(sizes) / Math.max(1, sum(sizes) + hiddenCount);
+function learnableGroups(graph: Graph, split: Split) {
+  const names = graph.groups?.names ?? [];
+  const { knownGroups, hidden, memberships } = groupsShown(graph, names, split);
+  const sizes = memberships ? expectedSizes(memberships, names.length) : tally({ names, codes: knownGroups });
+  const knownShare = sum(sizes) / Math.max(1, sum(sizes) + hidden.length);
   const least = Math.max(LEAST_KNOWN, Math.ceil(MIN_GROUP_SIZE * knownShare));
-  const notes = names
-    .filter((_, group) => sizes[group] < least)
-    .map(
-      (name) =>
-        `Group "${name}" has under ${least} known members to learn from, so its gaps were not controlled.`,
-    );
+  // The name of a group so small might describe one person.
+  const small = sizes.filter((size) => size < least).length;
+  const notes =
+    small === 0
+      ? []
+      : [
+          `Gaps were not controlled for ${counted(small, "group")} with under ${least} known members to learn from.`,
+        ];
   return { groupNames: names.filter((_, group) => sizes[group] >= least), notes };
 }
 
@@ -127,14 +140,29 @@ function membershipsIn({ groups, memberships }: Graph, names: readonly string[],
   return shown;
 }
 
-/** How many members each group has outside the test split, or is expected to have. */
-function groupSizes(graph: Graph, stated: Int32Array, split: Split): number[] {
-  const names = graph.groups?.names ?? [];
-  const memberships = membershipsIn(graph, names, split);
-  if (!memberships) return tally({ names, codes: stated });
-  const sizes = names.map(() => 0);
-  for (let cell = 0; cell < memberships.length; cell++) sizes[cell % names.length] += memberships[cell];
-  return sizes;
+function groupsShown(graph: Graph, names: readonly string[], split: Split) {
+  const isOutsideTest = (row: number) => split[row] !== TEST;
+  const isHidden = (row: number) => isOutsideTest(row) && (graph.groups?.codes[row] ?? UNKNOWN) === UNKNOWN;
+  return {
+    knownGroups: masked(groupCodes(graph, names), isOutsideTest),
+    attributes: maskedAttributes(graph, isOutsideTest),
+    memberships: membershipsIn(graph, names, split),
+    hidden: graph.memberships ? new Int32Array() : rowsWhere(split.length, isHidden),
+  };
+}
+
+function supervise(graph: Graph, labels: Labels, split: Split, groupNames: readonly string[]): Supervision {
+  const isOutsideTest = (row: number) => split[row] !== TEST;
+  return {
+    split,
+    labels: masked(labels.codes, isOutsideTest),
+    ...groupsShown(graph, groupNames, split),
+    weights: graph.weights?.map((weight, row) => (isOutsideTest(row) ? weight : 0)),
+    incumbent: graph.incumbent?.map((score, row) => (isOutsideTest(row) ? score : Number.NaN)),
+    classCount: labels.names.length,
+    groupCount: groupNames.length,
+    favourable: labels.favourable,
+  };
 }
 
 export function disclose(graph: Graph, seed: number, knownGroups: number | undefined): Disclosure {
@@ -144,26 +172,19 @@ export function disclose(graph: Graph, seed: number, knownGroups: number | undef
   // A split that is balanced by group would carry a trace of the hidden ones.
   const split = drawSplit(knownGroups === undefined ? graph : { ...graph, groups: undefined }, seed);
   checkSplit(graph, split, labels.codes);
-  const isOutsideTest = (row: number) => split[row] !== TEST;
   const shown = knownGroups === undefined ? graph : withFewGroups(graph, split, knownGroups, seed);
 
-  const stated = masked(shown.groups?.codes ?? new Int32Array(graph.nodeCount).fill(UNKNOWN), isOutsideTest);
-  const isHidden = (row: number) => !graph.memberships && isOutsideTest(row) && stated[row] === UNKNOWN;
-  const hidden = stated.map((_, row) => row).filter(isHidden);
-  const sizes = groupSizes(shown, stated, split);
-  const { groupNames, notes } = learnableGroups(shown.groups?.names ?? [], sizes, hidden.length);
-
-  const supervision = {
-    split,
-    labels: masked(labels.codes, isOutsideTest),
-    knownGroups: masked(groupCodes(shown, groupNames), isOutsideTest),
-    attributes: maskedAttributes(shown, isOutsideTest),
-    memberships: membershipsIn(shown, groupNames, split),
-    weights: graph.weights?.map((weight, row) => (isOutsideTest(row) ? weight : 0)),
-    hidden,
-    classCount: labels.names.length,
-    groupCount: groupNames.length,
-    favourable: labels.favourable,
-  };
-  return { supervision, groupNames, visible: { ...shown, labels: undefined }, notes };
+  const earlier = earlierRows(shown);
+  const earlierSplit = earlier.split ?? split;
+  const { groupNames, notes } = learnableGroups(earlier, earlierSplit);
+  const supervision = supervise(shown, labels, split, groupNames);
+  const visible = { ...shown, labels: undefined };
+  const training =
+    earlier === shown
+      ? { graph: visible, supervision }
+      : {
+          graph: { ...earlier, labels: undefined },
+          supervision: supervise(earlier, earlier.labels ?? labels, earlierSplit, groupNames),
+        };
+  return { supervision, groupNames, visible, training, notes };
 }

@@ -19,4 +19,4 @@ export { oneNumber } from "./table/precision.ts";
 export { readTable } from "./table/read.ts";
 export * from "./table/table.ts";
 export { type Rows, tableOfColumns, tableOfRow } from "./table/values.ts";
-export { type LoadProgress, type Watch, watchFields } from "./watch.ts";
+export { type LoadProgress, pacer, type Watch, watchFields } from "./watch.ts";

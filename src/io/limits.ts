@@ -9,7 +9,8 @@ export const LIMITS = {
   columns: 50_000,
   /** Rows × columns, in a table and after encoding. */
   cells: 2_000_000_000,
-  categories: 1_000,
+  /** In one column, among those that at least 10 rows hold. */
+  categories: 100_000,
   classes: 100,
   groups: 100,
   lineLength: 16_000_000,

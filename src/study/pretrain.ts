@@ -1,7 +1,7 @@
 // `pretrain`: a backbone from a graph's features and links alone.
 import { z } from "zod";
 import { Scope } from "../autograd/index.ts";
-import { checkGraph, fitEncoding, type Graph } from "../data/index.ts";
+import { checkGraph, earlierRows, fitEncoding, type Graph } from "../data/index.ts";
 import { PretrainedBackbone } from "../model/index.ts";
 import { parseOptions } from "../options.ts";
 import { pretrainBackbone, pretrainingSchema } from "../pretrain/index.ts";
@@ -36,10 +36,11 @@ export async function pretrain(source: Graph, given: PretrainOptions = {}): Prom
   const { seed } = options;
   const { settings, pretraining } = resolveRecipe(given);
   const watcher = watcherOf(options, "pre-training");
-  const encoding = fitEncoding(source, settings);
+  const earlier = earlierRows(source);
+  const encoding = fitEncoding(earlier, settings);
   const owner = new Scope(deviceOf(options));
   try {
-    const { graph } = owner.keep(() => uploadGraph(source, encoding));
+    const { graph } = owner.keep(() => uploadGraph(earlier, encoding));
     return new PretrainedBackbone(`the backbone of ${source.name}`, {
       settings: { ...z.object(architectureFields).parse(pretraining), scaling: settings.scaling },
       weights: await profiled(options, () => pretrainBackbone(graph, pretraining, seed, watcher)),

@@ -16,8 +16,12 @@ test("each row is linked to its nearest by features, never by label, group or id
 });
 
 test("fewer rows than neighbours are all linked", async () => {
-  expect(pairs(await createGraph({ nodes: { x: [1, 2, 4] } }))).toEqual(["0 1", "0 2", "1 2"]);
-  expect(pairs(await createGraph({ nodes: { x: [1] } }))).toEqual([]);
+  expect(pairs(await createGraph({ nodes: { x: [1, 2, 4] }, neighbours: 10 }))).toEqual([
+    "0 1",
+    "0 2",
+    "1 2",
+  ]);
+  expect(pairs(await createGraph({ nodes: { x: [1] }, neighbours: 10 }))).toEqual([]);
 });
 
 test("ties do not depend on the order of the rows", async () => {
@@ -50,18 +54,26 @@ const wide = (rows, columns) => {
 test("linking can be aborted, and then holds no memory", async () => {
   const controller = new AbortController();
   const onProgress = () => setImmediate(() => controller.abort());
-  const linking = createGraph({ nodes: wide(100_000, 4), signal: controller.signal, onProgress });
+  const linking = createGraph({
+    nodes: wide(100_000, 4),
+    neighbours: 10,
+    signal: controller.signal,
+    onProgress,
+  });
   await expect(linking).rejects.toMatchObject({ name: "AbortError" });
   expect(openDevice().memory().liveBytes).toBe(0);
 });
 
 test("a table past the stated size is refused", () =>
-  expectRefusal(createGraph({ nodes: wide(1_500_000, 9) }), /limit is 1,490,711 rows.*`edges`/));
+  expectRefusal(
+    createGraph({ nodes: wide(1_500_000, 9), neighbours: 10 }),
+    /limit is 1,490,711 rows.*`edges`/,
+  ));
 
 test("linking runs on the threads that were asked for", async () => {
   const live = [];
   const onProgress = () =>
     live.push([openDevice({ threads: 1 }), openDevice()].map((on) => on.memory().liveBytes > 0));
-  await createGraph({ nodes: wide(100, 2), threads: 1, onProgress });
+  await createGraph({ nodes: wide(100, 2), neighbours: 10, threads: 1, onProgress });
   expect(live.at(-1)).toEqual([true, false]);
 });

@@ -1,10 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { createGraph, drawSplit, rowsIn, syntheticLarge, syntheticLending } from "../../src/data/index.ts";
-import { expectRefusal, people, ROLES } from "./support.ts";
-
-const cycle = (values, count = 60) => Array.from({ length: count }, (_, row) => values[row % values.length]);
-const create = (columns, options) =>
-  createGraph({ nodes: { x: cycle([1, 2, 3, 4, 5, 6, 7]), ...columns }, neighbours: 0, ...options });
+import { createGraph, syntheticLarge, syntheticLending } from "../../src/data/index.ts";
+import { create, cycle, expectRefusal, people, ROLES } from "./support.ts";
 
 describe("labels", () => {
   const labelled = (values, options) => create({ y: cycle(values) }, { label: "y", ...options });
@@ -76,10 +72,15 @@ describe("groups", () => {
 describe("warnings", () => {
   const warningsOf = async (extra) => {
     const nodes = people(200).map((row, at) => ({ ...row, ...extra(row, at) }));
-    return (await createGraph({ nodes, ...ROLES, neighbours: 0 })).warnings;
+    return (await createGraph({ nodes, ...ROLES })).warnings;
   };
 
   test("none on ordinary data", async () => expect(await warningsOf(() => ({}))).toEqual([]));
+
+  test("none for a rare value that a large group holds alone by chance", async () => {
+    const extra = (_, at) => ({ gender: at < 180 ? "M" : "F", pilot: +(at < 30) });
+    expect(await warningsOf(extra)).toEqual([]);
+  });
 
   test.each([
     [(_, at) => ({ account: 5000 + at }), /"account" looks like an id/],
@@ -90,6 +91,11 @@ describe("warnings", () => {
       (row, at) => ({ title: row.gender === "M" ? "Mr" : ["Ms", "Mrs"][at % 2] }),
       /"title" by itself gives away the group/,
     ],
+    [
+      (row, at) => ({ leave: row.gender === "F" && at % 3 === 0 ? "maternity" : ["sick", "no"][at % 2] }),
+      /In "leave", some value is held by one group of "gender" alone/,
+    ],
+    [(row, at) => ({ veteran: +(row.gender === "M" && at % 3 === 0) }), /In "veteran", some value is held/],
   ])("case %#", async (extra, message) =>
     expect(await warningsOf(extra)).toEqual([expect.stringMatching(message)]),
   );
@@ -104,6 +110,12 @@ describe("with groups, the favourable outcome", () => {
     ["defaulted", [0, 1], /is "1" good.*`favourable: "0"`/],
     ["isFraud", ["no", "yes"], /is "yes" good.*`favourable: "no"`/],
     ["two_year_recid", [0, 1], /is "1" good/],
+    ["charged_off", [0, 1], /name suggests not/],
+    ["bad_loan", [0, 1], /name suggests not/],
+    ["not_paid", [0, 1], /name suggests not/],
+    ["credit_class", [1, 2], /"1", "2". Which is good/],
+    ["Fluktuation", ["No", "Yes", "No"], /is "Yes" good.*Few people have it/],
+    ["impagado", [0, 1, 0, 0], /Few people have it/],
   ])("is asked for %s with %j", async (label, values, message) => {
     await expectRefusal(load(label, values), message);
     for (const favourable of values) {
@@ -120,52 +132,14 @@ describe("with groups, the favourable outcome", () => {
   test.each([
     ["NoDefaultNextMonth", [0, 1], {}, "1"],
     ["defaulted", [0, 1], { positive: 0 }, "0"],
+    ["label", [0, 1, 0, 0], {}, "1"],
+    ["repaid", ["no", "yes", "no"], {}, "yes"],
+    ["pagado", [0, 1, 1], {}, "1"],
     ["y", ["approved", "denied"], {}, "approved"],
     ["y", ["stayed", "left"], { positive: "stayed" }, "stayed"],
   ])("is plain for %s with %j and %j", async (label, values, options, favourable) => {
     const { labels } = await load(label, values, options);
     expect(labels.names[labels.favourable]).toBe(favourable);
-  });
-});
-
-describe("splits", () => {
-  const graph = syntheticLending();
-  const sizes = (split, counts) =>
-    ["train", "val", "test", "unused"].map((part) => rowsIn(split, part).filter(counts).length);
-
-  test("every class of every group is dealt a half, a quarter and a quarter", () => {
-    for (const [label, group] of [
-      [0, 0],
-      [0, 1],
-      [1, 0],
-      [1, 1],
-    ]) {
-      const inCell = (row) => graph.labels.codes[row] === label && graph.groups.codes[row] === group;
-      const [train, val, test, unused] = sizes(drawSplit(graph, 1), inCell);
-      expect(unused).toBe(0);
-      expect(Math.max(Math.abs(val - test), Math.abs(train / 2 - test))).toBeLessThanOrEqual(1);
-    }
-  });
-
-  test("the cap holds back training rows only", () => {
-    const [train, val, , unused] = sizes(drawSplit({ ...graph, trainingCap: 100 }, 1), () => true);
-    expect(train).toBe(200);
-    expect(val).toBeCloseTo(1000, -1);
-    expect(unused).toBeCloseTo(1800, -1);
-  });
-
-  test("the seed decides", () => {
-    expect(drawSplit(graph, 1)).toEqual(drawSplit(graph, 1));
-    expect(drawSplit(graph, 1)).not.toEqual(drawSplit(graph, 2));
-  });
-
-  test("a column gives the user's own", async () => {
-    const own = (part) =>
-      create({ y: cycle([0, 1, 0, 1, null]), part: cycle(part) }, { label: "y", split: "part" });
-    const split = drawSplit(await own(["train", "Validation", "test", "", "train"]), 1);
-    expect(split).toEqual(Uint8Array.from(cycle([0, 1, 2, 3, 4])));
-    await expectRefusal(own(["train", "holdout"]), /row 1, column "part": "holdout" is no split/);
-    await expectRefusal(own(["train", "test"]), /no labelled row as val/);
   });
 });
 

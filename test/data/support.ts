@@ -2,7 +2,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { encode, fitEncoding, loadGraph } from "../../src/data/index.ts";
+import { createGraph, encode, fitEncoding, loadGraph } from "../../src/data/index.ts";
 import { Draws } from "../../src/draws.ts";
 import { InputError } from "../../src/errors.ts";
 import { scratchFolder } from "../support/scratch.ts";
@@ -22,6 +22,13 @@ export function people(count = 40, seed = 1) {
   }));
 }
 
+export const cycle = (values, count = 60) =>
+  Array.from({ length: count }, (_, row) => values[row % values.length]);
+
+/** Sixty rows of the given columns, beside one plain feature. */
+export const create = (columns, options) =>
+  createGraph({ nodes: { x: cycle([1, 2, 3, 4, 5, 6, 7]), ...columns }, ...options });
+
 export const cellsOf = (rows) => [Object.keys(rows[0]), ...rows.map((row) => Object.values(row).map(String))];
 
 export const csv = (cells, separator = ",") => `${cells.map((row) => row.join(separator)).join("\n")}\n`;
@@ -32,8 +39,7 @@ export function file(content, name = "people.csv") {
   return path;
 }
 
-export const load = (content, options = {}) =>
-  loadGraph({ nodes: file(content), ...ROLES, neighbours: 0, ...options });
+export const load = (content, options = {}) => loadGraph({ nodes: file(content), ...ROLES, ...options });
 
 /** All that a model would see. */
 export function essence(graph) {

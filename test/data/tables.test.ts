@@ -105,7 +105,7 @@ describe("a table gives what its clean form gives", () => {
 
 test("missing cells are counted, and encode as the mean", async () => {
   const graph = await load(csv(changed(1, (cell, at) => ["", "NA", "null", "-"][at - 1] ?? cell)));
-  expect(graph.summary).toContain('4 missing cells imputed with the column\'s mean, in "age".');
+  expect(graph.summary).toContain('4 missing cells, in "age".');
   expect(essence(graph).values[0]).toBe(0);
 });
 
@@ -263,8 +263,8 @@ test("too many rows or categories are refused", async () => {
     createGraph({ nodes: { x: new Float32Array(LIMITS.nodes + 1) } }),
     /limit of 10,000,000 rows/,
   );
-  const street = Array.from({ length: 4000 }, (_, row) => `street ${row >> 1}`);
-  await expectRefusal(createGraph({ nodes: { street } }), /"street" is over the limit of 1,000 categories/);
+  const street = Array.from({ length: 1_000_010 }, (_, row) => `street ${Math.floor(row / 10)}`);
+  await expectRefusal(createGraph({ nodes: { street } }), /"street" is over the limit of 100,000 categories/);
 });
 
 test("messages carry no terminal escapes", async () => {

@@ -46,7 +46,7 @@ describe("a group is learnt from", () => {
   ])("but not with %i members when knownGroups is %s", (size, knownGroups, least) => {
     const { groupNames, notes } = disclose(withMinority(size), 0, knownGroups);
     expect(groupNames).toEqual([graph.groups.names[0]]);
-    expect(notes).toEqual([expect.stringContaining(`under ${least} known members`)]);
+    expect(notes).toEqual([expect.stringContaining(`1 group with under ${least} known members`)]);
   });
 });
 
