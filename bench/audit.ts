@@ -55,7 +55,18 @@ const decisions = codedDecisions(15_000);
 report("evaluate, 15,000 rows", await medianMs(() => evaluate(decisions), 201));
 report("every interval and curve, 15,000 rows", await medianMs(() => auditScores(decisions), 51));
 
-const small = ["audit", scoresFile(15_000), "--score", "score", "--label", "label", "--favourable", "1", "--sensitive", "sex"];
+const small = [
+  "audit",
+  scoresFile(15_000),
+  "--score",
+  "score",
+  "--label",
+  "label",
+  "--favourable",
+  "1",
+  "--sensitive",
+  "sex",
+];
 const timeCommand = (...words: string[]) => medianMs(() => run(process.execPath, [COMMAND, ...words]), 5);
 report("fprompt audit, 15,000 rows", await timeCommand(...small));
 report("the same, with its report", await timeCommand(...small, "--out", scratchFolder()));

@@ -2,6 +2,7 @@
 import { pickRows, sum, UNKNOWN } from "../arrays.ts";
 import type { Attribute, Graph } from "../data/index.ts";
 import { InputError, option } from "../errors.ts";
+import { pacer } from "../io/index.ts";
 import { parseOptions } from "../options.ts";
 import { hashFiles } from "../storage/index.ts";
 import { counted, quoted } from "../wording.ts";
@@ -20,7 +21,7 @@ import {
 import { type AuditOptions, type AuditSettings, auditSchema } from "./options.ts";
 import { decideByRank, isByRank } from "./rank.ts";
 import { chooseRows } from "./rows.ts";
-import { auditInSteps, pause } from "./scores.ts";
+import { auditInSteps } from "./scores.ts";
 import { checkNotPooled, divided, strataOf } from "./strata.ts";
 import { type AuditTables, readAuditTables } from "./tables.ts";
 
@@ -73,10 +74,11 @@ async function auditRows(
   const { warnings, thresholdRule, ...decisions } = decisionsInRows(material, rows);
   const people = tables.ids && tables.people !== tables.decisions ? pickRows(tables.ids.people, rows) : rows;
   const auditBy = async (grouping: AuditGrouping) => {
+    await settings.pause();
     const result = await auditInSteps(
       { ...decisions, ...groupsInRows(grouping, people) },
       settings.seed,
-      settings.signal,
+      settings.pause,
     );
     warnings.push(...referenceWarnings(result, grouping));
     return result;
@@ -115,17 +117,18 @@ async function auditStrata(material: Material, rows: Int32Array, by: Attribute) 
 
 /** Measures how scores or decisions treat groups, with or without true outcomes. */
 export async function audit(options: AuditOptions): Promise<AuditResult> {
-  const settings = parseOptions(auditSchema, options);
-  const { data, nodes, signal, onProgress, ...config } = settings;
+  const parsed = parseOptions(auditSchema, options);
+  const { data, nodes, signal, onProgress, ...config } = parsed;
+  const settings = { ...parsed, pause: pacer(parsed) };
   const tables = await readAuditTables(settings);
   const { name } = tables.decisions;
   const strata = strataOf(tables, settings);
   checkNotPooled(tables, strata, settings);
-  await pause(signal);
+  await settings.pause();
   const columns = await readAuditColumns(tables, settings);
-  await pause(signal);
+  await settings.pause();
   const material = { tables, columns, groupings: groupingsOf(tables.people, settings), settings };
-  await pause(signal);
+  await settings.pause();
 
   const chosen = chooseRows(tables.decisions, settings);
   const decided = chosen.rows.filter((row) => columns.predictions[row] !== UNKNOWN);
@@ -133,7 +136,7 @@ export async function audit(options: AuditOptions): Promise<AuditResult> {
   const rows = weights ? decided.filter((row) => weights[row] > 0) : decided;
   if (rows.length === 0)
     throw new InputError(`${name} has no score or decision in any row to audit. Check the column.`);
-  await pause(signal);
+  await settings.pause();
   const { result, warnings } = await (strata
     ? auditStrata(material, rows, strata)
     : auditRows(material, rows));

@@ -8,7 +8,6 @@ import { listed } from "../wording.ts";
 import { classesIn, classesOfDecisions, classesOfScores, decisionsIn } from "./classes.ts";
 import { checkDirection, decideFrom, decisionColumn, probabilitiesIn, scoreColumns } from "./decisions.ts";
 import type { AuditSettings } from "./options.ts";
-import { pause } from "./scores.ts";
 import { type AuditTables, aligned, tableWith } from "./tables.ts";
 
 export type AuditColumns = Awaited<ReturnType<typeof readAuditColumns>>;
@@ -42,17 +41,17 @@ export async function readAuditColumns(tables: AuditTables, settings: AuditSetti
   const { names: classNames, favourable } = outcomes?.labels ?? decisionsAlone ?? classesOfScores(settings);
   const given =
     decided && outcomes ? decisionsIn(decisions, decided, outcomes, settings) : decisionsAlone?.codes;
-  await pause(settings.signal);
+  await settings.pause();
 
   const scored = scoreColumns(decisions, classNames, settings);
   const probabilities = scored.length > 0 ? probabilitiesIn(decisions, scored, classNames.length) : undefined;
-  await pause(settings.signal);
+  await settings.pause();
   if (given && probabilities && scored.length === 1)
     checkDirection(scored[0], probabilities, given, classNames[1]);
   const made = given || !probabilities ? undefined : decideFrom(decisions, scored, probabilities, settings);
   const predictions = given ?? made?.predictions;
   if (!predictions) throw nothingToAudit(decisions);
-  await pause(settings.signal);
+  await settings.pause();
 
   return {
     probabilities,

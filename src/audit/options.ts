@@ -80,4 +80,4 @@ export const auditSchema = z
 export const strataColumns = ({ by = [] }: AuditSettings) => by.filter((name) => name !== "none");
 
 export type AuditOptions = z.input<typeof auditSchema>;
-export type AuditSettings = z.output<typeof auditSchema>;
+export type AuditSettings = z.output<typeof auditSchema> & { readonly pause: () => Promise<void> };

@@ -17,7 +17,6 @@ import {
 } from "../io/index.ts";
 import { quoted } from "../wording.ts";
 import { type AuditSettings, strataColumns } from "./options.ts";
-import { pause } from "./scores.ts";
 
 export interface AuditTables {
   readonly decisions: Table;
@@ -30,7 +29,7 @@ export interface AuditTables {
 /** Columns that mark several models' scores in one table. A match only leads to a question. */
 export const MODEL_COLUMNS = ["model", "model_id", "model_name", "model_version"];
 
-const ROWS_PER_PAUSE = 50_000;
+const ROWS_PER_PAUSE = 10_000;
 
 const given = (...names: (string | undefined)[]) => names.filter((name) => name !== undefined);
 
@@ -45,7 +44,7 @@ function idCodes(table: Table, column: Column): Int32Array {
   throw cellError(table, column, empty, "the id is empty. Give each row an id.");
 }
 
-async function joinById(decisions: Table, people: Table, { id, signal }: AuditSettings) {
+async function joinById(decisions: Table, people: Table, { id, pause }: AuditSettings) {
   const column = (id === undefined ? undefined : findColumn(decisions, id)) ?? findColumn(decisions, "id");
   if (!column) {
     const names = [...new Set(given(id, "id"))].map(quoted).join(" or ");
@@ -63,11 +62,13 @@ async function joinById(decisions: Table, people: Table, { id, signal }: AuditSe
       `The ids in ${decisions.name} are not the row numbers of ${people.name}. Name its id column with ${option("id")}.`,
     );
   }
-  await pause(signal);
-  const index = new IdIndex(idsOf(people, id));
+  await pause();
+  const known = idsOf(people, id);
+  await pause();
+  const index = new IdIndex(known);
   const rows = new Int32Array(codes.length);
   for (let row = 0; row < rows.length; row++) {
-    if (row % ROWS_PER_PAUSE === 0) await pause(signal);
+    if (row % ROWS_PER_PAUSE === 0) await pause();
     rows[row] = index.rowOf(texts[codes[row]]);
     if (rows[row] === UNKNOWN)
       throw idError(
@@ -81,9 +82,10 @@ async function joinById(decisions: Table, people: Table, { id, signal }: AuditSe
 }
 
 async function read(name: string, source: string | Rows, plan: ReadOptions, settings: AuditSettings) {
-  const { decimal } = settings;
+  const { decimal, score = ["score"], groupProbabilities = [], weight } = settings;
   const options: ReadOptions = {
     others: "skip",
+    exact: given(...score, ...groupProbabilities, weight),
     ...plan,
     ...tableReadingOf(settings),
     decimal: undefined,

@@ -16,12 +16,24 @@ interface Ranking {
 function ranked(scores: Float64Array, weights?: Float32Array): Ranking {
   if (!weights) return { scores: scores.sort() };
   const sorted = scores.toSorted();
-  const pooled = new Float64Array(scores.length);
-  for (let row = 0; row < scores.length; row++) {
-    let place = 0;
-    for (let span = sorted.length; span > 1; span -= span >> 1)
-      place += (span >> 1) * Number(sorted[place + (span >> 1)] <= scores[row]);
-    pooled[place] += weights[row];
+  const count = sorted.length;
+  // Where each of `count` equal slices of the range starts, so that most searches are short.
+  const scale = (count - 1) / (sorted[count - 1] - sorted[0]);
+  const sliceOf = (score: number) => ((score - sorted[0]) * scale) | 0;
+  const starts = new Int32Array(count + 1);
+  for (let place = 0; place < count; place++) starts[sliceOf(sorted[place]) + 1] = place + 1;
+  for (let slice = 1; slice <= count; slice++) starts[slice] ||= starts[slice - 1];
+
+  const pooled = new Float64Array(count);
+  for (let row = 0; row < count; row++) {
+    const slice = sliceOf(scores[row]);
+    let low = starts[slice];
+    for (let high = starts[slice + 1] - 1; low < high; ) {
+      const middle = (low + high) >> 1;
+      if (sorted[middle] < scores[row]) low = middle + 1;
+      else high = middle;
+    }
+    pooled[low] += weights[row];
   }
   return { scores: sorted, weights: pooled };
 }

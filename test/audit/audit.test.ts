@@ -134,6 +134,16 @@ describe("a predictions file", () => {
   });
 });
 
+test.each(["0.7", "0.9040137221598461", "0.49999999999"])(
+  "a score of %s in a file keeps every digit",
+  async (score) => {
+    const data = save(
+      changed(({ decision }) => ({ chance: decision ? score : (Number(score) - 1e-12).toString() })),
+    );
+    expect(await audit({ ...usual, data, threshold: Number(score) })).toMatchObject(EXPECTED);
+  },
+);
+
 test("without outcomes, only decisions are compared", async () => {
   const result = await audit({ ...usual, label: undefined });
   expect(result).toMatchObject({ ...EXPECTED, accuracy: null, equalOpportunity: null });

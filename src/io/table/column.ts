@@ -22,6 +22,8 @@ export interface Column {
   readonly codes?: Int32Array;
   /** Per row, the plain number or NaN. Absent when the column was read as text. */
   readonly numbers?: Numbers;
+  /** No number was rounded to float32. */
+  readonly isExact?: boolean;
   /** The decimal mark, if an option, one of the cells or very many doubtful ones settled it. */
   readonly mark?: DecimalMark;
   readonly markIsGuessed?: boolean;
@@ -32,6 +34,11 @@ export interface Column {
   /** The user's own words for "no value", whose cells are now empty. */
   readonly missing?: readonly string[];
 }
+
+export type ColumnMode = "text" | "numeric" | "exact";
+
+/** The scanner may miss the last bit of a number with more digits. */
+const SCANNED_DIGITS = 15;
 
 const scanner = new NumberScanner();
 
@@ -59,6 +66,7 @@ export class ColumnBuilder {
   #block: Float32Array | undefined;
   /** The rows whose numbers float32 rounds too much, each followed by its number. */
   readonly #long: number[] = [];
+  readonly #longFrom: number;
   #blockStart = 0;
   #capacity = 0;
   #mark: DecimalMark | undefined;
@@ -73,12 +81,13 @@ export class ColumnBuilder {
   /** `likelyMark` is taken once very many cells such as `1.234` have left the mark in doubt. */
   constructor(
     name: string,
-    asText: boolean,
+    mode: ColumnMode,
     mark: DecimalMark | undefined,
     likelyMark: () => DecimalMark | undefined,
   ) {
     this.name = name;
-    this.#block = asText ? undefined : new Float32Array(0);
+    this.#longFrom = mode === "exact" ? 0 : LONG_NUMBER;
+    this.#block = mode === "text" ? undefined : new Float32Array(0);
     this.#likelyMark = likelyMark;
     this.#settle(mark);
   }
@@ -102,13 +111,14 @@ export class ColumnBuilder {
   addFromLine(row: number, text: string, start: number, lineEnd: number, separator: number): number {
     const value = scanner.scan(text, start, lineEnd, this.#markCode === separator ? NO_MARK : this.#markCode);
     const end = cellEnd(text, scanner.stop, lineEnd, separator);
-    if (!this.#addNumber(row, end === scanner.stop ? value : Number.NaN))
+    if (this.#longFrom === 0) this.addCell(row, text.slice(start, end));
+    else if (!this.#addNumber(row, end === scanner.stop ? value : Number.NaN))
       this.#addText(row, text.slice(start, end));
     return end;
   }
 
   addCell(row: number, cell: string): void {
-    if (!this.#addNumber(row, plainNumber(cell, 0, cell.length, this.#markCode))) this.#addText(row, cell);
+    if (!this.#addNumber(row, this.#plainNumber(cell))) this.#addText(row, cell);
   }
 
   addValue(row: number, value: unknown): void {
@@ -123,6 +133,7 @@ export class ColumnBuilder {
       texts: this.#texts,
       codes: this.#codes && firstOf(this.#codes, rowCount),
       numbers: last && this.#withLongNumbers(joined([...this.#fullBlocks.splice(0), last])),
+      isExact: this.#longFrom === 0,
       mark: this.#mark,
       markIsGuessed: this.#markIsGuessed,
       order: undefined,
@@ -130,10 +141,16 @@ export class ColumnBuilder {
     };
   }
 
+  #plainNumber(cell: string): number {
+    const value = plainNumber(cell, 0, cell.length, this.#markCode);
+    const needsCare = this.#longFrom === 0 && cell.length > SCANNED_DIGITS && !Number.isNaN(value);
+    return needsCare ? Number(cell.replace(",", ".")) : value;
+  }
+
   #addNumber(row: number, value: number): boolean {
     if (!this.#block) return false;
     this.#block[row - this.#blockStart] = value;
-    return Math.abs(value) < LONG_NUMBER || this.#addLongNumber(row, value, this.#block);
+    return Math.abs(value) < this.#longFrom || this.#addLongNumber(row, value, this.#block);
   }
 
   #addLongNumber(row: number, value: number, block: Float32Array): boolean {
@@ -163,7 +180,7 @@ export class ColumnBuilder {
         this.#markIsGuessed = !proven && this.#mark !== undefined;
       }
       // It may be plain after all, now that it is clean and the mark may be known.
-      if (this.#block && this.#addNumber(row, plainNumber(text, 0, text.length, this.#markCode))) return;
+      if (this.#block && this.#addNumber(row, this.#plainNumber(text))) return;
       if (this.#block && this.#texts.length > MANY_TEXTS && this.#addWritten(row, text)) return;
       // A long slice would keep its whole piece of the file alive.
       code = this.#texts.push(` ${text}`.slice(1)) - 1;

@@ -28,7 +28,11 @@ export function emptied(column: Column, words: readonly string[] = []): Column {
     code > 0 && keys.has(valueKey(text, column.mark)) ? 0 : texts.push(text) - 1,
   );
   const values = new Set(
-    words.map((word) => (column.dateCount ? dayOf(word) : keptNumber(writtenNumber(word, ".")))),
+    words.map((word) => {
+      if (column.dateCount) return dayOf(word);
+      const number = writtenNumber(word, ".");
+      return column.isExact ? number : keptNumber(number);
+    }),
   );
   return {
     ...column,

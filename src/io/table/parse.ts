@@ -64,7 +64,8 @@ export function numbersOf(table: Table, column: Column, remedy = "Correct the ce
   const parsed = texts.map((text, code) => {
     const value = text === "" ? Number.NaN : numberOf(text, mark, order);
     // A date keeps its time of day.
-    if (Number.isFinite(Math.fround(value))) return numbers && !isDate(text) ? keptNumber(value) : value;
+    if (Number.isFinite(Math.fround(value)))
+      return numbers && !column.isExact && !isDate(text) ? keptNumber(value) : value;
     if (isMissingNumber(text)) return value;
     const doubt = order
       ? `is not ${order}, like the column's other dates`

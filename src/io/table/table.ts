@@ -4,7 +4,7 @@ import { quoted } from "../../wording.ts";
 import type { TextOptions } from "../input/text.ts";
 import { checkLimit, LIMITS } from "../limits.ts";
 import { cleanCell, type DecimalMark } from "./cells.ts";
-import { type Column, ColumnBuilder } from "./column.ts";
+import { type Column, ColumnBuilder, type ColumnMode } from "./column.ts";
 import { ColumnNames } from "./names.ts";
 
 export interface Table {
@@ -30,6 +30,8 @@ export interface ReadOptions extends TextOptions {
   readonly skip?: readonly string[];
   /** Columns that are kept as text if they are there. */
   readonly optional?: readonly string[];
+  /** Columns whose numbers are kept with every digit, if they are there: 0.7 as float32 is less than 0.7. */
+  readonly exact?: readonly string[];
   /** What to do with the rest; "text" unless told. */
   readonly others?: "text" | "numeric" | "skip";
   /** The sheet of a workbook. */
@@ -69,11 +71,12 @@ export function startColumns(
   checkLimit(place, headings.length, LIMITS.columns, "columns", "Keep the ones that matter.");
   const names = headings.map((heading, index) => cleanCell(heading) || unnamedColumn(index));
   const lookup = new ColumnNames(place, names);
-  const modes = new Map<string, ReadOptions["others"]>();
+  const modes = new Map<string, ColumnMode | "skip">();
   for (const mode of ["skip", "numeric", "text"] as const) {
     for (const name of options[mode] ?? []) modes.set(names[lookup.require(name, options.remedy)], mode);
   }
   for (const name of options.optional ?? []) modes.set(names[lookup.find(name) ?? -1], "text");
+  for (const name of options.exact ?? []) modes.set(names[lookup.find(name) ?? -1], "exact");
 
   const guessMark = () =>
     !likelyMark || options.mayHaveCommas || builders.some((builder) => builder?.mark === ",")
@@ -82,7 +85,7 @@ export function startColumns(
   const builders: (ColumnBuilder | undefined)[] = names.map((name) => {
     const mode = modes.get(name) ?? options.others ?? "text";
     if (mode === "skip") return undefined;
-    return new ColumnBuilder(name, mode === "text", options.decimal, guessMark);
+    return new ColumnBuilder(name, mode, options.decimal, guessMark);
   });
   return builders;
 }
