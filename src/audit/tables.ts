@@ -112,7 +112,7 @@ export async function readAuditTables(settings: AuditSettings): Promise<AuditTab
   const inEither = given(label, settings.weight, ...strataColumns(settings));
   const usual = ["split", "prediction", ...MODEL_COLUMNS];
   // Score columns that were not named are found once the classes are known.
-  const others = score.length === 0 && prediction === undefined ? "text" : "skip";
+  const others = score.length === 0 && prediction === undefined ? "numeric" : "skip";
 
   if (nodes === undefined) {
     const remedy = `Check the spelling, or pass a table of people that has it with ${option("nodes")}.`;

@@ -90,7 +90,10 @@ export class IdIndex extends RowFinder {
     // If just one id has this value, it is also the only one that could match as text.
     const row = this.byNumber(plainNumber(text, start, end));
     if (row >= 0) return row;
-    this.#byText ??= new Map(this.#ids.map((id, index) => [id, index]));
+    if (!this.#byText) {
+      this.#byText = new Map();
+      for (let row = 0; row < this.#ids.length; row++) this.#byText.set(this.#ids[row], row);
+    }
     return this.#byText.get(text.slice(start, end)) ?? UNKNOWN;
   }
 
