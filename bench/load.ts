@@ -7,7 +7,15 @@ import { appendFileSync, createReadStream, mkdtempSync, readFileSync, rmSync, st
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import Papa from "papaparse";
-import { encode, fitEncoding, loadDataset, loadGraph, NearestRows, syntheticLarge } from "#lib/data/index";
+import {
+  encode,
+  fitEncoding,
+  loadDataset,
+  loadGraph,
+  NearestRows,
+  pointsOf,
+  syntheticLarge,
+} from "#lib/data/index";
 import { Draws } from "#lib/draws";
 import { medianMs, timed } from "./support/timing.ts";
 
@@ -83,7 +91,8 @@ function table(rows: number, kind: string) {
 
 async function nearest(rows: number, features: number) {
   const graph = syntheticLarge({ nodes: rows, edges: 0, features });
-  const encoded = encode(graph, fitEncoding(graph));
+  const encoding = fitEncoding(graph);
+  const encoded = pointsOf(encode(graph, encoding), encoding);
   const search = new NearestRows(encoded, graph.ids);
   const [allRowsMs] = await timed(() => search.findAll(encoded.values, 11));
   let row = 0;

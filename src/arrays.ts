@@ -78,3 +78,16 @@ export function pickRows<Values extends RowValues | Float64Array>(
   }
   return picked;
 }
+
+/** 0, 1, 2 and so on. */
+export function everyRow(count: number): Int32Array {
+  const rows = new Int32Array(count);
+  for (let row = 0; row < count; row++) rows[row] = row;
+  return rows;
+}
+
+export function joinedRows(first: Int32Array, second: Int32Array): Int32Array {
+  const both = resized(first, first.length + second.length);
+  both.set(second, first.length);
+  return both;
+}

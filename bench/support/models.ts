@@ -1,6 +1,6 @@
 // Our two steps, each with all that a peer needs to train the same model from the same start.
 import { Adam, Random } from "#lib/autograd/index";
-import type { FPrompt } from "#lib/fprompt/method";
+import type { FPrompt } from "#lib/fprompt/network";
 import { fpromptOptions } from "#lib/fprompt/options";
 import { type Architecture, Backbone, Parameters, type Weights } from "#lib/nn/index";
 import { startPretraining } from "#lib/pretrain/index";

@@ -58,13 +58,14 @@ export const command = defineCommand({
     const watch = { signal, onProgress: terminal.loadProgress };
     const options = predictSchema.parse(scoring);
     const { profile, certify, ...device } = options;
+    const { acceptShift } = options;
 
     const againstContext = async (nodes: string) => {
       // The known people's links may all stand in --edges.
       const edges = contextEdges ?? (linkRule.kind === "given" ? [] : undefined);
       const known = await model.context({ ...table, nodes, edges }, { ...device, ...watch });
       terminal.note(known.summary.join("\n"));
-      return profiled(options, () => known.predict(table, watch));
+      return profiled(options, () => known.predict(table, { ...watch, acceptShift }));
     };
     const scoringDone = context ? againstContext(context) : model.predict(table, { ...options, ...watch });
     const predictions = await scoringDone.finally(() => model.dispose());
@@ -72,7 +73,7 @@ export const command = defineCommand({
 
     signal.throwIfAborted();
     await out.write(predictionsCsv(predictions));
-    terminal.note(describeDecisions(predictions, classes.favourable, blueprint.settings.threshold));
+    terminal.note(describeDecisions(predictions, classes.favourable, blueprint.threshold));
     terminal.note(`Wrote ${output.out}.`);
   },
 });

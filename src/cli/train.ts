@@ -27,11 +27,8 @@ export const command = defineCommand({
     const options = await withPretrained({ ...training, method: await methodFrom(training.method) });
     const graph = await loadData(data, training, terminal, signal);
     const hashes = await hashFiles(inputs);
-    // The report shows the model beside its yardsticks.
-    const yardsticks = training.yardsticks ?? Boolean(folder);
     const trained = await train(graph, {
       ...options,
-      yardsticks,
       signal,
       onProgress: terminal.trainingProgress,
     });

@@ -1,90 +1,75 @@
-// Applies an encoding to any table that has its columns.
+// Applies an encoding to any table that has its columns. This is the one path from a cell to a feature.
+
 import { recoded, UNKNOWN } from "../arrays.ts";
 import { InputError, option } from "../errors.ts";
-import { ColumnNames, checkLimit, LIMITS, numberOf, valueKey } from "../io/index.ts";
+import { ColumnNames, numberOf, valueKey } from "../io/index.ts";
 import { counted, quoted } from "../wording.ts";
+import { normalScores, positionOf } from "./bins.ts";
 import {
+  type CategoryEncoding,
   type ColumnEncoding,
+  categoriesIn,
   type Encoding,
   type NumberEncoding,
-  type Scale,
-  signedLog,
-  widthOf,
 } from "./encoding.ts";
 import type { Feature, FeatureTable, NumberFeature } from "./feature-table.ts";
 import { numbersOfCategories } from "./features.ts";
+import { LEAST_DEVIATION, type Scaling, scaled } from "./scale.ts";
+
+/** A cell becomes two numbers: its scaled value (for a category, its position again), and its position. */
+export const PER_CELL = 2;
 
 export interface Encoded {
-  /** Row-major: rows × names.length. */
-  readonly values: Float32Array;
-  readonly names: string[];
-  /** Categories that the encoding does not hold, counted by column. */
+  /** Rows × columns × PER_CELL. */
+  readonly cells: Float32Array;
+  /** What the encoding did not know, counted by column. */
   readonly notes: string[];
+  /** For each row that has some, the columns whose value lay far beyond all that training saw. */
+  readonly far: Map<number, string[]>;
 }
 
 export type Encodable = Omit<FeatureTable, "schema">;
-type CategoryEncoding = Extract<ColumnEncoding, { kind: "category" }>;
 
-/** Writes rows [first, last) of one column, starting at `values[at]` and moving `width` per row. */
-type Writer = (values: Float32Array, at: number, width: number, first: number, last: number) => void;
+/** Writes one column of `cells`, from `at` on and `stride` apart. Returns the rows that it did not know. */
+type Writer = (feature: Feature, place: string, cells: Float32Array, at: number, stride: number) => number[];
 
 const UNSEEN = -2;
-const BASELINE = -3;
 export const NEEDED_BY_MODEL = "The model was trained with it.";
 
-/** One per number column, and `column=category` per indicator. */
-export function encodedNames({ columns }: Encoding): string[] {
-  return columns.flatMap((column) =>
-    column.kind === "number"
-      ? column.name
-      : column.indicators.map(({ category }) => `${column.name}=${category}`),
-  );
-}
-
-/** The positions, among the encoded features, of those that come from a sensitive column. */
-export function sensitivePositions({ columns, sensitive = [] }: Encoding): number[] {
-  const sources = columns.flatMap((column) => new Array<string>(widthOf(column)).fill(column.name));
-  return sources.flatMap((name, position) => (sensitive.includes(name) ? [position] : []));
-}
-
-/** Columns are found by name. A missing cell or an unseen category gets the training mean. */
+/** Columns are found by name. An unseen category, or a value far beyond those of training, counts as a blank. */
 export const encode = (table: Encodable, encoding: Encoding) => encoder(encoding)(table);
 
 /** Prepares `encode` for many tables, as when applicants arrive singly. */
-export function encoder(encoding: Encoding): (table: Encodable) => Encoded {
-  const { columns } = encoding;
-  const names = encodedNames(encoding);
-  const width = names.length;
-  const slots = columns.map(slotsOf);
-
+export function encoder({ columns, scaling }: Encoding): (table: Encodable) => Encoded {
+  const stride = PER_CELL * columns.length;
+  const writers = columns.map((column) =>
+    column.kind === "number" ? numberWriter(column, scaling) : categoryWriter(column),
+  );
   return (table) => {
-    const { name, nodeCount } = table;
-    checkLimit(`${name}, once encoded,`, nodeCount * width, LIMITS.cells, "cells", "Drop columns.");
+    const cells = new Float32Array(table.nodeCount * stride);
     const notes: string[] = [];
-    const writers = featuresOf(table, columns).map((feature, index) => {
+    const far = new Map<number, string[]>();
+    featuresOf(table, columns).forEach((feature, index) => {
       const column = columns[index];
-      if (column.kind === "number") return numberWriter(asNumbers(name, feature, column), column.scale);
-      const rowSlots = asSlots(feature, slots[index]);
-      const unseen = rowSlots.reduce((count, slot) => count + Number(slot === UNSEEN), 0);
-      if (unseen > 0) notes.push(unseenNote(column, unseen));
-      return categoryWriter(rowSlots, column);
+      const unknown = writers[index](feature, table.name, cells, PER_CELL * index, stride);
+      if (unknown.length === 0) return;
+      notes.push(
+        `Column ${quoted(column.name)}: ${counted(unknown.length, "row")} with ${fateOf(column, scaling)}.`,
+      );
+      if (column.kind === "number")
+        for (const row of unknown) far.set(row, [...(far.get(row) ?? []), column.name]);
     });
-
-    // A band of rows stays in the cache while each column writes its part.
-    const values = new Float32Array(nodeCount * width);
-    const band = Math.max(16, Math.floor(32_768 / width));
-    for (let first = 0; first < nodeCount; first += band) {
-      let at = first * width;
-      writers.forEach((write, index) => {
-        write(values, at, width, first, Math.min(first + band, nodeCount));
-        at += widthOf(columns[index]);
-      });
-    }
-    return { values, names, notes };
+    return { cells, notes, far };
   };
 }
 
-function featuresOf(table: Encodable, columns: readonly ColumnEncoding[]): Feature[] {
+function fateOf(column: ColumnEncoding, scaling: Scaling): string {
+  if (column.kind === "category") return "a category unseen or too rare in training, read as missing";
+  const fate = column.bins?.clamps ? "read as the nearest that it had" : "read as missing";
+  return `a value far outside the range of training${scaling === "rank" ? `, ${fate}` : ""}. Check the unit`;
+}
+
+export function featuresOf(table: Encodable, columns: readonly ColumnEncoding[]): Feature[] {
   const features = [...table.features, ...table.sensitiveFeatures];
   const available = ColumnNames.of(table.name, features);
   return columns.map(({ name }, index) =>
@@ -92,34 +77,49 @@ function featuresOf(table: Encodable, columns: readonly ColumnEncoding[]): Featu
   );
 }
 
-const unseenNote = ({ name }: ColumnEncoding, rows: number) =>
-  `Column ${quoted(name)}: ${counted(rows, "row")} with a category unseen or too rare in training, read as missing.`;
+/** No value of training is scaled to more than 1 / LEAST_DEVIATION. */
+const FAR_SCALED = 2 / LEAST_DEVIATION;
 
-function scaled(value: number, { log, centre, factor, missing }: Scale): number {
-  return Number.isNaN(value) ? missing : ((log ? signedLog(value) : value) - centre) * factor;
-}
-
-function numberWriter(numbers: NumberFeature["values"], scale: Scale): Writer {
-  return (values, start, width, first, last) => {
-    for (let row = first, at = start; row < last; row++, at += width)
-      values[at] = scaled(Math.fround(numbers[row]), scale);
+function numberWriter(column: NumberEncoding, scaling: Scaling): Writer {
+  const { scale, bins } = column;
+  const { knots = [], low = -Infinity, high = Infinity, clamps = false } = bins ?? {};
+  // The last knot needs a next score, of which it takes nothing.
+  const scores = bins && scaling === "rank" ? [...normalScores(bins), 0] : undefined;
+  const scoreAt = (own: number[], position: number) => {
+    const knot = Math.floor(position);
+    return knot === knots.length ? Number.NaN : own[knot] + (position - knot) * (own[knot + 1] - own[knot]);
+  };
+  return (feature, place, cells, start, stride) => {
+    const values = asNumbers(place, feature, column);
+    const far: number[] = [];
+    for (let row = 0, at = start; row < values.length; row++, at += stride) {
+      const value = values[row];
+      const isFar = value < low || value > high;
+      const position = isFar && !clamps ? knots.length : positionOf(value, knots);
+      cells[at] = scaled(scores ? scoreAt(scores, position) : Math.fround(value), scale);
+      cells[at + 1] = position;
+      if (isFar || (scaling !== "none" && Math.abs(cells[at]) > FAR_SCALED)) far.push(row);
+    }
+    return far;
   };
 }
 
-function categoryWriter(slots: Int32Array, { indicators }: CategoryEncoding): Writer {
-  return (values, start, width, first, last) => {
-    for (let row = first, at = start; row < last; row++, at += width) {
-      const slot = slots[row];
-      const known = slot !== UNKNOWN && slot !== UNSEEN;
-      for (let index = 0; index < indicators.length; index++) {
-        values[at + index] = scaled(known ? Number(index === slot) : Number.NaN, indicators[index].scale);
-      }
+function categoryWriter(column: CategoryEncoding): Writer {
+  const slotsOf = slotFinder(column);
+  const blank = categoriesIn(column).length;
+  return (feature, _, cells, start, stride) => {
+    const slots = slotsOf(feature);
+    const unseen: number[] = [];
+    for (let row = 0, at = start; row < slots.length; row++, at += stride) {
+      cells[at] = cells[at + 1] = slots[row] < 0 ? blank : slots[row];
+      if (slots[row] === UNSEEN) unseen.push(row);
     }
+    return unseen;
   };
 }
 
 /** A graph that was loaded without the model's help holds yes and no, or numbers among words, as categories. */
-function asNumbers(place: string, feature: Feature, column: NumberEncoding): NumberFeature["values"] {
+export function asNumbers(place: string, feature: Feature, column: NumberEncoding): NumberFeature["values"] {
   const numbers = feature.kind === "number" ? feature : numbersOfCategories(place, feature, column.notation);
   const difference = differenceFromTraining(numbers, column);
   if (!difference) return numbers.values;
@@ -143,23 +143,28 @@ function differenceFromTraining(now: NumberFeature, then: NumberEncoding): strin
   );
 }
 
-/** The position of each category's indicator, by the category's key. */
-function slotsOf(column: ColumnEncoding): Map<string, number> {
-  if (column.kind === "number") return new Map();
-  const slots = new Map(column.indicators.map(({ category }, slot) => [valueKey(category), slot]));
-  return column.baseline === undefined ? slots : slots.set(valueKey(column.baseline), BASELINE);
+/** Gives each row's position among the column's categories, or a negative number. */
+export function slotFinder(column: CategoryEncoding): (feature: Feature) => Int32Array {
+  const categories = categoriesIn(column);
+  // The exact spelling comes last, and so wins: "250.1" and "250.10" may be two codes.
+  const slots = new Map(
+    [categories.map((name) => valueKey(name)), categories].flatMap((keys) =>
+      keys.map((key, slot) => [key, slot] as const),
+    ),
+  );
+  return (feature) => asSlots(feature, slots);
 }
 
 function asSlots(feature: Feature, slots: Map<string, number>): Int32Array {
   if (feature.kind === "category") {
-    const byCode = feature.names.map((name) => slots.get(valueKey(name)) ?? UNSEEN);
+    const byCode = feature.names.map((name) => slots.get(name) ?? slots.get(valueKey(name)) ?? UNSEEN);
     return recoded(feature.codes, byCode);
   }
   // A table loaded without the model's help, in which all of this column's values look like numbers.
   const byValue = new Map<number, number>();
   for (const [key, slot] of slots) {
     const value = Math.fround(numberOf(key, "."));
-    byValue.set(value, byValue.has(value) ? UNSEEN : slot);
+    byValue.set(value, (byValue.get(value) ?? slot) === slot ? slot : UNSEEN);
   }
   return Int32Array.from(feature.values, (value) =>
     Number.isNaN(value) ? UNKNOWN : (byValue.get(Math.fround(value)) ?? UNSEEN),

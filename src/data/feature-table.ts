@@ -1,6 +1,6 @@
 // The columns that a model may read, as they were loaded. Labels and groups are not among them.
 
-import type { Categories } from "../arrays.ts";
+import { type Categories, sum, tally, UNKNOWN } from "../arrays.ts";
 import type { Notation } from "../io/index.ts";
 
 /** A column of numbers, unscaled. A missing cell is NaN. */
@@ -47,3 +47,12 @@ export interface FeatureTable {
   /** The sensitive columns before any cut. Only `sensitiveAsFeature` lets a model see them. */
   readonly sensitiveFeatures: readonly Feature[];
 }
+
+/** Text that differs on most rows names people. A model must neither learn nor store it. */
+export function namesPeople(feature: CategoryFeature): boolean {
+  const counts = tally(feature);
+  return counts.length > 20 && counts.filter((count) => count === 1).length > sum(counts) / 2;
+}
+
+/** One value, such as "x", in some rows and nothing in the others: the blank is an answer too. */
+export const isTickBox = ({ names, codes }: CategoryFeature) => names.length === 1 && codes.includes(UNKNOWN);

@@ -20,8 +20,7 @@ import {
 } from "../io/index.ts";
 import { counted, listed, quoted } from "../wording.ts";
 import { placeOf } from "./cuts.ts";
-import { isTickBox } from "./encoding.ts";
-import type { CategoryFeature, Feature, NumberFeature } from "./feature-table.ts";
+import { type CategoryFeature, type Feature, isTickBox, type NumberFeature } from "./feature-table.ts";
 import { FEWEST_PEOPLE, LONG_LIST, looksLikeId } from "./id-columns.ts";
 
 const SHORT_DATE = /^\d\d?([/.-])(\d\d?|[a-z]{3})\1\d\d\b/i;

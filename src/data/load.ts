@@ -10,7 +10,8 @@ import {
   type Table,
 } from "../io/index.ts";
 import { parseOptions } from "../options.ts";
-import { fitEncoding, type LinkRule } from "./encoding.ts";
+import type { LinkRule } from "./encoding.ts";
+import { fitEncoding } from "./fit-encoding.ts";
 import type { Graph } from "./graph.ts";
 import { checkRowNumbers } from "./id-columns.ts";
 import { nearestLinks } from "./nearest.ts";

@@ -16,14 +16,27 @@ import { InputError, option } from "../errors.ts";
 import { EdgeList, LIMITS, type Watch } from "../io/index.ts";
 import type { Links } from "../sparse/index.ts";
 import { counted } from "../wording.ts";
-import { type Encoded, encode, encodedNames } from "./encode.ts";
-import type { LinkRule } from "./encoding.ts";
+import { type Encoded, encode } from "./encode.ts";
+import { type Encoding, encodedNames, type LinkRule } from "./encoding.ts";
 import type { FeatureTable } from "./feature-table.ts";
 import type { Graph } from "./graph.ts";
 import type { Linking } from "./options.ts";
+import { denseFeatures } from "./spread.ts";
 
 /** Queries × rows × features between two looks at the event loop: some tens of milliseconds. */
 const BLOCK_WORK = 2e9;
+
+export interface Points {
+  /** Row-major. */
+  readonly values: Float32Array;
+  readonly width: number;
+}
+
+/** A table's rows, as the k-nearest rule measures them. */
+export const pointsOf = ({ cells }: Encoded, encoding: Encoding): Points => ({
+  values: denseFeatures(cells, encoding),
+  width: encodedNames(encoding).length,
+});
 
 /** Encoded rows, prepared once for many searches. It holds native memory until it is disposed. */
 export class NearestRows {
@@ -32,8 +45,8 @@ export class NearestRows {
   readonly #order: Int32Array;
   readonly #width: number;
 
-  constructor({ values, names }: Encoded, ids: readonly string[], device: Device = openDevice()) {
-    this.#width = names.length;
+  constructor({ values, width }: Points, ids: readonly string[], device: Device = openDevice()) {
+    this.#width = width;
     this.#order = tieOrder(values, this.#width, ids);
     this.#memory = new Scope(device).moveTo(undefined);
     this.#panels = this.#memory.run(() => pointPanels(values, this.#width, this.#order));
@@ -83,7 +96,7 @@ export async function nearestLinks(
   graph: FeatureTable & Pick<Graph, "ids">,
   { k, encoding }: Extract<LinkRule, { kind: "nearest" }>,
   { threads, ...watch }: Linking,
-): Promise<{ links: Links; summary: string[]; encoded: Encoded; nearest: Int32Array }> {
+): Promise<{ links: Links; summary: string[]; points: Points; nearest: Int32Array }> {
   const { name, nodeCount, ids } = graph;
   const width = encodedNames(encoding).length;
   const mostRows = Math.floor(Math.sqrt(LIMITS.nearestWork / width));
@@ -94,10 +107,10 @@ export async function nearestLinks(
         `Give an edge list with ${option("edges")}, or pass ${option("neighbours", 0)} for no links.`,
     );
   }
-  const encoded = encode(graph, encoding);
-  const search = new NearestRows(encoded, ids, openDevice({ threads }));
+  const points = pointsOf(encode(graph, encoding), encoding);
+  const search = new NearestRows(points, ids, openDevice({ threads }));
   // One more than k, since a row usually finds itself.
-  const found = await search.findAll(encoded.values, k + 1, watch, name).finally(() => search.dispose());
+  const found = await search.findAll(points.values, k + 1, watch, name).finally(() => search.dispose());
 
   const edges = new EdgeList(nodeCount * k);
   const nearest = new Int32Array(nodeCount * k);
@@ -109,5 +122,5 @@ export async function nearestLinks(
   const { links } = edges.finish(nodeCount);
   const linkCount = counted(links.neighbours.length / 2, "undirected link");
   const summary = [`No edge list, so each row is linked to its ${k} nearest by features: ${linkCount}.`];
-  return { links, encoded, nearest, summary };
+  return { links, points, nearest, summary };
 }

@@ -1,142 +1,25 @@
-// FPrompt: fairness-aware prompt tuning of a frozen backbone.
+// The default method: a table branch, and FPrompt where links help. Under the paper's preset, FPrompt alone.
 
-import { UNKNOWN } from "../arrays.ts";
-import {
-  Adam,
-  add,
-  multiply,
-  replayable,
-  type Selection,
-  scope,
-  slice,
-  type Tensor,
-  unstack,
-} from "../autograd/index.ts";
-import { balancedAccuracyOn, groupMembers } from "../groups/index.ts";
-import { ConstantSignal, type Signal, Views } from "../nn/index.ts";
-import type { SparseMatrix } from "../sparse/index.ts";
-import {
-  Adapter,
-  backboneOf,
-  type DeviceGraph,
-  type Diagnostics,
-  defineMethod,
-  type Examination,
-  gapPenalty,
-  type Network,
-  type Setup,
-  type Task,
-} from "../training/index.ts";
-import { beforeAndAfter, discrepancyOf, spectralNorm } from "./bound.ts";
-import { fairEdges, maskDiagnostics } from "./edge-mask.ts";
-import { fpromptLoss } from "./loss.ts";
-import { NearestGroup } from "./nearest-group.ts";
-import { type FPromptOptions, fpromptOptions, PAPER_OPTIONS } from "./options.ts";
-import { FixedPrompts, LearnablePrompts } from "./prompts.ts";
+import { add } from "../autograd/index.ts";
+import { defineMethod, type Network, owning, type Setup } from "../training/index.ts";
+import { FPrompt } from "./network.ts";
+import { type FPromptOptions, fpromptOptions, PAPER_OPTIONS, usesPaperParts } from "./options.ts";
+import { TableBranch } from "./table/branch.ts";
+import { fitTwoBranches } from "./two-branches.ts";
 
-export class FPrompt implements Network {
-  readonly #setup: Setup<FPromptOptions>;
-  readonly #adapter: Adapter;
-  readonly #fixed: FixedPrompts;
-  readonly #learnable: LearnablePrompts | undefined;
-  readonly #estimate: NearestGroup | undefined;
-
-  constructor(setup: Setup<FPromptOptions>) {
-    const { parameters, options, groupCount, featureCount } = setup;
-    this.#setup = setup;
-    this.#adapter = new Adapter(setup, backboneOf(setup, { frozen: true }));
-    this.#fixed = new FixedPrompts(parameters.at("fixedPrompts"), groupCount, featureCount);
-    if (options.tokens > 0) {
-      this.#learnable = new LearnablePrompts(parameters.at("prompts"), options.tokens, featureCount);
-    }
-    if (options.epsilon !== "none" && options.estimate !== "none") {
-      this.#estimate = new NearestGroup(
-        parameters.at("groupEstimate"),
-        groupCount,
-        featureCount,
-        options.estimate,
-        options.gamma,
-      );
-    }
-  }
-
-  /** Eq. 16: prediction uses the learnable prompts and the mask, but not the fixed prompts. */
-  logits(graph: DeviceGraph, rows?: Selection): Tensor {
-    return this.#logits(graph, graph.features, rows);
-  }
-
-  trainer(task: Task): () => Tensor {
-    const { parameters, options, settings } = this.#setup;
-    const { graph, train } = task;
-    scope(() => this.#fitStatistics(task));
-    const views = new ConstantSignal(() => new Views(graph.features, this.counterfactual(graph)));
-    const gaps = options.gapPenalty > 0 ? gapPenalty(task) : undefined;
-    const onTraining = (logits: Tensor) => slice(logits, 0, 0, train.rows.count);
-    const adam = new Adam(parameters.trainable(), settings);
-    return replayable(() =>
-      adam.minimise(() => {
-        const [plain, counterfactual] = unstack(this.#logits(graph, views, gaps?.rows ?? train.rows), 1);
-        const loss = fpromptLoss(onTraining(plain), onTraining(counterfactual), task, options);
-        return gaps ? add(loss, multiply(gaps.of(plain), options.gapPenalty)) : loss;
-      }),
-    );
-  }
-
-  /** X with the fixed prompts. */
-  counterfactual({ features }: DeviceGraph): Signal {
-    return this.#fixed.apply(features);
-  }
-
-  /** "After" is with the fixed prompts and the mask, as in the paper's Figure 2. */
-  diagnostics({ graph, groups, testNodes }: Examination): Diagnostics {
-    const masked = this.adjacency(graph);
-    const gain = this.#adapter.linearMaps().reduce((product, weight) => product * spectralNorm(weight), 1);
-    const before = discrepancyOf(graph.features, graph.adjacency, groups, gain);
-    const after = discrepancyOf(this.counterfactual(graph), masked, groups, gain);
-    return {
-      ...(masked !== graph.adjacency && maskDiagnostics(masked, graph, groups)),
-      ...(this.#estimate && {
-        maskEstimateBalancedAccuracy: balancedAccuracyOn(testNodes, this.#estimatedGroups(graph), groups),
-      }),
-      ...(before && after && beforeAndAfter(before, after)),
-    };
-  }
-
-  #logits(graph: DeviceGraph, views: Signal, rows?: Selection): Tensor {
-    const prompted = this.#learnable?.apply(graph.features, views) ?? views;
-    return this.#adapter.logits(prompted, this.adjacency(graph), rows);
-  }
-
-  #fitStatistics({ graph, train, knownGroups, groupCount }: Task): void {
-    const isTraining = new Set(train.nodes);
-    const groups =
-      this.#setup.options.fitOn === "known"
-        ? knownGroups
-        : knownGroups.map((group, node) => (isTraining.has(node) ? group : UNKNOWN));
-    const members = groupMembers(groups, groupCount);
-    this.#fixed.fit(graph.features, members);
-    this.#estimate?.fit(graph.features, members, this.#fixed.tokens);
-    this.#adapter.standardiseOn(graph.features, this.adjacency(graph), train.rows);
-  }
-
-  #estimatedGroups(graph: DeviceGraph): Int32Array {
-    const assign = () => this.#estimate?.assign(graph.features) ?? new Int32Array(graph.nodeCount);
-    return this.#setup.cache.memo([graph, "groups"], assign);
-  }
-
-  /** The graph that messages pass over. */
-  adjacency(graph: DeviceGraph): SparseMatrix {
-    const { options, cache, random } = this.#setup;
-    const { epsilon, groupsOverride } = options;
-    if (typeof epsilon !== "number") return graph.adjacency;
-    return cache.memo([graph, "mask"], () => {
-      const stated = groupsOverride ? graph.groups : undefined;
-      const groups = this.#estimatedGroups(graph).map((estimate, node) =>
-        stated && stated[node] !== UNKNOWN ? stated[node] : estimate,
-      );
-      return fairEdges(graph, groups, epsilon, random.fork("mask").nextKey());
-    });
-  }
+function twoBranches(setup: Setup<FPromptOptions>): Network {
+  const { links } = setup.options;
+  const table = new TableBranch(setup);
+  const prompted = links === "graph" ? new FPrompt(setup) : undefined;
+  return {
+    readsLinks: links !== "none",
+    logits: (graph, rows) =>
+      prompted ? add(table.logits(graph, rows), prompted.logits(graph, rows)) : table.logits(graph, rows),
+    trainer() {
+      throw new TypeError("The two branches train in stages, by the method's own fit.");
+    },
+    diagnostics: (examination) => prompted?.diagnostics(examination) ?? {},
+  };
 }
 
 export const fprompt = defineMethod({
@@ -146,13 +29,18 @@ export const fprompt = defineMethod({
   pretrained: true,
   fair: true,
   needsGroupsToPredict: ({ groupsOverride }) => groupsOverride,
+  needsStatedGroups: (options) => !options.table || usesPaperParts(options),
+  holdsDirections: ({ table }) => table,
   candidates: (options) => [options.epsilon].flat().map((epsilon) => ({ ...options, epsilon })),
   searchSpace: {
-    lambda1: [0.05, 0.2, 1],
-    lambda2: [0.1, 1, 5],
-    epsilon: ["none", 0.6, 0.8],
-    tokens: [2, 10, 20],
-    gapPenalty: [0.25, 0.5, 1, 2],
+    units: [16, 32, 64],
+    lasso: [0.03, 0.1, 0.3],
+    dropout: [0, 0.1, 0.3],
+    tableRate: [0.001, 0.003, 0.01],
   },
-  create: (setup) => new FPrompt(setup),
+  create: (setup) => (setup.options.table ? twoBranches(setup) : new FPrompt(setup)),
+  fit: (work) =>
+    work.blueprint.options.table
+      ? owning(work.task.graph.device, (owner) => fitTwoBranches(owner, work))
+      : undefined,
 });

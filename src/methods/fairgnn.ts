@@ -86,7 +86,7 @@ export const fairGnn = defineMethod({
   options: fairGnnOptions,
   defaults: { learningRate: 0.01, slope: 0, lastSlope: 1 },
   fair: true,
-  needsStatedGroups: true,
+  needsStatedGroups: () => true,
   onlyTwo: ["groups", "classes"],
   searchSpace: { alpha: [1, 3, 10, 50], beta: [0.1, 1], learningRate: [0.003, 0.01] },
   create(setup) {

@@ -158,7 +158,7 @@ export const fairVgnn = defineMethod({
     patience: 25,
   },
   fair: true,
-  needsStatedGroups: true,
+  needsStatedGroups: () => true,
   onlyTwo: ["groups"],
   searchSpace: { generatorSteps: [5, 10], keep: [0, 0.5], clamp: [0.1, 1], adversaryRate: [0.001, 0.01] },
   create: (setup) => new FairVgnn(setup),

@@ -177,7 +177,7 @@ export const graphPar = defineMethod({
   defaults: { learningRate: 0.01 },
   pretrained: true,
   fair: true,
-  needsStatedGroups: true,
+  needsStatedGroups: () => true,
   onlyTwo: ["groups"],
   searchSpace: { variant: ["randat", "minmax"], epsilon: [0.5, 1, 3], learningRate: [0.003, 0.01] },
   create: (setup) => new GraphPar(setup),

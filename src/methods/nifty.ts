@@ -88,7 +88,7 @@ export const nifty = defineMethod({
   options: niftyOptions,
   defaults: { sensitiveAsFeature: true, width: 16, depth: 1, lastSlope: 1, learningRate: 0.03 },
   fair: true,
-  needsStatedGroups: true,
+  needsStatedGroups: () => true,
   onlyTwo: ["groups"],
   searchSpace: { lambda: [0.2, 0.6], noise: [0.1, 0.3], learningRate: [0.003, 0.01, 0.03] },
   create(setup) {

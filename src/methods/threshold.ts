@@ -24,11 +24,12 @@ function quantile(sorted: Float32Array, share: number): number {
 }
 
 /**
- * Of the thresholds that give every group the same rate, those whose decisions the model expects to be right
- * most often. A margin is a logit that is 0 at the shared threshold, which a group with few rows keeps.
+ * Of the thresholds that give every group the same rate, those that approve the stated share, or else those whose
+ * decisions the model expects to be right most often. A margin is a logit that is 0 at the shared threshold, which a group with few rows keeps.
  */
 function groupThresholds(margins: Float32Array, task: Task, isCounted: (row: number) => boolean): number[] {
-  const { validation, groupCount, threshold } = task;
+  const { validation, groupCount, threshold, point, favourable } = task;
+  const share = "share" in point ? Math.abs(1 - favourable - point.share) : undefined;
   const counted = Array.from({ length: groupCount }, (_, group) =>
     margins.filter((_, row) => validation.groups[row] === group && isCounted(row)).sort(),
   );
@@ -38,12 +39,15 @@ function groupThresholds(margins: Float32Array, task: Task, isCounted: (row: num
   let best = { cuts: counted.map(() => 0), gain: -Infinity };
   for (let step = 0; step <= RATE_STEPS; step++) {
     const cuts = counted.map((own) => (own.length < MIN_GROUP_SIZE ? 0 : quantile(own, step / RATE_STEPS)));
-    let gain = 0;
+    let [gain, positives, counts] = [0, 0, 0];
     for (let row = 0; row < margins.length; row++) {
       const group = validation.groups[row];
-      if (group !== UNKNOWN && margins[row] >= cuts[group]) gain += gains[row];
+      if (group === UNKNOWN) continue;
+      const isPositive = +(margins[row] >= cuts[group]);
+      [gain, positives, counts] = [gain + isPositive * gains[row], positives + isPositive, counts + 1];
     }
-    if (gain > best.gain) best = { cuts, gain };
+    const merit = share === undefined ? gain : -Math.abs(positives / counts - share);
+    if (merit > best.gain) best = { cuts, gain: merit };
   }
   return best.cuts;
 }
@@ -55,7 +59,7 @@ export const threshold = defineMethod({
   defaults: { gapWeight: 0 },
   pretrained: true,
   fair: true,
-  needsStatedGroups: true,
+  needsStatedGroups: () => true,
   onlyTwo: ["classes"],
   needsGroupsToPredict: () => true,
   create(setup) {

@@ -10,5 +10,7 @@ export type { Estimate, Interval } from "./intervals.ts";
 export { groupMeanWeights } from "./memberships.ts";
 export * from "./names.ts";
 export { pairsOf } from "./pairs.ts";
+export type { People } from "./population.ts";
 export { type Spread, type Summary, summarise } from "./summarise.ts";
+export type { Decisions } from "./tally.ts";
 export { mean } from "./utility.ts";

@@ -4,10 +4,10 @@ import { scope } from "../autograd/index.ts";
 import {
   encodedNames,
   encodingSchema,
+  featurePositions,
   groupRuleSchema,
   linkRuleSchema,
   type SavedRules,
-  sensitivePositions,
 } from "../data/index.ts";
 import { InputError, option } from "../errors.ts";
 import { LIMITS } from "../io/index.ts";
@@ -16,8 +16,9 @@ import type { Weights } from "../nn/index.ts";
 import type { TensorFile } from "../storage/index.ts";
 import { type Blueprint, type Method, Scorer, settingsSchema } from "../training/index.ts";
 import { quoted } from "../wording.ts";
+import { fromFormatOne } from "./migration.ts";
 import { probeScores, probesAgree } from "./probe.ts";
-import { descriptionOf, encodeSaved, naming, parseSaved, weightsOf } from "./saved-file.ts";
+import { descriptionOf, encodeSaved, formatOf, naming, parseSaved, weightsOf } from "./saved-file.ts";
 
 export interface ModelState extends SavedRules {
   readonly blueprint: Blueprint;
@@ -34,6 +35,7 @@ const descriptionSchema = z.object({
   methodOptions: z.unknown(),
   settings: namedValues,
   seed: z.int().min(0),
+  threshold: z.number().min(0).max(1),
   encoding: encodingSchema,
   linkRule: linkRuleSchema,
   groupRule: groupRuleSchema.optional(),
@@ -49,8 +51,8 @@ const probe = ({ blueprint, weights }: ModelState) =>
 
 export function encodeModel(state: ModelState): Uint8Array {
   const { blueprint, weights, ...rules } = state;
-  const { method, options, settings, seed } = blueprint;
-  const recipe = { method: method.name, methodOptions: options, settings, seed };
+  const { method, options, settings, seed, threshold } = blueprint;
+  const recipe = { method: method.name, methodOptions: options, settings, seed, threshold };
   return encodeSaved("model", { ...recipe, ...rules, probeScores: probe(state) }, weights);
 }
 
@@ -74,16 +76,31 @@ function parseLeniently<Output>(schema: z.ZodType<Output>, saved: unknown, sourc
 
 /** `source` names the file in errors. The probe catches whatever leniency, or a change to a method, would get wrong. */
 export function decodeModel(file: TensorFile, source: string, ownMethod?: Method): ModelState {
-  const description = parseSaved(descriptionSchema, descriptionOf(file, "model", source), source);
-  const { method: name, methodOptions, settings, seed, probeScores: saved, ...rules } = description;
+  const stored = descriptionOf(file, "model", source);
+  const description = parseSaved(
+    descriptionSchema,
+    formatOf(file) === "1" ? fromFormatOne(stored) : stored,
+    source,
+  );
+  const {
+    method: name,
+    methodOptions,
+    settings,
+    seed,
+    threshold,
+    probeScores: saved,
+    ...rules
+  } = description;
   const method = methodNamed(name, ownMethod, source);
   const blueprint = {
     method,
     options: parseLeniently(method.options ?? z.strictObject({}), methodOptions, source),
     settings: parseLeniently(settingsSchema, { ...method.defaults, ...settings }, source),
     seed,
+    threshold,
     featureCount: parseSaved(z.int().min(1), encodedNames(rules.encoding).length, source),
-    sensitivePositions: sensitivePositions(rules.encoding),
+    encoding: rules.encoding,
+    sensitivePositions: featurePositions(rules.encoding, rules.encoding.sensitive),
     classCount: rules.classes.names.length,
     groupCount: rules.groupNames.length,
   };

@@ -1,11 +1,9 @@
 // What a model can be asked to score, and how that becomes the arrays that its network reads.
 import { z } from "zod";
 import {
-  type Encoded,
-  type Encoding,
   encode,
+  firstEmptyRow,
   type Graph,
-  LEAST_DEVIATION,
   type Linking,
   type LoadGraphForOptions,
   type UnlinkedGraph,
@@ -13,14 +11,23 @@ import {
 import { InputError } from "../errors.ts";
 import { watchFields } from "../io/index.ts";
 import { deviceFields, profileField } from "../training/index.ts";
-import { counted, quoted } from "../wording.ts";
+import { quoted } from "../wording.ts";
 import type { ModelState } from "./model-file.ts";
 import { groupsByRule, matchGroups } from "./saved-groups.ts";
 
 /** Files or rows, for the model to read by its own rules. */
 export type TableSource = Omit<LoadGraphForOptions, keyof Linking>;
 
-export const scoringSchema = z.strictObject({ ...deviceFields, ...watchFields });
+export const acceptShiftField = z
+  .boolean()
+  .default(false)
+  .describe("score a batch even if nearly all of a column lies where training had almost nothing");
+
+export const scoringSchema = z.strictObject({
+  ...deviceFields,
+  acceptShift: acceptShiftField,
+  ...watchFields,
+});
 
 export const predictSchema = scoringSchema.extend({
   certify: z.boolean().default(false).describe("also say whose decision is certified; for a graphpar model"),
@@ -32,35 +39,36 @@ export function isGraph(source: Graph | TableSource): source is Graph {
   throw new InputError("A model scores a graph, or a table given as { nodes, edges }.");
 }
 
-/** No value of training is scaled to more than 1 / LEAST_DEVIATION. One far past that is often in another unit. */
-const FAR = 2 / LEAST_DEVIATION;
-
-export function farValueNotes({ values, names }: Encoded, { scaling }: Encoding): string[] {
-  if (scaling === "none") return [];
-  const counts = new Map<string, number>();
-  for (let cell = 0; cell < values.length; cell++) {
-    if (Math.abs(values[cell]) <= FAR) continue;
-    const name = names[cell % names.length];
-    counts.set(name, (counts.get(name) ?? 0) + 1);
-  }
-  return [...counts].map(
-    ([name, rows]) =>
-      `Column ${quoted(name)}: ${counted(rows, "row")} far outside the range of training. Check the unit.`,
-  );
-}
-
 /** In the table's order. The notes count what the model did not know. */
 export function inputOf(graph: UnlinkedGraph, { encoding, groupRule, groupNames }: ModelState) {
   const groups = groupRule && matchGroups(groupsByRule(graph, groupRule), groupNames);
-  const encoded = encode(graph, encoding);
-  const { values, names, notes } = encoded;
+  const { cells, notes, far } = encode(graph, encoding);
   return {
     ids: graph.ids,
-    features: values,
-    featureCount: names.length,
+    cells,
+    encoding,
+    far,
     groups: groups?.codes,
-    notes: [...notes, ...farValueNotes(encoded, encoding), ...(groups?.notes ?? [])],
+    notes: [...notes, ...(groups?.notes ?? [])],
   };
 }
 
 export type ModelInput = ReturnType<typeof inputOf>;
+
+/** `nameOf` says what to call a row. Links count as something to read. */
+export function checkNoEmptyRow(
+  { cells, encoding }: Pick<ModelInput, "cells" | "encoding">,
+  nameOf: (row: number) => string,
+  isLinked: (row: number) => boolean,
+): void {
+  const row = firstEmptyRow(cells, encoding, isLinked);
+  if (row < 0) return;
+  throw new InputError(
+    `${nameOf(row)} has no feature that the model can use: each is blank, or unlike all that training saw. Fill it in, or leave the row out.`,
+  );
+}
+
+export const rowNameIn =
+  ({ name, ids }: UnlinkedGraph) =>
+  (row: number) =>
+    `${name}: the row with the id ${quoted(ids[row])}`;

@@ -1,7 +1,7 @@
 // A trained model: weights and rules on the host, with nothing about any one person.
 import { z } from "zod";
 import { type Device, Scope, scope } from "../autograd/index.ts";
-import { type Graph, loadGraphFor, relink } from "../data/index.ts";
+import { checkNoShift, type Graph, loadGraphFor, relink } from "../data/index.ts";
 import { InputError } from "../errors.ts";
 import { parseOptions } from "../options.ts";
 import { checkOutputFile, readSafetensors } from "../storage/index.ts";
@@ -17,7 +17,15 @@ import {
 import { Context } from "./context/context.ts";
 import { readKnownGraph } from "./context/known-graph.ts";
 import { decodeModel, encodeModel, type ModelState } from "./model-file.ts";
-import { inputOf, isGraph, predictSchema, scoringSchema, type TableSource } from "./model-input.ts";
+import {
+  checkNoEmptyRow,
+  inputOf,
+  isGraph,
+  predictSchema,
+  rowNameIn,
+  scoringSchema,
+  type TableSource,
+} from "./model-input.ts";
 import { predictionsOf, type ScoredTable } from "./predictions.ts";
 
 export type PredictOptions = z.input<typeof predictSchema>;
@@ -43,12 +51,19 @@ export class Model {
     options.signal?.throwIfAborted();
 
     checkRoomFor(linked, encoding);
+    if (!options.acceptShift) checkNoShift(linked, encoding);
     const input = inputOf(linked, this.state);
+    const { rowStart } = linked.links;
     const score = () => {
       const graph = new DeviceGraph({ ...input, links: linked.links });
       const scorer = Scorer.restored(blueprint, weights);
+      checkNoEmptyRow(
+        input,
+        rowNameIn(linked),
+        (row) => scorer.readsLinks && rowStart[row + 1] > rowStart[row],
+      );
       const certified = options.certify
-        ? scorer.network.certify?.(graph, scorer.decider(blueprint.settings.threshold))
+        ? scorer.network.certify?.(graph, scorer.decider(blueprint.threshold))
         : undefined;
       if (options.certify && !certified) {
         throw new InputError(
@@ -63,9 +78,15 @@ export class Model {
     const { probabilities, ...certificate } = await profiled(options, async () =>
       scope(score, device),
     ).finally(() => device.trim());
-    const scored = { ids: linked.ids, classes: classes.names, probabilities, notes: input.notes };
+    const scored = {
+      ids: linked.ids,
+      classes: classes.names,
+      probabilities,
+      notes: input.notes,
+      outOfRange: input.far,
+    };
     return {
-      ...predictionsOf(scored, blueprint.settings.threshold),
+      ...predictionsOf(scored, blueprint.threshold),
       ...certificate,
       summary: linked.summary,
     };
@@ -73,9 +94,14 @@ export class Model {
 
   /** Prepares a known graph, against which newcomers can then be scored. */
   async context(source: Graph | TableSource, given: z.input<typeof scoringSchema> = {}): Promise<Context> {
-    const { signal, onProgress, ...choice } = parseOptions(scoringSchema, given);
+    const { signal, onProgress, acceptShift, ...choice } = parseOptions(scoringSchema, given);
     const device = deviceOf(choice);
-    const known = await readKnownGraph(source, this.state, { signal, onProgress, threads: choice.threads });
+    const known = await readKnownGraph(
+      source,
+      this.state,
+      { signal, onProgress, threads: choice.threads },
+      acceptShift,
+    );
     signal?.throwIfAborted();
     if (!this.#contexts.has(device)) this.#contexts.set(device, new Scope(device));
     const owner = new Scope(device).moveTo(this.#contexts.get(device));

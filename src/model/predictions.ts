@@ -16,6 +16,8 @@ export interface Predictions {
   readonly decisions: Int32Array;
   /** With `certify`: 1 where the decision is proved to hold under the method's perturbation. */
   readonly certified?: Uint8Array;
+  /** By row: the columns whose value lay far beyond all that training saw, and was not taken as it stood. */
+  readonly outOfRange: ReadonlyMap<number, readonly string[]>;
   /** What the user should know about the input, such as categories that training never saw. */
   readonly notes: readonly string[];
 }
@@ -26,7 +28,7 @@ export interface ScoredTable extends Predictions {
 }
 
 export function predictionsOf(
-  { ids, classes, probabilities, notes }: Omit<Predictions, "scores" | "decisions">,
+  { ids, classes, probabilities, notes, outOfRange }: Omit<Predictions, "scores" | "decisions">,
   threshold: number,
 ): Predictions {
   const count = classes.length;
@@ -40,5 +42,5 @@ export function predictionsOf(
   const scores = new Float32Array(ids.length).map(
     (_, row) => probabilities[row * count + (count === 2 ? 1 : decisions[row])],
   );
-  return { ids, classes, probabilities, scores, decisions, notes };
+  return { ids, classes, probabilities, scores, decisions, notes, outOfRange };
 }

@@ -2,6 +2,7 @@
 
 import { pickRows } from "../arrays.ts";
 import { Selection, scope } from "../autograd/index.ts";
+import { type ColumnEncoding, PER_CELL } from "../data/index.ts";
 import { Draws } from "../draws.ts";
 import { InputError } from "../errors.ts";
 import { EdgeList } from "../io/index.ts";
@@ -11,10 +12,27 @@ const RUNG = 4;
 const PROBE_SEEDS = [1, 2, 3];
 const TOLERANCE = 1e-4;
 
+const NUMBER = { kind: "number", name: "", scale: { log: false, centre: 0, factor: 1, missing: 0 } } as const;
+
+/** Format 1 saved its probes with every feature drawn as a number, an indicator too. It had no counts. */
+function madeUpRows({ encoding: own, featureCount }: Blueprint, nodeCount: number, draws: Draws) {
+  const isCounted = own.columns.every((column) => (column.kind === "number" ? column.bins : column.counts));
+  const encoding = isCounted
+    ? own
+    : { ...own, columns: new Array<ColumnEncoding>(featureCount).fill(NUMBER) };
+  const cells = Array.from({ length: nodeCount }, () =>
+    encoding.columns.flatMap((column) => {
+      const draw = draws.uniform();
+      if (column.kind === "number") return [2 * draw - 1, draw * ((column.bins?.knots.length ?? 1) - 1)];
+      return new Array<number>(PER_CELL).fill(Math.floor(draw * column.indicators.length));
+    }),
+  );
+  return { encoding, cells: Float32Array.from(cells.flat()) };
+}
+
 /** Rungs of nodes, each fully linked to the next, and the first rung. A longer ladder extends a shorter one. */
-function ladder({ featureCount, groupCount }: Blueprint, hops: number, seed: number) {
+function ladder(blueprint: Blueprint, hops: number, seed: number) {
   const nodeCount = RUNG * (hops + 1);
-  const random = new Draws(seed, "probe");
   const edges = new EdgeList();
   for (let node = RUNG; node < nodeCount; node++) {
     const ownRung = node - (node % RUNG);
@@ -23,9 +41,8 @@ function ladder({ featureCount, groupCount }: Blueprint, hops: number, seed: num
   const graph = new DeviceGraph({
     ids: Array.from({ length: nodeCount }, (_, node) => `${seed}.${node}`),
     links: edges.finish(nodeCount).links,
-    features: new Float32Array(nodeCount * featureCount).map(() => 2 * random.uniform() - 1),
-    featureCount,
-    groups: new Int32Array(nodeCount).map((_, node) => node % Math.max(groupCount, 1)),
+    ...madeUpRows(blueprint, nodeCount, new Draws(seed, "probe")),
+    groups: new Int32Array(nodeCount).map((_, node) => node % Math.max(blueprint.groupCount, 1)),
   });
   const first = pickRows(
     graph.order.positions,
@@ -57,6 +74,7 @@ export function probesAgree(now: readonly number[][], saved: readonly number[][]
  * past the layers, because normalisation and the mask read the links and the groups of the last ring.
  */
 export function measureReach(scorer: Scorer, blueprint: Blueprint): number {
+  if (!scorer.readsLinks) return 0;
   const logitsAt = (hops: number) =>
     scope(() => scorer.network.logits(...ladder(blueprint, hops, 0)).toArray(), scorer.device);
   const { depth } = blueprint.settings;

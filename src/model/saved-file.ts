@@ -6,7 +6,10 @@ import { encodeSafetensors, type TensorFile } from "../storage/index.ts";
 import { quoted } from "../wording.ts";
 
 /** It rises only when an earlier reader would misread a file. A new setting does not need that. */
-export const FORMAT_VERSION = "1";
+export const FORMAT_VERSION = "2";
+const READABLE_FORMATS = ["1", FORMAT_VERSION];
+
+export const formatOf = ({ metadata }: TensorFile) => metadata["fprompt.format"];
 
 const REMEDIES = {
   model: `To tune a model on it, name it in ${option("pretrained")}.`,
@@ -50,9 +53,9 @@ export function parseSaved<Schema extends z.ZodType>(schema: Schema, value: unkn
 export function descriptionOf(file: TensorFile, kind: Kind, source: string): unknown {
   const { "fprompt.format": format, "fprompt.kind": found, "fprompt.description": text } = file.metadata;
   if (!isSavedByUs(file)) throw new InputError(`${source} is not an fprompt ${kind}. ${REMEDIES[kind]}`);
-  if (format !== FORMAT_VERSION) {
+  if (!READABLE_FORMATS.includes(format)) {
     throw new InputError(
-      `${source} is of format ${quoted(format)}, and this fprompt reads format ${FORMAT_VERSION}. Update fprompt.`,
+      `${source} is of format ${quoted(format)}, and this fprompt reads formats up to ${FORMAT_VERSION}. Update fprompt.`,
     );
   }
   if (found !== kind)

@@ -13,7 +13,7 @@ import {
   type Tensor,
   tensor,
 } from "../autograd/index.ts";
-import { SparseMatrix, spmm } from "../sparse/index.ts";
+import { type Csr, SparseMatrix, spmm } from "../sparse/index.ts";
 import { ConstantSignal } from "./constant-signal.ts";
 import { DenseSignal, Signal } from "./signal.ts";
 
@@ -65,9 +65,8 @@ class SparseTable extends Signal {
 
   override dropout(random: Random, rate: number): Signal {
     const { departures, blanks } = this;
-    const { pattern, values } = departures.memo([blanks], () =>
-      departuresFrom(blanks.toArray(), this.dense().toArray()),
-    );
+    const fromBlanks = () => departuresFrom(blanks.toArray(), this.dense().toArray());
+    const { pattern, values } = blanks === this.usual ? departures : departures.memo([blanks], fromBlanks);
     return new SparseTable(new SparseMatrix(pattern, random.dropout(values, rate)), blanks, blanks);
   }
 
@@ -124,5 +123,13 @@ export function featureSignal(values: Float32Array, width: number): ConstantSign
     return width >= SPARSE_WIDTH && density <= SPARSE_DENSITY
       ? new SparseTable(departuresFrom(usual, values), tensor(usual, [1, width]), tensor(blanks))
       : new DenseTable(tensor(values, [values.length / width, width]), tensor(blanks));
+  });
+}
+
+/** X = S + 1·usualᵀ, for a table that is too wide to build. */
+export function sparseFeatureSignal(csr: Csr, departures: Float32Array, usual: Float32Array): ConstantSignal {
+  return new ConstantSignal(() => {
+    const values = tensor(usual, [1, usual.length]);
+    return new SparseTable(SparseMatrix.from(csr, departures), values, values);
   });
 }

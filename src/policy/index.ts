@@ -1,2 +1,7 @@
-// The one rule that chooses between models.
-export { choose, excessOf, type Preference, type Validation } from "./choice.ts";
+// The share of approvals, limits on the gaps, the frontier, and the one rule that chooses.
+export { choose, halfOf } from "./choice.ts";
+export { cutOf, decisionsAt, marginsOf, probabilitiesOf, savedCut } from "./cut.ts";
+export { between, Frontier, type Point, type Stop } from "./frontier.ts";
+export * from "./options.ts";
+export { describeLimits, frontierPoint, type PolicyOutcome, reasonFor } from "./outcome.ts";
+export { Panel, type Partition, type Reading } from "./panel.ts";

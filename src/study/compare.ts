@@ -26,7 +26,7 @@ const entry = z.custom<Entry>(
 const EVERY_METHOD = Object.values<Method>(METHODS).map((method) => ({ method, ifSuited: true }));
 
 /** What applies to every method, unless its variant says otherwise. */
-const commonFields = { trials: tuningFields.trials, maxGap: tuningFields.maxGap, ...sharedFields };
+const commonFields = { trials: tuningFields.trials, ...sharedFields };
 
 export const compareSchema = z.strictObject({
   methods: z.array(entry).min(1).optional(),

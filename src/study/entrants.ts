@@ -43,18 +43,16 @@ async function entrantOf(entry: Entry, shared: Variant): Promise<Entrant> {
     );
   }
   const stated = Object.entries(own).filter(([, value]) => value !== undefined);
-  const { label, ifSuited, space, trials, maxGap, ...options }: Variant = {
+  const { label, ifSuited, space, trials, ...options }: Variant = {
     ...shared,
     ...Object.fromEntries(stated),
   };
   try {
     parseOptions(variantSchema, own);
     const given = await withPretrained(options);
-    const recipe = resolveRecipe(given);
+    const recipe = { ...resolveRecipe(given), isCompared: true };
     const searches = space !== undefined || trials !== undefined;
-    if (!searches && maxGap !== undefined)
-      throw new InputError(`${option("maxGap")} is for a search. Give ${option("trials")} too.`);
-    const plan = searches ? planSearch(given, { space, trials, maxGap }) : undefined;
+    const plan = searches ? planSearch(given, { space, trials }) : undefined;
     return { label: label ?? recipe.method.name, ifSuited, recipe, plan };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;

@@ -1,30 +1,38 @@
 // The final evaluation: the only code that reads the test nodes' labels and groups.
 
 import { pickRows, UNKNOWN } from "../arrays.ts";
-import { scope } from "../autograd/index.ts";
+import { Selection, scope } from "../autograd/index.ts";
 import { rowsIn, type Split } from "../data/index.ts";
+import { balancedAccuracyOn, estimateNotes, groupCodes, heldOutBalancedAccuracy } from "../groups/index.ts";
 import {
-  balancedAccuracyOn,
-  estimateNotes,
-  groupCodes,
-  heldOutBalancedAccuracy,
-  homophilyOf,
-} from "../groups/index.ts";
-import { type AuditInput, evaluate, type Metrics, MIN_GROUP_SIZE } from "../metrics/index.ts";
+  type AuditInput,
+  decide,
+  edgeHomophily,
+  evaluate,
+  type Metrics,
+  MIN_GROUP_SIZE,
+} from "../metrics/index.ts";
 import { type Predictions, predictionsOf } from "../model/index.ts";
-import { type CurvePoint, type Diagnostics, Scorer } from "../training/index.ts";
+import { decisionsAt, type PolicyOutcome, probabilitiesOf } from "../policy/index.ts";
+import { type CurvePoint, type DeviceGraph, type Diagnostics, type Fit, Scorer } from "../training/index.ts";
 import type { Trained } from "./fit-recipe.ts";
 import type { Run } from "./run.ts";
 
 /** What result.json holds of one run. */
 export interface RunResult {
   readonly seed: number;
+  /** Without test rows, these are the figures of the held-out rows. */
   readonly test: Metrics;
+  readonly measuredOn: "test" | "held-out";
   readonly validation: Metrics;
   /** The method's options, with what validation chose among them. */
   readonly chosen: unknown;
   readonly bestEpoch: number;
   readonly epochs: number;
+  readonly policy: PolicyOutcome;
+  /** The same model before its gaps were narrowed, on the same rows and at the same share. */
+  readonly unmitigated?: Metrics;
+  readonly links?: Fit["links"];
   readonly diagnostics: Diagnostics;
   readonly notes: readonly string[];
 }
@@ -72,32 +80,70 @@ export function evaluateRun(run: Run, trained: Trained): Outcome {
   );
 }
 
-function outcomeOf(run: Run, fit: Trained, scorer: Scorer): Outcome {
-  const { graph: source, disclosure } = run;
-  const { task, transferred } = run.prepare(fit.recipe);
-  const { graph } = task;
-  const { ids, labels, groups } = source;
-  const { split, classCount, favourable } = disclosure.supervision;
-  const { blueprint, validation, bestEpoch, curve } = fit;
-  const { threshold } = blueprint.settings;
-  const classes = labels?.names ?? [];
-  const probabilities = graph.order.restore(scorer.probabilities(graph), classCount);
-  const predictions = predictionsOf({ ids, classes, probabilities, notes: [] }, threshold);
-
+/** The test rows with the model's decisions. A final model has none, and takes the rows that it was judged on. */
+function measuredRows(
+  run: Run,
+  graph: DeviceGraph,
+  fit: NonNullable<Fit["unmitigated"]>,
+  scorer: Scorer,
+): AuditInput {
+  const { labels, groups, weights, memberships, schema } = run.graph;
+  const { split, classCount, favourable } = run.disclosure.supervision;
+  const {
+    blueprint: { threshold },
+    validation,
+  } = fit;
   const test = rowsIn(split, "test");
-  const onTest = (codes?: Int32Array) => (codes ? pickRows(codes, test) : test.map(() => UNKNOWN));
-  const testRows = {
-    probabilities: pickRows(probabilities, test, classCount),
-    predictions: onTest(predictions.decisions),
-    labels: onTest(labels?.codes),
-    groups: onTest(groups?.codes),
+  const rows = test.length > 0 ? test : pickRows(graph.order.rows, validation.nodes);
+  const probabilities =
+    test.length > 0
+      ? scope(() =>
+          scorer.probabilities(graph, Selection.of(pickRows(graph.order.positions, test), graph.nodeCount)),
+        )
+      : probabilitiesOf(validation.logits, classCount);
+  const own = (codes?: Int32Array) => (codes ? pickRows(codes, rows) : rows.map(() => UNKNOWN));
+  const groupNames = groups?.names ?? [];
+  return {
+    probabilities,
+    predictions:
+      test.length > 0
+        ? decide(probabilities, classCount, threshold)
+        : decisionsAt(validation.reading.cut, validation.logits, classCount, favourable),
+    labels: own(labels?.codes),
+    groups: own(groups?.codes),
+    weights: weights && pickRows(weights, rows),
+    memberships: memberships && pickRows(memberships, rows, groupNames.length),
     classCount,
-    classNames: classes,
-    groupCount: groups?.names.length ?? 0,
-    groupNames: groups?.names ?? [],
+    classNames: labels?.names ?? [],
+    groupCount: groupNames.length,
+    groupNames,
+    attribute: schema.sensitive.length === 1 ? schema.sensitive[0] : undefined,
     favourable,
     threshold,
   };
+}
+
+function outcomeOf(run: Run, fit: Trained, scorer: Scorer): Outcome {
+  const { graph: source, disclosure } = run;
+  const { task, transferred } = run.prepare(fit.recipe);
+  const graph = run.wholeGraph(fit.recipe);
+  const { split, classCount, favourable } = disclosure.supervision;
+  const { blueprint, validation, bestEpoch, curve, policy, unmitigated, links } = fit;
+  const { threshold } = blueprint;
+  const probabilities = graph.order.restore(scorer.probabilities(graph), classCount);
+  const scored = {
+    ids: source.ids,
+    classes: source.labels?.names ?? [],
+    probabilities,
+    notes: [],
+    outOfRange: graph.far,
+  };
+  const predictions = predictionsOf(scored, threshold);
+  const test = rowsIn(split, "test");
+  const testRows = measuredRows(run, graph, fit, scorer);
+  const twin =
+    unmitigated &&
+    measuredRows(run, graph, unmitigated, Scorer.restored(unmitigated.blueprint, unmitigated.weights));
 
   const trueGroups = graph.order.arrange(groupCodes(source, disclosure.groupNames));
   const testNodes = pickRows(graph.order.positions, test);
@@ -120,18 +166,23 @@ function outcomeOf(run: Run, fit: Trained, scorer: Scorer): Outcome {
   const result = {
     seed: blueprint.seed,
     test: evaluate(testRows),
+    measuredOn: test.length > 0 ? ("test" as const) : ("held-out" as const),
     validation: validation.metrics,
     chosen: blueprint.options,
     bestEpoch,
     epochs: curve.at(-1)?.epoch ?? 0,
+    policy,
+    ...(twin && { unmitigated: evaluate(twin) }),
+    ...(links && { links }),
     diagnostics: {
-      homophily: homophilyOf(graph.adjacency, trueGroups),
+      homophily: edgeHomophily(source.links, groupCodes(source, disclosure.groupNames)),
       generalisedParityGap: generalisedParityGap(testRows),
       ...scorer.network.diagnostics?.(examination),
-      ...(estimate && {
-        groupEstimateBalancedAccuracy: heldOutBalancedAccuracy(estimate.heldOut),
-        groupEstimateTestBalancedAccuracy: balancedAccuracyOn(testNodes, estimate.decisions, trueGroups),
-      }),
+      ...(estimate && { groupEstimateBalancedAccuracy: heldOutBalancedAccuracy(estimate.heldOut) }),
+      ...(estimate &&
+        graph === task.graph && {
+          groupEstimateTestBalancedAccuracy: balancedAccuracyOn(testNodes, estimate.decisions, trueGroups),
+        }),
     },
     notes: [...(transferred?.notes ?? []), ...(fair ? groupNotes : [])],
   };

@@ -31,13 +31,13 @@ export interface JobResult {
   readonly kept?: Omit<Outcome, "result"> & { readonly model: PlainModel };
 }
 
-function modelOf(run: Run, { recipe, blueprint: { method, ...blueprint }, weights }: Trained): PlainModel {
+function modelOf(run: Run, { blueprint: { method, ...blueprint }, weights }: Trained): PlainModel {
   const { linkRule, labels, schema } = run.graph;
   const { supervision, groupNames } = run.disclosure;
   return {
     blueprint,
     weights,
-    encoding: run.prepare(recipe).encoding,
+    encoding: blueprint.encoding,
     linkRule,
     groupRule: method.needsGroupsToPredict?.(blueprint.options) ? groupRuleOf(schema) : undefined,
     classes: { names: labels?.names ?? [], favourable: supervision.favourable },

@@ -40,7 +40,7 @@ export async function pretrain(source: Graph, given: PretrainOptions = {}): Prom
   const encoding = fitEncoding(earlier, settings);
   const owner = new Scope(deviceOf(options));
   try {
-    const { graph } = owner.keep(() => uploadGraph(earlier, encoding));
+    const graph = owner.keep(() => uploadGraph(earlier, encoding));
     return new PretrainedBackbone(`the backbone of ${source.name}`, {
       settings: { ...z.object(architectureFields).parse(pretraining), scaling: settings.scaling },
       weights: await profiled(options, () => pretrainBackbone(graph, pretraining, seed, watcher)),

@@ -4,6 +4,7 @@ import { InputError, option } from "../errors.ts";
 import { METHODS } from "../methods/index.ts";
 import { loadBackbone, notFromPyg, PretrainedBackbone, pygFields } from "../model/index.ts";
 import { parseOptions } from "../options.ts";
+import { checkPolicy, POINT_OPTIONS } from "../policy/index.ts";
 import { type Pretraining, pretrainingSchema } from "../pretrain/index.ts";
 import { customMethod, keyOf, type Method, type Settings, settingsSchema } from "../training/index.ts";
 
@@ -51,6 +52,8 @@ export interface Recipe {
   readonly pretraining: Pretraining;
   /** In place of pre-training. */
   readonly pretrained?: PretrainedBackbone;
+  /** It stands beside other methods, and so must approve as many as they do. */
+  readonly isCompared?: boolean;
 }
 
 export function methodOf(given: z.output<typeof methodSchema>): Method {
@@ -104,12 +107,15 @@ export function resolveRecipe(given: RecipeOptions): Recipe {
   if (typeof source === "string") throw new TypeError("Pass the options through withPretrained first.");
   const pretrained = method.pretrained ? source : undefined;
   const settled = pretrained && settledBy(pretrained, stated);
-  const layered = { ...method.defaults, ...PRESETS[preset], ...stated, ...settled };
+  const point = preset === "paper" && !POINT_OPTIONS.some((name) => name in stated) ? { threshold: 0.5 } : {};
+  const layered = { ...method.defaults, ...PRESETS[preset], ...point, ...stated, ...settled };
+  const settings = parseOptions(z.object(settingsSchema.shape), layered);
+  checkPolicy(settings);
   return {
     method,
     preset,
     options: optionsOf(method, preset, methodOptions),
-    settings: parseOptions(z.object(settingsSchema.shape), layered),
+    settings,
     pretraining: parseOptions(pretrainingSchema, layered),
     pretrained,
   };

@@ -1,18 +1,23 @@
 // One seed's split of a graph, on the device. Recipes that are trained in the same run share what they can of it.
 
-import { pickRows } from "../arrays.ts";
+import { everyRow, pickRows, UNKNOWN } from "../arrays.ts";
 import { type Device, Random, Scope } from "../autograd/index.ts";
 import {
   checkGraph,
+  contentOrder,
+  deal,
   type Encoding,
+  type EncodingOptions,
+  encodedNames,
+  featurePositions,
   fitEncoding,
   type Graph,
-  type Scaling,
-  sensitivePositions,
+  SPLIT_NAMES,
 } from "../data/index.ts";
-import { type Disclosure, disclose, estimateGroups, Membership } from "../groups/index.ts";
+import { type Disclosure, disclose, estimateGroups, groupCodes, Membership } from "../groups/index.ts";
 import { transfer } from "../model/index.ts";
 import type { Weights } from "../nn/index.ts";
+import { POINT_OPTIONS } from "../policy/index.ts";
 import {
   type Blueprint,
   createTask,
@@ -29,6 +34,8 @@ export interface RunOptions extends Execution {
   readonly knownGroups?: number;
 }
 
+const readsGroups = ({ method, options }: Recipe) => method.needsGroupsToPredict?.(options) ?? false;
+
 export class Run {
   readonly device: Device;
   readonly graph: Graph;
@@ -36,6 +43,8 @@ export class Run {
   readonly disclosure: Disclosure;
   /** Pre-trained weights, by the settings that made them. */
   readonly backbones = new Map<string, Weights>();
+  /** The shares that the unmitigated model approves, by the threshold or the costs that were stated. */
+  readonly shares = new Map<string, number>();
   readonly #owner: Scope;
 
   constructor(graph: Graph, options: RunOptions) {
@@ -70,46 +79,101 @@ export class Run {
   prepare(recipe: Recipe) {
     checkRecipeFits(recipe, this.graph, this.disclosure);
     const { method, options, settings, pretrained } = recipe;
-    const { scaling, sensitiveAsFeature, priorCorrection, threshold } = settings;
-    const { supervision, visible } = this.disclosure;
+    const { scaling, sensitiveAsFeature, increasing = [], decreasing = [] } = settings;
+    const { supervision, graph: visible } = this.disclosure.training;
     const { seed } = this.options;
 
     const owner = this.#owner;
+    const reading = { scaling, sensitiveAsFeature, directed: [...increasing, ...decreasing] };
     const transferred =
       pretrained &&
-      owner.memo([pretrained, sensitiveAsFeature], () =>
-        transfer(pretrained, visible, sensitiveAsFeature, seed),
+      owner.memo([pretrained, JSON.stringify(reading)], () =>
+        transfer(pretrained, visible, { ...reading, rows: this.#rowsOutsideTest() }, seed),
       );
-    const encoding = transferred?.encoding ?? this.#encoding(scaling, sensitiveAsFeature);
-    const graph = this.#uploaded(encoding, method.needsGroupsToPredict?.(options) ?? false);
-    const task = owner.memo([graph, priorCorrection, threshold], () =>
-      createTask(graph, supervision, settings, new Random(seed), () => this.#membership(graph)),
+    const encoding = transferred?.encoding ?? this.#encoding(reading);
+    const graph = this.#uploaded(encoding, readsGroups(recipe));
+    const task = owner.memo(
+      [graph, settings.priorCorrection, ...POINT_OPTIONS.map((name) => settings[name])],
+      () =>
+        createTask(graph, supervision, settings, {
+          random: new Random(seed),
+          membership: () => this.#membership(graph),
+          folds: (count) => graph.order.arrange(this.#folds(count)),
+        }),
     );
-    const { classCount, groupCount } = task;
-    const features = { featureCount: graph.features.width, sensitivePositions: sensitivePositions(encoding) };
-    const blueprint: Blueprint = { method, options, settings, seed, ...features, classCount, groupCount };
+    const { classCount, groupCount, threshold } = task;
+    const sizes = { featureCount: encodedNames(encoding).length, classCount, groupCount };
+    const sensitivePositions = featurePositions(encoding, encoding.sensitive);
+    const blueprint: Blueprint = {
+      method,
+      options,
+      settings,
+      seed,
+      threshold,
+      encoding,
+      sensitivePositions,
+      ...sizes,
+    };
     return { encoding, task, blueprint, transferred };
   }
 
-  #encoding(scaling: Scaling, sensitiveAsFeature: boolean): Encoding {
-    const fit = () => fitEncoding(this.disclosure.visible, { scaling, sensitiveAsFeature });
-    return this.#owner.memo([scaling, sensitiveAsFeature], fit);
+  #rowsOutsideTest(): Int32Array {
+    const { split } = this.disclosure.training.supervision;
+    return everyRow(split.length).filter((row) => SPLIT_NAMES[split[row]] !== "test");
   }
 
-  #uploaded(encoding: Encoding, withGroups: boolean): DeviceGraph {
-    const { visible, groupNames } = this.disclosure;
-    const upload = () => uploadGraph(visible, encoding, withGroups ? groupNames : undefined);
-    return this.#owner.memo([encoding, withGroups], upload).graph;
+  #encoding(options: EncodingOptions): Encoding {
+    const fit = () =>
+      fitEncoding(this.disclosure.training.graph, { ...options, rows: this.#rowsOutsideTest() });
+    return this.#owner.memo([JSON.stringify(options)], fit);
+  }
+
+  /** The graph that a recipe's model scores at the end. Under a split by date, it has the later rows too. */
+  wholeGraph(recipe: Recipe): DeviceGraph {
+    const { visible, supervision } = this.disclosure;
+    const { encoding } = this.prepare(recipe);
+    return this.#uploaded(encoding, readsGroups(recipe), { graph: visible, supervision });
+  }
+
+  #uploaded(encoding: Encoding, withGroups: boolean, part = this.disclosure.training): DeviceGraph {
+    const { graph, supervision } = part;
+    const { labels, knownGroups } = supervision;
+    const turns = this.#owner.memo(["turns", graph], () =>
+      contentOrder(graph, everyRow(labels.length), [labels, knownGroups]),
+    );
+    return this.#owner.memo([graph, encoding, withGroups], () =>
+      uploadGraph(graph, encoding, {
+        turns,
+        groups: withGroups ? groupCodes(graph, this.disclosure.groupNames) : undefined,
+      }),
+    );
+  }
+
+  /** They follow the split and not the seed, so that two seeds on one split decide alike. */
+  #folds(count: number): Int32Array {
+    const { split, labels, knownGroups } = this.disclosure.training.supervision;
+    const classes = labels.map((label, row) => (SPLIT_NAMES[split[row]] === "unused" ? UNKNOWN : label));
+    const dealing = {
+      classes,
+      groups: knownGroups,
+      pattern: [...everyRow(count)],
+      seed: 0,
+      purpose: "folds",
+    };
+    return this.#owner.memo(["folds", count], () => deal(this.disclosure.training.graph, dealing).parts);
   }
 
   /** One for all recipes. Its estimator reads the usual encoding, which has no sensitive column. */
   #membership({ order }: DeviceGraph): Membership {
     return this.#owner.memo(["membership"], () => {
-      const { knownGroups, groupCount, hidden, memberships } = this.disclosure.supervision;
+      const { knownGroups, groupCount, hidden, memberships } = this.disclosure.training.supervision;
       if (memberships) return Membership.given(order.arrange(memberships, groupCount), groupCount);
       const known = order.arrange(knownGroups);
       if (hidden.length === 0 || groupCount < 2) return new Membership(known, groupCount);
-      const graph = this.#uploaded(this.#encoding("robust", false), false);
+      const graph = this.#uploaded(
+        this.#encoding({ scaling: "rank", sensitiveAsFeature: false, directed: [] }),
+        false,
+      );
       const estimate = estimateGroups(graph, known, groupCount, this.options.seed);
       return new Membership(known, groupCount, pickRows(order.positions, hidden), estimate);
     });

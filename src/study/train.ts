@@ -6,6 +6,7 @@ import { InputError, option } from "../errors.ts";
 import { type Audit, type Metrics, type Summary, summarise } from "../metrics/index.ts";
 import { Model } from "../model/index.ts";
 import { parseOptions } from "../options.ts";
+import type { PolicyOutcome } from "../policy/index.ts";
 import {
   type CurvePoint,
   deviceOf,
@@ -23,7 +24,10 @@ import { runStudy } from "./study.ts";
 export const trainSchema = z.strictObject({
   ...recipeSchema.shape,
   ...repeatFields,
-  yardsticks: z.boolean().default(false).describe("also train the unmitigated model, to compare with"),
+  yardsticks: z
+    .boolean()
+    .default(false)
+    .describe("also train adapter, a graph model with no fairness aim, to compare with"),
   ...sideBySideFields,
   ...executionFields,
   profile: profileField,
@@ -32,10 +36,16 @@ export const trainSchema = z.strictObject({
 /** The constant model costs nothing and looks perfectly fair, so every result stands beside it. */
 const YARDSTICKS = ["adapter", "constant"] as const;
 
+const UNCONSTRAINED = Object.fromEntries(
+  ["maxParityGap", "maxOpportunityGap", "maxOddsGap", "maxGap", "minRatio", "increasing", "decreasing"].map(
+    (name) => [name, undefined],
+  ),
+);
+
 export type TrainOptions = z.input<typeof trainSchema>;
 
-export interface MethodResult {
-  readonly runs: readonly RunResult[];
+export interface MethodResult<Run = RunResult> {
+  readonly runs: readonly Run[];
   readonly summary: Summary;
 }
 
@@ -49,7 +59,9 @@ export interface TrainSummary extends MethodResult {
   };
   /** Every setting that made the result, and where it was computed. */
   readonly config: ReturnType<typeof describeRecipe> & Record<string, unknown>;
-  readonly yardsticks: Readonly<Record<string, MethodResult>>;
+  readonly yardsticks: Readonly<Record<string, MethodResult<Pick<RunResult, "seed" | "test">>>>;
+  /** The first run's, but `met` is false if any run missed a limit. */
+  readonly policy: PolicyOutcome;
   /** Of the first run's test rows. */
   readonly audit: Audit;
   readonly curve: readonly CurvePoint[];
@@ -63,7 +75,9 @@ export interface TrainResult extends TrainSummary, Pick<Outcome, "predictions" |
   readonly test: Metrics;
 }
 
-export function methodResult(runs: readonly RunResult[]): MethodResult {
+const unmitigatedRun = ({ seed, test, unmitigated = test }: RunResult) => ({ seed, test: unmitigated });
+
+export function methodResult<Run extends Pick<RunResult, "test">>(runs: readonly Run[]): MethodResult<Run> {
   return { runs, summary: summarise(runs.map((run) => run.test)) };
 }
 
@@ -100,7 +114,10 @@ async function trainRuns(
   }
   const yardsticks = (options.yardsticks ? YARDSTICKS : YARDSTICKS.slice(1))
     .filter((method) => method !== recipe.method.name)
-    .map((method) => resolveRecipe({ ...given, method, methodOptions: {} }));
+    .map((method) => ({
+      ...resolveRecipe({ ...given, ...UNCONSTRAINED, method, methodOptions: {} }),
+      isCompared: method !== "constant",
+    }));
   const entrants = [recipe, ...yardsticks].map((own) => ({ label: own.method.name, recipe: own }));
   const data = describeData(graph);
   const { results } = await runStudy({ ...options, graph, sha256: data.sha256, entrants, keepsModel: true });
@@ -114,7 +131,11 @@ async function trainRuns(
     data,
     config: { ...describeRecipe(recipe), seed, runs, knownGroups, computedOn: deviceOf(options).describe() },
     ...own,
-    yardsticks: Object.fromEntries(others.map((result, place) => [yardsticks[place].method.name, result])),
+    yardsticks: {
+      ...(own.runs[0].unmitigated && { unmitigated: methodResult(own.runs.map(unmitigatedRun)) }),
+      ...Object.fromEntries(others.map((result, place) => [yardsticks[place].method.name, result])),
+    },
+    policy: { ...own.runs[0].policy, met: own.runs.every(({ policy }) => policy.met) },
     audit: auditScores(testRows, seed),
     hashes: { "data, as loaded": data.sha256 },
   };

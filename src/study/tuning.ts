@@ -2,9 +2,9 @@
 import { z } from "zod";
 import { Draws } from "../draws.ts";
 import { InputError } from "../errors.ts";
-import { choose, excessOf } from "../policy/index.ts";
+import { describeLimits, excessOf, hasLimits, type Limits, limitsOf } from "../policy/index.ts";
 import type { Trial } from "../report/index.ts";
-import type { SearchSpace } from "../training/index.ts";
+import { chooseAmong, type SearchSpace } from "../training/index.ts";
 import { fitRecipe, type Trained } from "./fit-recipe.ts";
 import { type Recipe, type RecipeOptions, resolveRecipe, withOptions } from "./recipe.ts";
 import type { Run } from "./run.ts";
@@ -22,12 +22,6 @@ export const tuningFields = {
     .optional()
     .describe("values to try for an option or a setting, as in lambda1=0.1,1 (default: the method's own)"),
   trials: z.int().min(1).max(1000).optional().describe("networks that a search trains per method and run"),
-  maxGap: z
-    .number()
-    .min(0)
-    .max(1)
-    .optional()
-    .describe(`limit on both validation gaps in a search (default: ${DEFAULT_MAX_GAP} for a fair method)`),
 };
 
 export type TuningOptions = z.output<z.ZodObject<typeof tuningFields>>;
@@ -37,7 +31,7 @@ type Point = Record<string, unknown>;
 /** The same trials in every run, each of them one network. */
 export interface SearchPlan {
   readonly space: SearchSpace;
-  readonly maxGap?: number;
+  readonly limits: Limits;
   readonly trials: readonly { readonly settings: Point; readonly recipe: Omit<Recipe, "method"> }[];
 }
 
@@ -97,25 +91,29 @@ export function planSearch(given: RecipeOptions, tuning: TuningOptions): SearchP
     if (distinct.size >= budget) break;
     for (const trial of trialsAt(given, point, space)) distinct.set(JSON.stringify(trial.settings), trial);
   }
-  const maxGap = tuning.maxGap ?? (recipe.method.fair ? DEFAULT_MAX_GAP : undefined);
-  return { space, maxGap, trials: [...distinct.values()].slice(0, budget) };
+  const stated = limitsOf(recipe.settings);
+  const limits = hasLimits(stated) || !recipe.method.fair ? stated : limitsOf({ maxGap: DEFAULT_MAX_GAP });
+  return { space, limits, trials: [...distinct.values()].slice(0, budget) };
 }
 
-export function describeRule({ maxGap }: SearchPlan): string {
-  if (maxGap === undefined) return "the best AUC";
-  const points = Number((100 * maxGap).toPrecision(6));
-  return `the best AUC with the parity and equal opportunity gaps both at most ${points}%, or failing that the smallest gaps`;
+export function describeRule({ limits }: SearchPlan): string {
+  if (!hasLimits(limits)) return "the best AUC";
+  return `the best AUC with ${describeLimits(limits)}, or failing that the nearest miss`;
 }
 
-export async function tune(run: Run, { method }: Recipe, plan: SearchPlan) {
+export async function tune(run: Run, { method, isCompared }: Recipe, plan: SearchPlan) {
   const fits: Trained[] = [];
-  for (const { recipe } of plan.trials) fits.push(await fitRecipe(run, { ...recipe, method }));
+  for (const { recipe } of plan.trials) fits.push(await fitRecipe(run, { ...recipe, method, isCompared }));
   const validations = fits.map((fit) => fit.validation);
-  const chosen = choose(validations, plan);
+  const chosen = chooseAmong(validations, plan);
   const trials = plan.trials.map(({ settings }, index) => ({
     settings,
     validation: validations[index].metrics,
   }));
-  const search: SearchOutcome = { trials, chosen, withinLimit: excessOf(validations[chosen], plan) === 0 };
+  const search: SearchOutcome = {
+    trials,
+    chosen,
+    withinLimit: excessOf(validations[chosen].reading.gaps, plan.limits) === 0,
+  };
   return { trained: fits[chosen], search };
 }

@@ -1,7 +1,17 @@
-// A graph as a method sees it: on the device, with no labels.
-import { type Indices, indices, Scope } from "../autograd/index.ts";
+// A graph as a method sees it: on the device, with no labels. Each part goes there when it is first read.
+
+import { sum } from "../arrays.ts";
+import { type Indices, indices, Scope, type Tensor, tensor } from "../autograd/index.ts";
+import {
+  denseFeatures,
+  type Encoded,
+  type Encoding,
+  PER_CELL,
+  sparseFeatures,
+  widthOf,
+} from "../data/index.ts";
 import { hashText } from "../draws.ts";
-import { type ConstantSignal, featureSignal } from "../nn/index.ts";
+import { type ConstantSignal, featureSignal, sparseFeatureSignal } from "../nn/index.ts";
 import { adjacencyMatrix, type Links, type SparseMatrix } from "../sparse/index.ts";
 import { NodeOrder } from "./node-order.ts";
 
@@ -9,37 +19,82 @@ import { NodeOrder } from "./node-order.ts";
 export interface GraphArrays {
   readonly ids: readonly string[];
   readonly links: Links;
-  /** Encoded and row-major. */
-  readonly features: Float32Array;
-  readonly featureCount: number;
+  /** As `encode` gives them. */
+  readonly cells: Float32Array;
+  readonly far?: Encoded["far"];
+  readonly encoding: Encoding;
   readonly groups?: Int32Array;
+  /** The rows in an order that the nodes' order follows, in place of the table's own. */
+  readonly turns?: Int32Array;
+}
+
+/** With more indicators than this beside each column, no dense matrix of them is built. */
+const MOST_DENSE_INDICATORS = 4;
+
+function signalOf({ cells, encoding }: GraphArrays, rows: Int32Array): ConstantSignal {
+  const width = Math.max(1, sum(encoding.columns.map(widthOf)));
+  if (encoding.scaling !== "rank" || width <= 32 + MOST_DENSE_INDICATORS * encoding.columns.length) {
+    return featureSignal(denseFeatures(cells, encoding, rows), width);
+  }
+  const { csr, departures, usual } = sparseFeatures(cells, encoding, rows);
+  return sparseFeatureSignal(csr, departures, usual);
 }
 
 /** Its nodes are in an order of its own, and so is everything else that a method is handed. */
 export class DeviceGraph extends Scope {
   readonly nodeCount: number;
+  readonly hasLinks: boolean;
   readonly order: NodeOrder;
-  readonly features: ConstantSignal;
-  readonly adjacency: SparseMatrix;
-  /** A hash of each node's id, for draws that must not depend on the order of the rows. */
-  readonly nodeKeys: Indices;
   /** Only for a method that needs groups to predict; UNKNOWN where a node has none. */
   readonly groups: Int32Array | undefined;
+  /** By the table's rows. */
+  readonly far: Encoded["far"];
+  readonly #arrays: GraphArrays;
+  #features: ConstantSignal | undefined;
+  #adjacency: SparseMatrix | undefined;
+  #nodeKeys: Indices | undefined;
 
-  constructor({ ids, links, features, featureCount, groups }: GraphArrays) {
+  constructor(arrays: GraphArrays) {
     super();
-    const order = new NodeOrder(links);
-    this.nodeCount = ids.length;
-    this.order = order;
-    this.features = this.run(() => featureSignal(order.arrange(features, featureCount), featureCount));
-    this.adjacency = this.run(() => adjacencyMatrix(order.arrangeLinks(links)));
-    this.nodeKeys = this.run(() => indices(order.rows.map((row) => hashText(ids[row]))));
-    this.groups = groups && order.arrange(groups);
+    this.#arrays = arrays;
+    this.far = arrays.far ?? new Map();
+    this.nodeCount = arrays.ids.length;
+    this.hasLinks = arrays.links.neighbours.length > 0;
+    this.order = new NodeOrder(arrays.links, arrays.turns);
+    this.groups = arrays.groups && this.order.arrange(arrays.groups);
+  }
+
+  get features(): ConstantSignal {
+    this.#features ??= this.run(() => signalOf(this.#arrays, this.order.rows));
+    return this.#features;
+  }
+
+  get adjacency(): SparseMatrix {
+    this.#adjacency ??= this.run(() => adjacencyMatrix(this.order.arrangeLinks(this.#arrays.links)));
+    return this.#adjacency;
+  }
+
+  /** A hash of each node's id, for draws that must not depend on the order of the rows. */
+  get nodeKeys(): Indices {
+    this.#nodeKeys ??= this.run(() => indices(this.order.rows.map((row) => hashText(this.#arrays.ids[row]))));
+    return this.#nodeKeys;
+  }
+
+  /** [nodes, columns]: where each cell lies among its column's knots or categories, as `interpolate` reads it. */
+  positions(nodes: Int32Array): Tensor {
+    const { cells, encoding } = this.#arrays;
+    const width = encoding.columns.length;
+    const values = new Float32Array(nodes.length * width);
+    for (let i = 0, at = 0; i < nodes.length; i++) {
+      const first = this.order.rows[nodes[i]] * width * PER_CELL + 1;
+      for (let column = 0; column < width; column++) values[at++] = cells[first + column * PER_CELL];
+    }
+    return tensor(values, [nodes.length, width]);
   }
 
   /** Drops what has been derived from it, which on a large graph takes more memory than the graph does. */
   override forget(): void {
-    for (const cache of [this.features.owner, this.adjacency, this.adjacency.pattern]) cache.forget();
+    for (const cache of [this.#features?.owner, this.#adjacency, this.#adjacency?.pattern]) cache?.forget();
     this.device.trim();
   }
 }

@@ -1,6 +1,6 @@
 // The options that say where and how work runs, as opposed to what is trained.
 import { z } from "zod";
-import { type Device, openDevice } from "../autograd/index.ts";
+import { type Device, openDevice, Scope } from "../autograd/index.ts";
 import { threadsField } from "../data/index.ts";
 import type { EpochProgress, Watcher } from "./loop.ts";
 
@@ -53,4 +53,17 @@ export function watcherOf(
   stage: string,
 ): Watcher {
   return { signal, onProgress: (progress) => onProgress?.({ ...progress, stage, seed }) };
+}
+
+/** Gives `work` a scope that lasts across its awaits, and frees it however that ends. */
+export async function owning<Result>(
+  device: Device,
+  work: (owner: Scope) => Promise<Result>,
+): Promise<Result> {
+  const owner = new Scope(device);
+  try {
+    return await work(owner);
+  } finally {
+    owner.dispose();
+  }
 }

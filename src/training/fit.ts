@@ -1,56 +1,40 @@
 // Trains a method on a task, and keeps the epoch and the candidate that validate best.
-import { Scope, tensor, Variable } from "../autograd/index.ts";
-import type { Metrics } from "../metrics/index.ts";
+import { type Scope, tensor } from "../autograd/index.ts";
 import type { Weights } from "../nn/index.ts";
-import { choose, type Validation } from "../policy/index.ts";
-import { diverged, runEpochs, type Watcher } from "./loop.ts";
-import { type Blueprint, Scorer } from "./scorer.ts";
+import { limitsOf } from "../policy/index.ts";
+import { owning } from "./execution.ts";
+import { diverged, runEpochs } from "./loop.ts";
+import type { Blueprint, CurvePoint, Fit, Validation, Work } from "./method.ts";
+import { Scorer } from "./scorer.ts";
+import { Snapshot } from "./snapshot.ts";
 import type { Task } from "./task.ts";
-import { validate } from "./validation.ts";
+import { chooseAmong, deciding, panelOf, policyOutcome, validate } from "./validation.ts";
 
-export interface CurvePoint {
-  readonly epoch: number;
-  readonly loss: number;
-  readonly validation: Metrics;
-}
-
-export interface Fit {
-  /** Its options are those of the chosen candidate. */
-  readonly blueprint: Blueprint;
-  readonly weights: Weights;
-  readonly validation: Validation;
-  readonly bestEpoch: number;
-  readonly curve: readonly CurvePoint[];
-}
-
-/** `initial` holds the pre-trained backbone, for a method that starts from one. */
-export async function fit(
-  blueprint: Blueprint,
-  task: Task,
-  initial: Weights,
-  watcher: Watcher,
-): Promise<Fit> {
+export async function fit(work: Work): Promise<Fit> {
+  const { blueprint, task } = work;
+  const { method } = blueprint;
   const fits: Fit[] = [];
-  for (const options of blueprint.method.candidates?.(blueprint.options) ?? [blueprint.options]) {
-    const owner = new Scope(task.graph.device);
+  for (const options of method.candidates?.(blueprint.options) ?? [blueprint.options]) {
+    const candidate = { ...work, blueprint: { ...blueprint, options } };
     try {
-      fits.push(await fitOne(owner, { ...blueprint, options }, task, initial, watcher));
+      fits.push(
+        await (method.fit?.(candidate) ?? owning(task.graph.device, (owner) => fitNetwork(owner, candidate))),
+      );
     } finally {
-      owner.dispose();
       task.graph.forget();
     }
   }
   return fits[
-    choose(
+    chooseAmong(
       fits.map(({ validation }) => validation),
       preferenceOf(blueprint),
     )
   ];
 }
 
-const preferenceOf = ({ method, settings }: Blueprint) => ({
-  gapWeight: method.fair ? settings.gapWeight : 0,
-});
+/** A plain method is a yardstick: it is measured against the limits, and not chosen by them. */
+const preferenceOf = ({ method, settings }: Blueprint) =>
+  method.fair ? { limits: limitsOf(settings), gapWeight: settings.gapWeight } : {};
 
 /** A network and its training step, ready to run. The open scope owns them. */
 export function startTraining(blueprint: Blueprint, task: Task, initial: Weights) {
@@ -63,42 +47,41 @@ export function startTraining(blueprint: Blueprint, task: Task, initial: Weights
   return { scorer, step: () => step(nextBatch()) };
 }
 
-async function fitOne(
-  owner: Scope,
-  blueprint: Blueprint,
-  task: Task,
-  initial: Weights,
-  watcher: Watcher,
-): Promise<Fit> {
-  const { epochs, validateEvery, patience } = blueprint.settings;
-  const preference = preferenceOf(blueprint);
+async function fitNetwork(owner: Scope, work: Work): Promise<Fit> {
+  const { blueprint, task } = work;
+  const { method, settings } = blueprint;
+  const { epochs, validateEvery, patience } = settings;
+  const initial = method.pretrained ? await work.backbone() : {};
   const { scorer, step } = owner.run(() => startTraining(blueprint, task, initial));
-  const variables = scorer.parameters.changeable();
-  const saved = owner.run(() => variables.map((variable) => new Variable(variable)));
+  const best = owner.run(() => new Snapshot(scorer.parameters.changeable()));
+  const { nodes, rows } = task.validation;
+  const panel = panelOf(task, blueprint, nodes);
   const validateNow = (epoch: number) => {
-    const probabilities = scorer.probabilities(task.graph, task.validation.rows);
-    if (probabilities.includes(Number.NaN)) throw diverged(epoch);
-    return validate(probabilities, task, preference);
+    const logits = owner.keep(() => scorer.logits(task.graph, rows).toArray());
+    if (!logits.every(Number.isFinite)) throw diverged(epoch);
+    return validate(panel, logits);
   };
 
   const curve: CurvePoint[] = [];
-  let best: { epoch: number; validation: Validation } | undefined;
-  let mostSkill = 0;
+  let leader: Validation | undefined;
+  let [bestEpoch, mostSkill] = [0, 0];
   const atCheck = (epoch: number, loss: number) => {
     const validation = validateNow(epoch);
     curve.push({ epoch, loss, validation: validation.metrics });
-    mostSkill = Math.max(mostSkill, validation.skill);
-    if (!best || choose([best.validation, validation], preference, mostSkill) === 1) {
-      best = { epoch, validation };
-      for (const [i, variable] of variables.entries()) saved[i].assign(variable);
+    mostSkill = Math.max(mostSkill, validation.reading.skill);
+    if (!leader || chooseAmong([leader, validation], preferenceOf(blueprint), mostSkill) === 1) {
+      [leader, bestEpoch] = [validation, epoch];
+      best.take();
     }
-    return epoch - best.epoch < patience * validateEvery;
+    return epoch - bestEpoch < patience * validateEvery;
   };
-  await runEpochs({ ...watcher, owner, step, epochs, checkEvery: validateEvery, atCheck });
+  await runEpochs({ ...work.watcher(method.name), owner, step, epochs, checkEvery: validateEvery, atCheck });
 
-  for (const [i, variable] of variables.entries()) variable.assign(saved[i]);
+  best.restore();
   owner.keep(() => scorer.network.calibrate?.(task));
-  const weights = scorer.parameters.export();
-  const bestEpoch = best?.epoch ?? 0;
-  return { blueprint, weights, validation: validateNow(bestEpoch), bestEpoch, curve };
+  const validation = validateNow(bestEpoch);
+  const trained = { blueprint, weights: scorer.parameters.export() };
+  const model = deciding(trained, task.point, validation.reading.cut, task.favourable);
+  const policy = policyOutcome(task, model.blueprint, panel, [validation.reading]);
+  return { ...model, validation, bestEpoch, curve, policy };
 }

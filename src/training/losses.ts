@@ -1,8 +1,9 @@
 // The loss that every method has in common.
-import { crossEntropy, mean, type Tensor } from "../autograd/index.ts";
+import { crossEntropy, mean, multiply, type Tensor } from "../autograd/index.ts";
 import type { Batch } from "./task.ts";
 
 /** The mean cross-entropy of the training nodes' logits. */
 export function taskLoss(logits: Tensor, { train }: Batch): Tensor {
-  return mean(crossEntropy(logits, train.targets));
+  const losses = crossEntropy(logits, train.targets);
+  return mean(train.weights ? multiply(losses, train.weights) : losses);
 }

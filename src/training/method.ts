@@ -1,14 +1,20 @@
 // The one interface behind which every method stands, ours and yours.
 import { z } from "zod";
 import type { Random, Scope, Selection, Tensor } from "../autograd/index.ts";
-import type { Parameters } from "../nn/index.ts";
+import type { Encoding } from "../data/index.ts";
+import type { Metrics } from "../metrics/index.ts";
+import type { Parameters, Weights } from "../nn/index.ts";
+import type { PolicyOutcome, Reading } from "../policy/index.ts";
 import type { DeviceGraph } from "./device-graph.ts";
+import type { Watcher } from "./loop.ts";
 import type { Settings } from "./settings.ts";
 import type { Batch, Task } from "./task.ts";
 
 /** The sizes that a network is built for. */
 export interface Dimensions {
   readonly featureCount: number;
+  /** The columns that the features come from. */
+  readonly encoding: Encoding;
   /** The features that hold the sensitive column; none without `sensitiveAsFeature`. */
   readonly sensitivePositions: readonly number[];
   readonly classCount: number;
@@ -44,6 +50,8 @@ export type Decide = (logits: () => Tensor) => Int32Array;
 export type Diagnostics = Readonly<Record<string, number | null>>;
 
 export interface Network {
+  /** False where a node's score follows from its own row alone. */
+  readonly readsLinks?: boolean;
   /** [rows, classes], for any graph with the same features. The prior correction is added afterwards. */
   logits(graph: DeviceGraph, rows?: Selection): Tensor;
   /** Fits the statistics, and returns a function that takes one step on a batch and gives the loss. */
@@ -55,6 +63,56 @@ export interface Network {
   /** 1 for each row whose decision is proved to hold under the method's perturbation. */
   certify?(graph: DeviceGraph, decide: Decide, rows?: Selection): Uint8Array;
   diagnostics?(examination: Examination): Diagnostics;
+}
+
+/** Everything that it takes to build a network, except its weights. */
+export interface Blueprint<Options = unknown> extends Dimensions {
+  readonly method: Method;
+  readonly options: Options;
+  readonly settings: Settings;
+  readonly seed: number;
+  /** The score from which the decision is the positive class. Training sets it. */
+  readonly threshold: number;
+}
+
+export interface Validation {
+  readonly metrics: Metrics;
+  readonly reading: Reading;
+  /** The nodes that it was measured on, and their logits: [nodes, classes]. */
+  readonly nodes: Int32Array;
+  readonly logits: Float32Array;
+}
+
+export interface CurvePoint {
+  readonly epoch: number;
+  readonly loss: number;
+  readonly validation: Metrics;
+}
+
+/** A trained model, and how it was chosen. */
+export interface Fit {
+  /** Its options are those that validation chose. */
+  readonly blueprint: Blueprint;
+  readonly weights: Weights;
+  readonly validation: Validation;
+  readonly bestEpoch: number;
+  readonly curve: readonly CurvePoint[];
+  readonly policy: PolicyOutcome;
+  /** The same model before its gaps were narrowed, where the method has one. */
+  readonly unmitigated?: Pick<Fit, "blueprint" | "weights" | "validation">;
+  /** The held-out AUC without the links and with them, where the method tried both. */
+  readonly links?: { readonly without: number | null; readonly with: number | null; readonly used: boolean };
+}
+
+/** What training a recipe needs. */
+export interface Work<Options = unknown> {
+  readonly blueprint: Blueprint<Options>;
+  readonly task: Task;
+  /** The pre-trained weights. The first call trains them. */
+  backbone(): Promise<Weights>;
+  /** The user brought the backbone, and wants it used. */
+  readonly isTransferred: boolean;
+  watcher(stage: string): Watcher;
 }
 
 /** Values to try, by the name of a method's own option or of a shared setting. */
@@ -73,7 +131,9 @@ export interface Method<Options = unknown> {
   /** It aims at fairness: it needs groups to train, and validation weighs its gaps. */
   readonly fair?: boolean;
   /** It reads `task.knownGroups`, so probabilities of groups will not do. */
-  readonly needsStatedGroups?: boolean;
+  needsStatedGroups?(options: Options): boolean;
+  /** It holds the settings `increasing` and `decreasing` for every input. */
+  holdsDirections?(options: Options): boolean;
   /** It is defined for exactly two of these, and other data is refused. */
   readonly onlyTwo?: readonly ("groups" | "classes")[];
   /** It reads each node's group from the graph that it scores. */
@@ -83,6 +143,8 @@ export interface Method<Options = unknown> {
   /** Where `search` looks by default. Every method gets the same number of trials, whatever the size of its space. */
   readonly searchSpace?: SearchSpace;
   create(setup: Setup<Options>): Network;
+  /** For a method that trains in stages. Without it, or if it gives nothing, its network takes steps until validation stops it. */
+  fit?(work: Work<Options>): Promise<Fit> | undefined;
 }
 
 /** Infers the type of a method's options from its schema. */

@@ -8,8 +8,8 @@ export class NodeOrder {
   readonly rows: Int32Array;
   readonly positions: Int32Array;
 
-  /** A node's new neighbours go in together, and the walk goes on from the latest. */
-  constructor({ rowStart, neighbours }: Links) {
+  /** A node's new neighbours go in together, and the walk goes on from the latest. `turns` lists the rows by who goes first. */
+  constructor({ rowStart, neighbours }: Links, turns?: Int32Array) {
     const nodeCount = rowStart.length - 1;
     const rows = new Int32Array(nodeCount);
     const positions = new Int32Array(nodeCount).fill(-1);
@@ -20,12 +20,20 @@ export class NodeOrder {
       rows[placed++] = node;
       waiting.push(node);
     };
-    for (let root = 0; root < nodeCount; root++) {
+    const turnOf = new Int32Array(turns?.length ?? 0);
+    for (let turn = 0; turn < turnOf.length; turn++) turnOf[turns?.[turn] ?? 0] = turn;
+    const byTurn = (a: number, b: number) => turnOf[a] - turnOf[b];
+    const found: number[] = [];
+    for (let turn = 0; turn < nodeCount; turn++) {
+      const root = turns ? turns[turn] : turn;
       if (positions[root] === -1) place(root);
       for (let node = waiting.pop(); node !== undefined; node = waiting.pop()) {
         for (let link = rowStart[node]; link < rowStart[node + 1]; link++) {
-          if (positions[neighbours[link]] === -1) place(neighbours[link]);
+          if (positions[neighbours[link]] === -1) found.push(neighbours[link]);
         }
+        if (found.length === 0) continue;
+        for (const next of turns ? found.sort(byTurn) : found) place(next);
+        found.length = 0;
       }
     }
     this.rows = rows;

@@ -11,23 +11,14 @@ import {
 import { decide } from "../metrics/index.ts";
 import { Parameters, type Weights } from "../nn/index.ts";
 import type { DeviceGraph } from "./device-graph.ts";
-import type { Decide, Dimensions, Method, Network } from "./method.ts";
-import type { Settings } from "./settings.ts";
-
-/** Everything that it takes to build a network, except its weights. */
-export interface Blueprint extends Dimensions {
-  readonly method: Method;
-  readonly options: unknown;
-  readonly settings: Settings;
-  readonly seed: number;
-}
+import type { Blueprint, Decide, Network } from "./method.ts";
 
 export class Scorer extends Scope {
   readonly parameters: Parameters;
   readonly network: Network;
   readonly priorShift: Variable;
 
-  private constructor({ method, seed, ...rest }: Blueprint, open: (random: Random) => Parameters) {
+  private constructor({ method, seed, threshold, ...rest }: Blueprint, open: (random: Random) => Parameters) {
     super();
     const random = new Random(seed);
     const parameters = open(random.fork("weights"));
@@ -45,6 +36,10 @@ export class Scorer extends Scope {
 
   static restored(blueprint: Blueprint, weights: Weights): Scorer {
     return new Scorer(blueprint, (random) => Parameters.restored(random, weights));
+  }
+
+  get readsLinks(): boolean {
+    return this.network.readsLinks ?? true;
   }
 
   /** With the prior correction. */

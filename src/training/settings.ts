@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { scalingSchema } from "../data/index.ts";
 import { BACKBONES, LEAKY_SLOPE } from "../nn/index.ts";
+import { policyFields } from "../policy/index.ts";
 
 /** An option whose values are the keys of a table. */
 export function keyOf<Table extends Record<string, unknown>>(table: Table) {
@@ -19,9 +20,14 @@ export const architectureFields = {
 };
 
 export const inputFields = {
-  scaling: scalingSchema.default("robust").describe("how feature columns are scaled"),
+  scaling: scalingSchema.default("rank").describe("how feature columns are scaled"),
   sensitiveAsFeature: z.boolean().default(false).describe("let the model read the sensitive column"),
 };
+
+const columnList = z
+  .union([z.string(), z.array(z.string()).readonly()])
+  .transform((given) => (typeof given === "string" ? given.split(",") : [...given]))
+  .optional();
 
 export const settingsSchema = z.strictObject({
   ...architectureFields,
@@ -38,12 +44,9 @@ export const settingsSchema = z.strictObject({
     .describe("how much the gaps count when a fair method picks its epoch"),
   priorCorrection: z.boolean().default(true).describe("shift scores back to the population's class shares"),
   skip: z.boolean().default(true).describe("let the adapter see each node's own features too"),
-  threshold: z
-    .number()
-    .gt(0)
-    .lt(1)
-    .default(0.5)
-    .describe("score from which the decision is the positive class"),
+  ...policyFields,
+  increasing: columnList.describe("columns in which a higher value may never lower the score"),
+  decreasing: columnList.describe("columns in which a higher value may never raise the score"),
 });
 
 export type Settings = z.output<typeof settingsSchema>;

@@ -1,10 +1,12 @@
 // All that a method may learn from. Test nodes are in the graph, but their labels and groups are not here.
 
-import { pickRows, UNKNOWN } from "../arrays.ts";
-import { type Indices, indices, type Random, Selection } from "../autograd/index.ts";
+import { joinedRows, pickRows, sum, UNKNOWN } from "../arrays.ts";
+import { type Indices, indices, type Random, Selection, type Tensor, tensor } from "../autograd/index.ts";
 import { rowsIn } from "../data/index.ts";
 import type { Membership, Supervision } from "../groups/index.ts";
+import { type OperatingPoint, operatingPoint } from "../policy/index.ts";
 import type { DeviceGraph } from "./device-graph.ts";
+import type { NodeOrder } from "./node-order.ts";
 import type { Settings } from "./settings.ts";
 
 export interface LabelledRows {
@@ -15,6 +17,8 @@ export interface LabelledRows {
   readonly targets: Indices;
   /** UNKNOWN where a node's group is not known. */
   readonly groups: Int32Array;
+  /** A column with a mean of 1, where rows stand for different numbers of people. */
+  readonly weights?: Tensor;
 }
 
 /** What one step learns from: a graph, and the labelled nodes in it. */
@@ -40,56 +44,105 @@ export interface Task extends Batch {
   readonly classWeights: readonly number[];
   /** What the pipeline adds to each class's logit. */
   readonly priorShift: readonly number[];
-  /** The score from which the decision is the positive class. */
+  /** Each class's share of the population. */
+  readonly classShares: readonly number[];
+  readonly point: OperatingPoint;
+  /** The stated score from which the decision is the positive class, or else 0.5. */
   readonly threshold: number;
+  /** The labels and groups of every node, in the graph's order, less those of the test nodes. */
+  readonly supervision: Supervision;
+  /** Deals the training and validation nodes into folds, by what their rows hold. Other nodes are UNKNOWN. */
+  folds(count: number): Int32Array;
   /** For the draws of training. */
   readonly random: Random;
 }
 
-function classShares(labels: Int32Array, classCount: number): number[] {
-  // Half a row each keeps the share of a class above 0.
-  const counts = new Array<number>(classCount).fill(0.5);
-  for (const label of labels) counts[label]++;
-  return counts.map((count) => count / (labels.length + classCount / 2));
+/** By weight. Half a row each keeps the share of a class above 0. */
+export function classSharesOf(nodes: Int32Array, { labels, weights, classCount }: Supervision): number[] {
+  const totals = new Array<number>(classCount).fill(0);
+  for (const node of nodes) totals[labels[node]] += weights?.[node] ?? 1;
+  const perRow = sum(totals) / nodes.length || 1;
+  return totals.map((total) => (total / perRow + 0.5) / (nodes.length + classCount / 2));
+}
+
+/** The nodes' weights, with a mean of 1. */
+export function weightsAt(nodes: Int32Array, { weights }: Supervision): Float32Array | undefined {
+  if (!weights) return undefined;
+  const own = pickRows(weights, nodes);
+  const average = own.reduce((total, weight) => total + weight, 0) / own.length || 1;
+  return own.map((weight) => weight / average);
+}
+
+function arranged(given: Supervision, order: NodeOrder): Supervision {
+  const { split, labels, knownGroups, attributes, memberships, weights, incumbent, hidden } = given;
+  return {
+    ...given,
+    split: order.arrange(split),
+    labels: order.arrange(labels),
+    knownGroups: order.arrange(knownGroups),
+    attributes: attributes.map((attribute) => ({ ...attribute, codes: order.arrange(attribute.codes) })),
+    memberships: memberships && order.arrange(memberships, given.groupCount),
+    weights: weights && order.arrange(weights),
+    incumbent: incumbent && order.arrange(incumbent),
+    hidden: pickRows(order.positions, hidden),
+  };
+}
+
+/** Past this many standard errors, training and validation were not drawn alike. */
+const UNLIKE = 3;
+
+/** Validation stands for the population. Where training was drawn alike, the two together tell its shares better. */
+function populationShares(train: Int32Array, validation: Int32Array, supervision: Supervision): number[] {
+  const own = classSharesOf(validation, supervision);
+  const both = classSharesOf(joinedRows(train, validation), supervision);
+  const variance = 1 / validation.length - 1 / (train.length + validation.length);
+  const isAlike = both.every(
+    (share, label) => Math.abs(share - own[label]) <= UNLIKE * Math.sqrt(share * (1 - share) * variance),
+  );
+  return isAlike ? both : own;
 }
 
 export function createTask(
   graph: DeviceGraph,
-  supervision: Supervision,
+  given: Supervision,
   settings: Settings,
-  random: Random,
-  membership: () => Membership,
+  parts: Pick<Task, "random" | "membership" | "folds">,
 ): Task {
-  const { classCount, groupCount, favourable } = supervision;
-  const split = graph.order.arrange(supervision.split);
-  const labels = graph.order.arrange(supervision.labels);
-  const knownGroups = graph.order.arrange(supervision.knownGroups);
+  const supervision = arranged(given, graph.order);
+  const { classCount, groupCount, favourable, split, labels, knownGroups } = supervision;
   const [train, validation] = (["train", "val"] as const).map((part): LabelledRows => {
     const nodes = rowsIn(split, part).filter((node) => labels[node] !== UNKNOWN);
-    const own = pickRows(labels, nodes);
-    const rows = Selection.of(nodes, graph.nodeCount);
-    return { nodes, rows, labels: own, targets: indices(own), groups: pickRows(knownGroups, nodes) };
+    const [own, weights] = [pickRows(labels, nodes), weightsAt(nodes, supervision)];
+    return {
+      nodes,
+      rows: Selection.of(nodes, graph.nodeCount),
+      labels: own,
+      targets: indices(own),
+      groups: pickRows(knownGroups, nodes),
+      weights: weights && tensor(weights, [nodes.length, 1]),
+    };
   });
 
-  const trainingShares = classShares(train.labels, classCount);
-  const classWeights = classShares(validation.labels, classCount).map(
-    (share, label) => share / trainingShares[label],
+  const classShares = populationShares(train.nodes, validation.nodes, supervision);
+  const classWeights = classSharesOf(train.nodes, supervision).map(
+    (share, label) => classShares[label] / share,
   );
-  const priorShift = classWeights.map((weight) => (settings.priorCorrection ? Math.log(weight) : 0));
-  const { threshold } = settings;
+  const point = operatingPoint(settings, favourable, classShares[favourable]);
   return {
+    ...parts,
     graph,
     train,
     validation,
     unlabelled: rowsIn(split, "unlabelled"),
     knownGroups,
-    membership,
+    supervision,
     classCount,
     groupCount,
     favourable,
+    classShares,
     classWeights,
-    priorShift,
-    threshold,
-    random,
+    priorShift: classWeights.map((weight) => (settings.priorCorrection ? Math.log(weight) : 0)),
+    point,
+    threshold: "threshold" in point ? point.threshold : 0.5,
   };
 }

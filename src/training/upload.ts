@@ -1,13 +1,12 @@
 // Puts a loaded graph on the device, as a model's encoding reads it.
 import { megabytes, spareMemory } from "../autograd/index.ts";
-import { type Encoding, encode, encodedNames, type Graph } from "../data/index.ts";
+import { type Encoding, encode, type Graph, PER_CELL } from "../data/index.ts";
 import { InputError } from "../errors.ts";
-import { groupCodes } from "../groups/index.ts";
-import { DeviceGraph } from "./device-graph.ts";
+import { DeviceGraph, type GraphArrays } from "./device-graph.ts";
 
 /** On the way to the device, features and links are each copied about three times. */
 export function checkRoomFor({ name, nodeCount, links }: Graph, encoding: Encoding): void {
-  const needed = 3 * 4 * (nodeCount * encodedNames(encoding).length + links.neighbours.length);
+  const needed = 3 * 4 * (nodeCount * encoding.columns.length * PER_CELL + links.neighbours.length);
   const spare = spareMemory();
   if (needed <= spare) return;
   throw new InputError(
@@ -16,18 +15,13 @@ export function checkRoomFor({ name, nodeCount, links }: Graph, encoding: Encodi
   );
 }
 
-/** With `groupNames`, each node's group goes along. The notes count what the encoding did not know. */
 export function uploadGraph(
   source: Graph,
   encoding: Encoding,
-  groupNames?: readonly string[],
-): { graph: DeviceGraph; notes: string[] } {
+  more: Pick<GraphArrays, "groups" | "turns"> = {},
+) {
   const { ids, links } = source;
   checkRoomFor(source, encoding);
-  const { values, names, notes } = encode(source, encoding);
-  const groups = groupNames && groupCodes(source, groupNames);
-  return {
-    graph: new DeviceGraph({ ids, links, features: values, featureCount: names.length, groups }),
-    notes,
-  };
+  const { cells, far } = encode(source, encoding);
+  return new DeviceGraph({ ids, links, cells, far, encoding, ...more });
 }

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { choose, excessOf } from "../../src/policy/choice.ts";
+import { choose } from "../../src/policy/choice.ts";
+import { excessOf } from "../../src/policy/options.ts";
 
 const model = (auc, statisticalParity, equalOpportunity, skill = 0.2) => ({
   metrics: { auc, statisticalParity, equalOpportunity },

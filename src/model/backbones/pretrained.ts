@@ -61,8 +61,8 @@ export class PretrainedBackbone {
     const options = parseOptions(embedSchema, given);
     const { settings } = this.state;
     return scope(() => {
-      const { encoding, weights, notes } = transfer(this, source, options.sensitiveAsFeature, 0);
-      const { graph } = uploadGraph(source, encoding);
+      const { encoding, weights, notes } = transfer(this, source, options, 0);
+      const graph = uploadGraph(source, encoding);
       const backbone = restore(weights, graph.features.width, settings);
       const values = backbone.forward(graph.features, graph.adjacency).toArray();
       return { width: backbone.width, values: graph.order.restore(values, backbone.width), notes };

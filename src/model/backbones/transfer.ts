@@ -1,8 +1,12 @@
 // Fits a pre-trained backbone to another table. Columns are matched by name, and the first layer's rows follow them.
+import { sum } from "../../arrays.ts";
 import { Random, scope } from "../../autograd/index.ts";
 import {
   type ColumnEncoding,
+  categoriesIn,
+  coarse,
   type Encoding,
+  type EncodingOptions,
   fitEncoding,
   type Graph,
   type Scaling,
@@ -64,8 +68,8 @@ function inputsOf({ name, state }: Named, graph: Graph, own: Encoding): Input[] 
   return names.map((name) => ({ name, rows: [row++] }));
 }
 
-/** The backbone's own scale and categories, and then any categories that only this table has. */
-function merged({ column, rows }: Input, own: ColumnEncoding): Required<Input> | undefined {
+/** The backbone's own scale and categories, and then any that only this table has. Ranks are each table's own. */
+function merged({ column, rows }: Input, own: ColumnEncoding, scaling: Scaling): Required<Input> | undefined {
   const { name } = own;
   if (!column && own.kind === "number") return { name, column: own, rows };
   if (!column) {
@@ -75,14 +79,16 @@ function merged({ column, rows }: Input, own: ColumnEncoding): Required<Input> |
   }
   if (isConstant(column) && !isConstant(own)) return undefined;
   if (column.kind === "number" && own.kind === "number")
-    return { name, column: { ...column, name, notation: own.notation }, rows };
+    return { name, column: { ...own, scale: scaling === "rank" ? own.scale : column.scale }, rows };
   if (column.kind === "number" || own.kind === "number") return undefined;
-  const known = [column.baseline ?? [], column.indicators.map(({ category }) => category)].flat();
-  const keys = new Set(known.map((category) => valueKey(category)));
+  const keys = new Set(categoriesIn(column).map((category) => valueKey(category)));
   const added = own.indicators.filter(({ category }) => !keys.has(valueKey(category)));
+  const joined = { ...column, name, indicators: [...column.indicators, ...added] };
+  const counts = new Map(categoriesIn(own).map((category, slot) => [valueKey(category), own.counts?.[slot]]));
+  const ownCounts = categoriesIn(joined).map((category) => counts.get(valueKey(category)) ?? 0);
   return {
     name,
-    column: { ...column, name, indicators: [...column.indicators, ...added] },
+    column: { ...joined, counts: [...ownCounts, coarse(sum(own.counts ?? []) - sum(ownCounts))] },
     rows: [...rows, ...added.map(() => UNTRAINED)],
   };
 }
@@ -107,18 +113,20 @@ function followRows({ settings, weights }: BackboneState, rows: readonly number[
  * A column that only the backbone has is left out, which is to hold it at its centre. One that only the table
  * has gets seeded, untrained weights, so that what is tuned on top can still learn from it.
  */
-export function transfer(backbone: Named, graph: Graph, sensitiveAsFeature: boolean, seed: number) {
+export function transfer(backbone: Named, graph: Graph, options: EncodingOptions, seed: number) {
   const { name, state } = backbone;
-  const own = fitEncoding(graph, { scaling: state.settings.scaling, sensitiveAsFeature });
-  const available = new ColumnNames(
-    graph.name,
-    own.columns.map((column) => column.name),
-  );
+  const own = fitEncoding(graph, { ...options, scaling: state.settings.scaling });
+  // In a small table every category may be too rare to learn, and the backbone still knows them.
+  const rare = graph.features
+    .filter(({ kind, name }) => kind === "category" && !own.columns.some((column) => column.name === name))
+    .map(({ name }) => ({ kind: "category" as const, name, indicators: [] }));
+  const candidates = [...own.columns, ...rare];
+  const available = ColumnNames.of(graph.name, candidates);
   const matched = new Map<string, Required<Input>>();
   const absent: string[] = [];
   for (const input of inputsOf(backbone, graph, own)) {
-    const column = own.columns[available.find(input.name) ?? -1];
-    const match = column && !matched.has(column.name) && merged(input, column);
+    const column = candidates[available.find(input.name) ?? -1];
+    const match = column && !matched.has(column.name) && merged(input, column, own.scaling);
     if (match) matched.set(column.name, match);
     else absent.push(input.name);
   }

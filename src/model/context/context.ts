@@ -3,14 +3,14 @@ import { setImmediate } from "node:timers/promises";
 import { z } from "zod";
 import { pickRows } from "../../arrays.ts";
 import { type Scope, Selection } from "../../autograd/index.ts";
-import { loadGraphForSchema } from "../../data/index.ts";
+import { checkNoShift, type Encoded, loadGraphForSchema } from "../../data/index.ts";
 import { InputError, option } from "../../errors.ts";
-import { IdIndex, type Watch, watchFields } from "../../io/index.ts";
+import { IdIndex, watchFields } from "../../io/index.ts";
 import { parseOptions } from "../../options.ts";
 import { DeviceGraph, Scorer, YIELD_INTERVAL_MS } from "../../training/index.ts";
 import { quoted } from "../../wording.ts";
 import type { ModelState } from "../model-file.ts";
-import type { TableSource } from "../model-input.ts";
+import { acceptShiftField, checkNoEmptyRow, rowNameIn, type TableSource } from "../model-input.ts";
 import { predictionsOf, type ScoredTable } from "../predictions.ts";
 import { measureReach } from "../probe.ts";
 import { attachmentOf, idSchema, linksSchema, readAttachments } from "./given-attachment.ts";
@@ -20,7 +20,7 @@ import { type Attachment, Neighbourhoods } from "./neighbourhood.ts";
 import { type Newcomer, rowReader, tableReader } from "./newcomer.ts";
 
 const scoreSchema = z.strictObject({ id: idSchema.optional(), links: linksSchema.optional() });
-const watchSchema = z.strictObject(watchFields);
+const watchSchema = z.strictObject({ acceptShift: acceptShiftField, ...watchFields });
 
 /** What `Predictions` holds, for one row. */
 export interface Decision {
@@ -29,6 +29,8 @@ export interface Decision {
   readonly prediction: string;
   /** By the label's values. */
   readonly probabilities: Readonly<Record<string, number>>;
+  /** The columns whose value lay far beyond all that training saw. */
+  readonly outOfRange: readonly string[];
   readonly notes: readonly string[];
 }
 
@@ -62,7 +64,7 @@ export class Context {
     this.#reach = measureReach(this.#scorer, blueprint);
     this.#index = new IdIndex(ids);
     this.#neighbourhoods = new Neighbourhoods(known.links);
-    this.#nearest = search && owner.run(() => new NearestAttachment(search.encoded, ids, search.nearest));
+    this.#nearest = search && owner.run(() => new NearestAttachment(search.points, ids, search.nearest));
     this.#read = rowReader(state, known.schema.id);
   }
 
@@ -76,24 +78,32 @@ export class Context {
           : "The model was trained on given edges. Pass { links: [ids] }, with an empty list for someone who has none.",
       );
     }
-    const { newcomer, notes } = this.#read(row, id);
+    const { newcomer, notes, far } = this.#read(row, id);
     this.#refuseKnown(newcomer.id);
     const attachment = links && attachmentOf(links, this.#index, this.#known);
+    const { encoding } = this.#state;
+    checkNoEmptyRow(
+      { cells: newcomer.cells, encoding },
+      () => "The row",
+      () => this.#reads(attachment),
+    );
     const probabilities = this.#probabilities(newcomer, attachment, this.#neighbourhoods);
-    const { classes, scores, decisions } = this.#decide([newcomer.id ?? "0"], probabilities, notes);
+    const { classes, scores, decisions } = this.#decide([newcomer.id ?? "0"], probabilities, notes, far);
     return {
       score: scores[0],
       prediction: classes[decisions[0]],
       probabilities: Object.fromEntries(classes.map((name, label) => [name, probabilities[label]])),
+      outOfRange: far.get(0) ?? [],
       notes,
     };
   }
 
   /** A table of newcomers. Each gets the very score that `score` would give it. */
-  async predict(source: TableSource, given: Watch = {}): Promise<ScoredTable> {
-    const watch = parseOptions(watchSchema, given);
+  async predict(source: TableSource, given: z.input<typeof watchSchema> = {}): Promise<ScoredTable> {
+    const { acceptShift, ...watch } = parseOptions(watchSchema, given);
     const rows = await readRows(source, this.#state, watch);
-    const { newcomerAt, notes } = tableReader(this.#state, rows);
+    if (!acceptShift) checkNoShift(rows, this.#state.encoding);
+    const { newcomerAt, input } = tableReader(this.#state, rows);
     if (rows.schema.id !== undefined) for (const id of rows.ids) this.#refuseKnown(id);
     const edges =
       source.edges === undefined
@@ -105,6 +115,7 @@ export class Context {
     if (edges?.links.neighbours.length === 0) throw unlinkedContext(this.#known.name);
     const neighbourhoods = edges ? new Neighbourhoods(edges.links) : this.#neighbourhoods;
 
+    checkNoEmptyRow(input, rowNameIn(rows), (row) => this.#reads(edges?.attachments[row]));
     const { classCount } = this.#state.blueprint;
     const probabilities = new Float32Array(rows.nodeCount * classCount);
     let yieldedAt = performance.now();
@@ -119,7 +130,12 @@ export class Context {
       await setImmediate();
       yieldedAt = performance.now();
     }
-    const predictions = this.#decide(rows.ids, probabilities, [...notes, ...(edges?.notes ?? [])]);
+    const predictions = this.#decide(
+      rows.ids,
+      probabilities,
+      [...input.notes, ...(edges?.notes ?? [])],
+      input.far,
+    );
     return { ...predictions, summary: [...rows.summary, ...(edges?.summary ?? [])] };
   }
 
@@ -135,26 +151,39 @@ export class Context {
   ): Float32Array {
     if (this.#owner.disposed) throw new InputError("This context was disposed of. Prepare it again.");
     const known = this.#known;
-    const { featureCount } = known;
+    const { encoding } = known;
     // The mask's draws follow the ids. Without one, a newcomer is the row that would come next.
     const id = newcomer.id ?? String(known.nodeCount);
-    const attachment = given ?? (newcomer.linking && this.#nearest?.attach(newcomer.linking, id)) ?? UNLINKED;
+    const attach = () => given ?? (newcomer.linking && this.#nearest?.attach(newcomer.linking, id));
+    const attachment = (this.#scorer.readsLinks && attach()) || UNLINKED;
     const { rows, links } = neighbourhoods.around(attachment, this.#reach);
 
     const ids = [id];
     for (let node = 1; node < rows.length; node++) ids.push(known.ids[rows[node]]);
-    const features = pickRows(known.features, rows, featureCount);
-    features.set(newcomer.features);
+    const cells = pickRows(known.cells, rows, newcomer.cells.length);
+    cells.set(newcomer.cells);
     const groups = known.groups && pickRows(known.groups, rows).fill(newcomer.group, 0, 1);
     return this.#owner.keep(() => {
-      const graph = new DeviceGraph({ ids, links, features, featureCount, groups });
+      const graph = new DeviceGraph({ ids, links, cells, encoding, groups });
       return this.#scorer.probabilities(graph, Selection.of([graph.order.positions[0]], graph.nodeCount));
     });
   }
 
-  #decide(ids: readonly string[], probabilities: Float32Array, notes: readonly string[]) {
+  #decide(
+    ids: readonly string[],
+    probabilities: Float32Array,
+    notes: readonly string[],
+    outOfRange: Encoded["far"],
+  ) {
     const { classes, blueprint } = this.#state;
-    return predictionsOf({ ids, classes: classes.names, probabilities, notes }, blueprint.settings.threshold);
+    return predictionsOf(
+      { ids, classes: classes.names, probabilities, notes, outOfRange },
+      blueprint.threshold,
+    );
+  }
+
+  #reads(attachment: Attachment | undefined): boolean {
+    return this.#scorer.readsLinks && (attachment?.links.size ?? 0) > 0;
   }
 
   #refuseKnown(id: string | undefined): void {

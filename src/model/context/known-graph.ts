@@ -1,6 +1,7 @@
 // The graph that newcomers are scored against, read and linked by a model's rules.
 import {
   checkEdges,
+  checkNoShift,
   type Graph,
   type Linking,
   loadGraphFor,
@@ -33,8 +34,14 @@ async function linked(source: Graph | TableSource, state: ModelState, linking: L
 }
 
 /** It keeps the encoded rows, and lets the table go. */
-export async function readKnownGraph(source: Graph | TableSource, state: ModelState, linking: Linking) {
+export async function readKnownGraph(
+  source: Graph | TableSource,
+  state: ModelState,
+  linking: Linking,
+  acceptShift: boolean,
+) {
   const { graph, search } = await linked(source, state, linking);
+  if (!acceptShift) checkNoShift(graph, state.encoding);
   const { name, nodeCount, schema, links, summary } = graph;
   return { name, nodeCount, schema, links, summary, search, ...inputOf(graph, state) };
 }

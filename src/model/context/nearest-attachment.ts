@@ -2,14 +2,14 @@
 
 import { pickRows, UNKNOWN } from "../../arrays.ts";
 import { currentDevice, Resource } from "../../autograd/index.ts";
-import { type Encoded, NearestRows } from "../../data/index.ts";
+import { NearestRows, type Points } from "../../data/index.ts";
 import type { Attachment } from "./neighbourhood.ts";
 
 /** Distances this close may tie in the search's float32, so the search itself is asked. */
 const DOUBT = 1e-4;
 
 export class NearestAttachment extends Resource {
-  readonly #known: Encoded;
+  readonly #known: Points;
   readonly #ids: readonly string[];
   readonly #k: number;
   /** k per row, the closest first. */
@@ -19,9 +19,9 @@ export class NearestAttachment extends Resource {
   readonly #device = currentDevice();
   readonly #search: NearestRows;
 
-  constructor(known: Encoded, ids: readonly string[], nearest: Int32Array) {
+  constructor(known: Points, ids: readonly string[], nearest: Int32Array) {
     super();
-    const width = known.names.length;
+    const { width } = known;
     this.#known = known;
     this.#ids = ids;
     this.#k = nearest.length / ids.length;
@@ -67,11 +67,11 @@ export class NearestAttachment extends Resource {
 
   /** Those of `rows` to which the newcomer is nearer than `rival` is. */
   #preferring(values: Float32Array, id: string, rival: number, rows: number[]): number[] {
-    const { names, values: known } = this.#known;
-    const pair = Float32Array.from([...values, ...pickRows(known, Int32Array.of(rival), names.length)]);
-    const search = new NearestRows({ names, values: pair, notes: [] }, [id, this.#ids[rival]], this.#device);
+    const { width, values: known } = this.#known;
+    const pair = Float32Array.from([...values, ...pickRows(known, Int32Array.of(rival), width)]);
+    const search = new NearestRows({ width, values: pair }, [id, this.#ids[rival]], this.#device);
     try {
-      const winners = search.find(pickRows(known, Int32Array.from(rows), names.length), 1);
+      const winners = search.find(pickRows(known, Int32Array.from(rows), width), 1);
       return rows.filter((_, i) => winners[i] === 0);
     } finally {
       search.dispose();
@@ -84,13 +84,9 @@ export class NearestAttachment extends Resource {
 
   /** Squared. It stops once past `bound`, which for most rows is at the first feature or two. */
   #distance(row: number, point: Float32Array, bound: number): number {
-    const { values, names } = this.#known;
+    const { values, width } = this.#known;
     let sum = 0;
-    for (
-      let feature = 0, cell = row * names.length;
-      feature < names.length && sum <= bound;
-      feature++, cell++
-    ) {
+    for (let feature = 0, cell = row * width; feature < width && sum <= bound; feature++, cell++) {
       const difference = values[cell] - point[feature];
       sum += difference * difference;
     }

@@ -1,16 +1,25 @@
 // Encodes newcomers, from one row object or from a table.
 
 import { UNKNOWN } from "../../arrays.ts";
-import { encode, encoder, groupsBy, rowReaderFor, type UnlinkedGraph } from "../../data/index.ts";
+import {
+  denseFeatures,
+  type Encodable,
+  type Encoded,
+  type Encoding,
+  encoder,
+  groupsBy,
+  rowReaderFor,
+  type UnlinkedGraph,
+} from "../../data/index.ts";
 import { InputError } from "../../errors.ts";
 import { ColumnNames, cellText, cleanCell, type Id, tableOfRow } from "../../io/index.ts";
 import type { ModelState } from "../model-file.ts";
-import { farValueNotes, inputOf } from "../model-input.ts";
+import { inputOf } from "../model-input.ts";
 import { matchGroups } from "../saved-groups.ts";
 
 export interface Newcomer {
   readonly id?: string;
-  readonly features: Float32Array;
+  readonly cells: Float32Array;
   /** Its features as the k-nearest rule reads them. */
   readonly linking?: Float32Array;
   readonly group: number;
@@ -22,13 +31,18 @@ function idIn(row: Readonly<Record<string, unknown>>, column: string | undefined
   return row[Object.hasOwn(row, column) ? column : keys[new ColumnNames("The row", keys).find(column) ?? -1]];
 }
 
+function pointReader(encoding: Encoding): (table: Encodable) => Float32Array {
+  const encodeTable = encoder(encoding);
+  return (table) => denseFeatures(encodeTable(table).cells, encoding);
+}
+
 /** The id is the given one, or else the row's own. */
 export function rowReader(state: ModelState, idColumn = state.encoding.id) {
   const { encoding, linkRule, groupRule, groupNames } = state;
   const readRow = rowReaderFor(state);
   const encodeRow = encoder(encoding);
-  const encodeForLinks = linkRule.kind === "nearest" ? encoder(linkRule.encoding) : undefined;
-  return (given: object, id?: Id): { newcomer: Newcomer; notes: string[] } => {
+  const pointOf = linkRule.kind === "nearest" ? pointReader(linkRule.encoding) : undefined;
+  return (given: object, id?: Id): { newcomer: Newcomer } & Omit<Encoded, "cells"> => {
     if (typeof given !== "object" || given === null)
       throw new InputError("Give the row as { column: value }.");
     const row = given as Readonly<Record<string, unknown>>;
@@ -38,30 +52,31 @@ export function rowReader(state: ModelState, idColumn = state.encoding.id) {
     const encoded = encodeRow(cells);
     const newcomer = {
       id: cleanCell(cellText(id ?? idIn(row, idColumn))) || undefined,
-      features: encoded.values,
-      linking: encodeForLinks?.(cells).values,
+      cells: encoded.cells,
+      linking: pointOf?.(cells),
       group: groups?.codes[0] ?? UNKNOWN,
     };
     return {
       newcomer,
-      notes: [...encoded.notes, ...farValueNotes(encoded, encoding), ...(groups?.notes ?? [])],
+      far: encoded.far,
+      notes: [...encoded.notes, ...(groups?.notes ?? [])],
     };
   };
 }
 
 export function tableReader(state: ModelState, rows: UnlinkedGraph) {
-  const { ids, features, groups, notes } = inputOf(rows, state);
-  const linking =
-    state.linkRule.kind === "nearest" ? encode(rows, state.linkRule.encoding).values : undefined;
+  const input = inputOf(rows, state);
+  const { ids, cells, groups } = input;
+  const linking = state.linkRule.kind === "nearest" ? pointReader(state.linkRule.encoding)(rows) : undefined;
   const rowOf = (values: Float32Array, row: number) => {
     const width = values.length / rows.nodeCount;
     return values.slice(row * width, (row + 1) * width);
   };
   const newcomerAt = (row: number): Newcomer => ({
     id: rows.schema.id === undefined ? undefined : ids[row],
-    features: rowOf(features, row),
+    cells: rowOf(cells, row),
     linking: linking && rowOf(linking, row),
     group: groups?.[row] ?? UNKNOWN,
   });
-  return { newcomerAt, notes };
+  return { newcomerAt, input };
 }

@@ -1,0 +1,164 @@
+// FPrompt: fairness-aware prompt tuning of a frozen backbone.
+
+import { UNKNOWN } from "../arrays.ts";
+import {
+  Adam,
+  add,
+  multiply,
+  replayable,
+  type Selection,
+  scope,
+  slice,
+  type Tensor,
+  tensor,
+  unstack,
+} from "../autograd/index.ts";
+import { balancedAccuracyOn, groupMembers } from "../groups/index.ts";
+import { ColumnMasked, ConstantSignal, type Signal, Views } from "../nn/index.ts";
+import type { SparseMatrix } from "../sparse/index.ts";
+import {
+  Adapter,
+  type Batch,
+  backboneOf,
+  type DeviceGraph,
+  type Diagnostics,
+  type Examination,
+  gapPenalty,
+  type Network,
+  type Setup,
+  type Task,
+  taskLoss,
+} from "../training/index.ts";
+import { beforeAndAfter, discrepancyOf, spectralNorm } from "./bound.ts";
+import { fairEdges, maskDiagnostics } from "./edge-mask.ts";
+import { fpromptLoss } from "./loss.ts";
+import { NearestGroup } from "./nearest-group.ts";
+import { type FPromptOptions, usesPaperParts } from "./options.ts";
+import { FixedPrompts, LearnablePrompts } from "./prompts.ts";
+import { freeFeatures } from "./table/directions.ts";
+
+export class FPrompt implements Network {
+  readonly #setup: Setup<FPromptOptions>;
+  readonly #adapter: Adapter;
+  readonly #fixed: FixedPrompts | undefined;
+  /** 0 for each feature that has a direction. */
+  readonly #free: Tensor | undefined;
+  readonly #learnable: LearnablePrompts | undefined;
+  readonly #estimate: NearestGroup | undefined;
+
+  constructor(setup: Setup<FPromptOptions>) {
+    const { parameters, options, groupCount, featureCount } = setup;
+    this.#setup = setup;
+    this.#adapter = new Adapter(setup, backboneOf(setup, { frozen: true }));
+    if (!options.table || usesPaperParts(options)) {
+      this.#fixed = new FixedPrompts(parameters.at("fixedPrompts"), groupCount, featureCount);
+    }
+    const free = freeFeatures(setup);
+    this.#free = free && tensor(free);
+    if (options.tokens > 0) {
+      this.#learnable = new LearnablePrompts(parameters.at("prompts"), options.tokens, featureCount);
+    }
+    if (options.epsilon !== "none" && options.estimate !== "none") {
+      this.#estimate = new NearestGroup(
+        parameters.at("groupEstimate"),
+        groupCount,
+        featureCount,
+        options.estimate,
+        options.gamma,
+      );
+    }
+  }
+
+  /** Eq. 16: prediction uses the learnable prompts and the mask, but not the fixed prompts. */
+  logits(graph: DeviceGraph, rows?: Selection): Tensor {
+    return this.#logits(graph, this.#features(graph), rows);
+  }
+
+  /** `offset` is added to the training nodes' logits. */
+  trainer(task: Task, offset?: Tensor): (batch: Batch) => Tensor {
+    const { parameters, options, settings } = this.#setup;
+    const { graph, train } = task;
+    scope(() => this.#fitStatistics(task));
+    const views =
+      this.#fixed && new ConstantSignal(() => new Views(this.#features(graph), this.counterfactual(graph)));
+    const gaps = options.gapPenalty > 0 ? gapPenalty(task) : undefined;
+    const onTraining = (logits: Tensor) => {
+      const own = slice(logits, 0, 0, train.rows.count);
+      return offset ? add(own, offset) : own;
+    };
+    const adam = new Adam(parameters.trainable(), settings);
+    return replayable(() =>
+      adam.minimise(() => {
+        const logits = this.#logits(graph, views ?? this.#features(graph), gaps?.rows ?? train.rows);
+        if (!views) return taskLoss(onTraining(logits), task);
+        const [plain, counterfactual] = unstack(logits, 1);
+        const loss = fpromptLoss(onTraining(plain), onTraining(counterfactual), task, options);
+        return gaps ? add(loss, multiply(gaps.of(plain), options.gapPenalty)) : loss;
+      }),
+    );
+  }
+
+  /** X with the fixed prompts. */
+  counterfactual(graph: DeviceGraph): Signal {
+    return this.#fixed?.apply(this.#features(graph)) ?? this.#features(graph);
+  }
+
+  /** "After" is with the fixed prompts and the mask, as in the paper's Figure 2. */
+  diagnostics({ graph, groups, testNodes }: Examination): Diagnostics {
+    if (!this.#fixed) return {};
+    const masked = this.adjacency(graph);
+    const gain = this.#adapter.linearMaps().reduce((product, weight) => product * spectralNorm(weight), 1);
+    const before = discrepancyOf(graph.features, graph.adjacency, groups, gain);
+    const after = discrepancyOf(this.counterfactual(graph), masked, groups, gain);
+    return {
+      ...(masked !== graph.adjacency && maskDiagnostics(masked, graph, groups)),
+      ...(this.#estimate && {
+        maskEstimateBalancedAccuracy: balancedAccuracyOn(testNodes, this.#estimatedGroups(graph), groups),
+      }),
+      ...(before && after && beforeAndAfter(before, after)),
+    };
+  }
+
+  #features({ features }: DeviceGraph): Signal {
+    return this.#free ? new ColumnMasked(features, this.#free) : features;
+  }
+
+  #logits(graph: DeviceGraph, views: Signal, rows?: Selection): Tensor {
+    const prompted = this.#learnable?.apply(this.#features(graph), views) ?? views;
+    return this.#adapter.logits(prompted, this.adjacency(graph), rows);
+  }
+
+  #fitStatistics({ graph, train, knownGroups, groupCount }: Task): void {
+    const isTraining = new Set(train.nodes);
+    const groups =
+      this.#setup.options.fitOn === "known"
+        ? knownGroups
+        : knownGroups.map((group, node) => (isTraining.has(node) ? group : UNKNOWN));
+    const features = this.#features(graph);
+    if (this.#fixed) {
+      const members = groupMembers(groups, groupCount);
+      this.#fixed.fit(features, members);
+      this.#estimate?.fit(features, members, this.#fixed.tokens);
+    }
+    this.#adapter.standardiseOn(features, this.adjacency(graph), train.rows);
+  }
+
+  #estimatedGroups(graph: DeviceGraph): Int32Array {
+    const assign = () => this.#estimate?.assign(this.#features(graph)) ?? new Int32Array(graph.nodeCount);
+    return this.#setup.cache.memo([graph, "groups"], assign);
+  }
+
+  /** The graph that messages pass over. */
+  adjacency(graph: DeviceGraph): SparseMatrix {
+    const { options, cache, random } = this.#setup;
+    const { epsilon, groupsOverride } = options;
+    if (typeof epsilon !== "number") return graph.adjacency;
+    return cache.memo([graph, "mask"], () => {
+      const stated = groupsOverride ? graph.groups : undefined;
+      const groups = this.#estimatedGroups(graph).map((estimate, node) =>
+        stated && stated[node] !== UNKNOWN ? stated[node] : estimate,
+      );
+      return fairEdges(graph, groups, epsilon, random.fork("mask").nextKey());
+    });
+  }
+}

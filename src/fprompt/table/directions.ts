@@ -1,0 +1,70 @@
+// Columns in which the score may only rise, or only fall. Such a column reaches the score by one path, the linear one,
+// through rising terms whose weights all have one sign. So its direction holds for every input.
+import { maximum, minimum, type Tensor, tensor } from "../../autograd/index.ts";
+import { type ColumnEncoding, type Encoding, featurePositions, isAmong } from "../../data/index.ts";
+import { InputError, option } from "../../errors.ts";
+import type { Settings, Setup } from "../../training/index.ts";
+import { listed, quoted } from "../../wording.ts";
+import type { Basis } from "./basis.ts";
+
+/** 1, −1, or 0 for a free column. */
+export const directionOf = (column: ColumnEncoding, { increasing, decreasing }: Settings) =>
+  +isAmong(column, increasing) - +isAmong(column, decreasing);
+
+export function checkDirections({ columns }: Encoding, { increasing = [], decreasing = [] }: Settings): void {
+  for (const [name, names] of Object.entries({ increasing, decreasing })) {
+    const stray = names.find(
+      (own) => !columns.some((column) => column.kind === "number" && isAmong(column, [own])),
+    );
+    if (stray === undefined) continue;
+    const numeric = columns.filter(({ kind }) => kind === "number").map((column) => column.name);
+    throw new InputError(
+      `${option(name)}: ${quoted(stray)} is no numeric feature. Choose among ${listed(numeric, 20)}.`,
+    );
+  }
+  const both = increasing.find((name) => isAmong({ name }, decreasing));
+  if (both)
+    throw new InputError(
+      `${quoted(both)} is named in ${option("increasing")} and in ${option("decreasing")}. Choose one.`,
+    );
+}
+
+/** For each feature, 0 if its column has a direction and else 1; undefined if none has. Links would lead it back by other paths. */
+export function freeFeatures({ encoding, settings, featureCount }: Setup): number[] | undefined {
+  const directed = encoding.columns
+    .filter((column) => directionOf(column, settings) !== 0)
+    .map(({ name }) => name);
+  if (directed.length === 0) return undefined;
+  const positions = new Set(featurePositions(encoding, directed));
+  return Array.from({ length: featureCount }, (_, feature) => +!positions.has(feature));
+}
+
+export class Directions {
+  /** [terms, 1]: 1 for a term that the hidden units may read. */
+  readonly isFree: Tensor;
+  readonly #lowest: Tensor;
+  readonly #highest: Tensor;
+
+  /** The linear path has a column for each member and class. A direction is that of the score of class `scored`. */
+  constructor({ terms }: Basis, { settings, classCount }: Setup, members: number, scored: number) {
+    const directions = terms.map(({ column, rises }) => (rises ? directionOf(column, settings) : 0));
+    const boundsOf = (side: number) =>
+      directions.flatMap((direction) =>
+        Array.from({ length: members * classCount }, (_, output) =>
+          direction === 0 || (direction === side && output % classCount === scored) ? side * Infinity : 0,
+        ),
+      );
+    this.isFree = tensor(
+      directions.map((direction) => +(direction === 0)),
+      [terms.length, 1],
+    );
+    [this.#lowest, this.#highest] = [-1, 1].map((side) =>
+      tensor(boundsOf(side), [terms.length, members * classCount]),
+    );
+  }
+
+  /** The nearest weights of the linear path that keep every direction. */
+  nearest(weights: Tensor): Tensor {
+    return minimum(maximum(weights, this.#lowest), this.#highest);
+  }
+}

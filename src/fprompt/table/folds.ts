@@ -1,0 +1,96 @@
+// The training and validation rows in batches, each row with the member that holds it out.
+
+import { joinedRows, pickRows } from "../../arrays.ts";
+import { type Indices, indices, scope, slice, type Tensor, tensor } from "../../autograd/index.ts";
+import { Draws } from "../../draws.ts";
+import { probabilitiesOf } from "../../policy/index.ts";
+import { classSharesOf, type Task, weightsAt } from "../../training/index.ts";
+import { MEMBERS, type TableRows } from "./branch.ts";
+
+export interface TableBatch extends TableRows {
+  /** Its place among `Folds.nodes`. */
+  readonly first: number;
+  /** Each row's label, once for each member. */
+  readonly targets: Indices;
+  /** [rows × members, 1]: a row's weight for the members that train on it, and 0 for the other. */
+  readonly weights: Tensor;
+}
+
+/** Training never passes over more rows than this, so a larger table gives a sample. */
+const MOST_ROWS = 1_000_000;
+
+export class Folds {
+  /** Shuffled. */
+  readonly nodes: Int32Array;
+  readonly labels: Int32Array;
+  readonly members: Int32Array;
+  /** With a mean of 1. */
+  readonly weights: Float32Array;
+  /** For each class, its share of the population over its share of these rows. */
+  readonly classWeights: readonly number[];
+  readonly #task: Task;
+
+  constructor(task: Task) {
+    const { train, validation, supervision, classShares } = task;
+    const all = joinedRows(train.nodes, validation.nodes).sort();
+    this.#task = task;
+    this.nodes = new Draws(task.random.fork("batches").nextKey()).shuffle(all).subarray(0, MOST_ROWS);
+    this.labels = pickRows(supervision.labels, this.nodes);
+    this.members = pickRows(task.folds(MEMBERS), this.nodes);
+    this.weights = weightsAt(this.nodes, supervision) ?? new Float32Array(this.nodes.length).fill(1);
+    this.classWeights = classSharesOf(all, supervision).map((share, label) => classShares[label] / share);
+  }
+
+  /** The first `count` rows, in batches of one size, which is near `size`. The last overlaps the one before it. */
+  batches(size: number, links: Tensor | undefined, count = this.nodes.length): TableBatch[] {
+    const batchCount = Math.ceil(count / size);
+    const rows = Math.ceil(count / batchCount);
+    return Array.from({ length: batchCount }, (_, index) => {
+      const first = Math.min(index * rows, count - rows);
+      const targets = new Int32Array(rows * MEMBERS);
+      const weights = new Float32Array(rows * MEMBERS);
+      for (let row = 0; row < rows; row++) {
+        for (let member = 0, at = row * MEMBERS; member < MEMBERS; member++, at++) {
+          targets[at] = this.labels[first + row];
+          weights[at] = this.members[first + row] === member ? 0 : this.weights[first + row];
+        }
+      }
+      return {
+        first,
+        positions: this.#task.graph.positions(this.nodes.subarray(first, first + rows)),
+        links: links && slice(links, 0, first, first + rows),
+        targets: indices(targets),
+        weights: tensor(weights, [weights.length, 1]),
+      };
+    });
+  }
+
+  /** [rows, classes]: each row's logits by the member that holds it out, from all members' logits of a batch. */
+  heldOut<Batch extends TableBatch>(
+    batches: readonly Batch[],
+    logitsOf: (batch: Batch) => Tensor,
+  ): Float32Array {
+    const { classCount, graph } = this.#task;
+    const last = batches[batches.length - 1];
+    const logits = new Float32Array((last.first + last.positions.rows) * classCount);
+    for (const batch of batches) {
+      const all = scope(() => logitsOf(batch).toArray(), graph.device);
+      for (let own = 0, row = batch.first; own < batch.positions.rows; own++, row++) {
+        const from = (own * MEMBERS + this.members[row]) * classCount;
+        for (let label = 0; label < classCount; label++) logits[row * classCount + label] = all[from + label];
+      }
+    }
+    return logits;
+  }
+
+  /** The cross-entropy of each of the first rows, times its weight. */
+  losses(logits: Float32Array): Float32Array {
+    const { classCount } = this.#task;
+    const probabilities = probabilitiesOf(logits, classCount);
+    const losses = new Float32Array(logits.length / classCount);
+    for (let row = 0; row < losses.length; row++) {
+      losses[row] = -this.weights[row] * Math.log(probabilities[row * classCount + this.labels[row]] + 1e-12);
+    }
+    return losses;
+  }
+}

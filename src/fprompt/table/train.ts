@@ -1,0 +1,166 @@
+// Trains the table branch's members on small batches, and keeps the moving average that has the least held-out loss.
+
+import {
+  Adam,
+  add,
+  crossEntropy,
+  divide,
+  full,
+  mean,
+  multiply,
+  relu,
+  reshape,
+  type Scope,
+  Selection,
+  sqrt,
+  squaredNorm,
+  type Tensor,
+  type Variable,
+} from "../../autograd/index.ts";
+import { Draws } from "../../draws.ts";
+import type { Parameters } from "../../nn/index.ts";
+import {
+  diverged,
+  owning,
+  runEpochs,
+  type Setup,
+  Snapshot,
+  type Task,
+  type Watcher,
+} from "../../training/index.ts";
+import type { FPromptOptions } from "../options.ts";
+import { MEMBERS, TableBranch } from "./branch.ts";
+import { Directions, freeFeatures } from "./directions.ts";
+import type { Folds } from "./folds.ts";
+
+const BATCH_ROWS = 256;
+/** A large table takes larger batches, so that this many steps make a pass over it. */
+const MOST_BATCHES = 200;
+const MOST_STEPS = 3000;
+/** How far the average moves towards the weights at each step. */
+const AVERAGING = 0.02;
+/** At first the average follows closely, so that it forgets the initial weights. */
+const WARM_UP = 4;
+const WEIGHT_DECAY = 0.01;
+const CHECK_EVERY = 20;
+/** Later checks lie further apart, by this factor. */
+const CHECK_GROWTH = 1.15;
+const CHECKED_BATCH_ROWS = 2048;
+/** The held-out loss is followed on this many rows. */
+const CHECKED_ROWS = 12_000;
+/** Training stops once the loss has not fallen by LEAST_GAIN for this share of the steps so far. */
+const PATIENCE = 0.4;
+const LEAST_GAIN = 1e-4;
+/** The lasso's pull is applied once in so many steps. */
+const SHRINK_EVERY = 4;
+
+export interface TrainedTable {
+  readonly branch: TableBranch;
+  readonly parameters: Parameters;
+  readonly directions: Directions | undefined;
+  /** The link means of `Folds.nodes`. */
+  readonly links: Tensor | undefined;
+  /** [rows, classes], for the first of `Folds.nodes`. */
+  readonly heldOut: Float32Array;
+  readonly bestStep: number;
+  readonly checks: readonly { readonly step: number; readonly loss: number; readonly logits: Float32Array }[];
+}
+
+/** A group lasso: each input's weights move towards 0 together, by a fixed length. */
+function shrink(weights: Variable, length: number, decay: number): void {
+  const norms = sqrt(add(squaredNorm(weights), 1e-12));
+  weights.assign(multiply(weights, relu(add(divide(full([], -length), norms), 1 - decay))));
+}
+
+/** The open scope `owner` keeps what it returns. */
+export async function trainTable(
+  owner: Scope,
+  setup: Setup<FPromptOptions>,
+  folds: Folds,
+  { task, watcher }: { readonly task: Task; readonly watcher: Watcher },
+): Promise<TrainedTable> {
+  const { parameters, options, settings, classCount } = setup;
+  const { graph } = task;
+  const rowCount = folds.nodes.length;
+  const branch = owner.run(() => new TableBranch(setup));
+  const { hidden, linear } = branch;
+  const scored = classCount === 2 ? 1 : task.favourable;
+  const directions =
+    freeFeatures(setup) && owner.run(() => new Directions(branch.basis, setup, MEMBERS, scored));
+  const links = owner.keep(() => branch.linkMeans?.fit(graph, Selection.of(folds.nodes, graph.nodeCount)));
+
+  return owning(graph.device, async (training) => {
+    const batchRows = Math.max(BATCH_ROWS, Math.min(4 * BATCH_ROWS, rowCount / MOST_BATCHES));
+    const batches = training.run(() => folds.batches(batchRows, links));
+    const checked = training.run(() =>
+      folds.batches(CHECKED_BATCH_ROWS, links, Math.min(rowCount, CHECKED_ROWS)),
+    );
+    const variables = parameters.trainable();
+    const keepDirections = () => {
+      if (!directions) return;
+      hidden.terms.assign(multiply(hidden.terms, directions.isFree));
+      linear.terms.assign(directions.nearest(linear.terms));
+    };
+    training.keep(keepDirections);
+    const learningRate = options.tableRate;
+    const [average, best] = training.run(() => [new Snapshot(variables), new Snapshot(variables)]);
+    const adam = training.run(() => new Adam(variables, { learningRate }));
+    const random = task.random.fork("dropout");
+    const draws = new Draws(task.random.fork("passes").nextKey());
+    const pull = (SHRINK_EVERY * learningRate * options.lasso) / Math.sqrt(rowCount / 1000);
+    const decay = SHRINK_EVERY * learningRate * WEIGHT_DECAY;
+
+    let steps = 0;
+    const step = () => {
+      if (steps % batches.length === 0) draws.shuffle(batches);
+      const batch = batches[steps++ % batches.length];
+      const loss = adam.minimise(() => {
+        const logits = branch.memberLogits(batch, random.dropout(branch.units(batch), options.dropout));
+        const losses = crossEntropy(reshape(logits, [batch.targets.length, classCount]), batch.targets);
+        return mean(multiply(losses, batch.weights));
+      });
+      if (steps % SHRINK_EVERY === 0) {
+        for (const weights of [hidden.terms, hidden.links, linear.terms, linear.links])
+          if (weights) shrink(weights, pull * Math.sqrt(weights.width), decay);
+      }
+      keepDirections();
+      average.follow(Math.max(AVERAGING, WARM_UP / (steps + WARM_UP)));
+      return loss;
+    };
+
+    const checks: TrainedTable["checks"][number][] = [];
+    let [leastLoss, bestStep, gainedAt] = [Infinity, 0, 0];
+    let nextCheck = 0;
+    const mostSteps = Math.min(MOST_STEPS, settings.epochs * batches.length);
+    const atCheck = (step: number, loss: number) => {
+      if (step < nextCheck && step < mostSteps) return true;
+      nextCheck = step * CHECK_GROWTH;
+      return average.during(() => {
+        const logits = folds.heldOut(checked, (batch) => branch.memberLogits(batch));
+        const heldOutLoss = meanOf(folds.losses(logits));
+        if (!Number.isFinite(heldOutLoss)) throw diverged(step);
+        checks.push({ step, loss, logits });
+        if (heldOutLoss < leastLoss - LEAST_GAIN) gainedAt = step;
+        if (heldOutLoss < leastLoss) {
+          [leastLoss, bestStep] = [heldOutLoss, step];
+          best.take();
+        }
+        return step - gainedAt < Math.max(PATIENCE * gainedAt, 2 * CHECK_EVERY);
+      });
+    };
+    await runEpochs({
+      ...watcher,
+      owner: training,
+      step,
+      epochs: mostSteps,
+      checkEvery: CHECK_EVERY,
+      atCheck,
+    });
+    best.restore();
+    const heldOut = checks.find(({ step }) => step === bestStep)?.logits ?? new Float32Array();
+    return { branch, parameters, directions, links, heldOut, bestStep, checks };
+  });
+}
+
+export const meanOf = (values: Float32Array) =>
+  values.reduce((total, value) => total + value, 0) / values.length;

@@ -1,0 +1,76 @@
+// What a result says of its policy: whether it was met, and the record of the search for a fairer model.
+
+import { percent } from "../wording.ts";
+import { KEPT_SKILL } from "./frontier.ts";
+import { type Gaps, hasLimits, type Limits } from "./options.ts";
+import type { Reading } from "./panel.ts";
+import type { GapKind } from "./rates.ts";
+
+/** A model on the held-out rows. Gaps are those that the limits bind, with unknown groups estimated. */
+export interface FrontierPoint extends Omit<Gaps, "odds"> {
+  readonly balancedAccuracy: number;
+  /** Of approvals. */
+  readonly share: number;
+  /** Only under a limit on it. */
+  readonly odds?: number;
+}
+
+export interface PolicyOutcome {
+  /** False if a stated limit does not hold on the held-out rows. */
+  readonly met: boolean;
+  readonly limits: Limits;
+  /** The score from which the saved model decides for the positive class. */
+  readonly threshold: number;
+  /** How many held-out rows the models were judged on. */
+  readonly rows: number;
+  /** Why this model was kept, in a sentence. */
+  readonly reason: string;
+  /** From the unmitigated model on. A method that has no frontier gives its one model. */
+  readonly frontier: readonly FrontierPoint[];
+  /** An index into `frontier`. */
+  readonly chosen: number;
+  /** The model in use today, cut at the same share. */
+  readonly incumbent?: FrontierPoint;
+}
+
+export function frontierPoint(
+  { balancedAccuracy, share, gaps: { odds, ...gaps } }: Reading,
+  limits: Limits,
+): FrontierPoint {
+  return { balancedAccuracy, share, ...gaps, ...(limits.odds !== undefined && { odds }) };
+}
+
+const GAP_TITLES = { parity: "parity", opportunity: "equal opportunity", odds: "equalized odds" };
+
+/** "a parity gap of at most 2.0 points and an impact ratio of at least 0.90" */
+export function describeLimits({ ratio, ...gaps }: Limits): string {
+  const parts = Object.entries(gaps).map(
+    ([kind, limit]) =>
+      `${kind === "parity" ? "a" : "an"} ${GAP_TITLES[kind as GapKind]} gap of at most ${percent(limit)} points`,
+  );
+  if (ratio !== undefined) parts.push(`an impact ratio of at least ${ratio.toFixed(2)}`);
+  return parts.join(" and ");
+}
+
+/** The held-out figures that the limits bind. */
+export function describeGaps(point: FrontierPoint, limits: Limits): string {
+  const figures = (Object.keys(limits) as (keyof Gaps)[]).map((kind) =>
+    kind === "ratio"
+      ? `impact ratio ${point.ratio.toFixed(2)}`
+      : `${GAP_TITLES[kind]} gap ${percent(point[kind] ?? null)}`,
+  );
+  return figures.join(", ");
+}
+
+export function reasonFor(limits: Limits, met: boolean, chosen: number, hasFrontier: boolean): string {
+  if (!hasLimits(limits)) {
+    if (!hasFrontier) return "No limit was stated, so validation chose the epoch alone.";
+    const rule = `the smallest parity and opportunity gaps, to within their noise, among the models that keep ${100 * KEPT_SKILL}% of the unmitigated balanced accuracy over chance`;
+    return `No limit was stated. ${chosen === 0 ? "The unmitigated model already has" : "This model has"} ${rule}.`;
+  }
+  if (!met) return "No model that was tried meets the limits, and this one comes nearest.";
+  if (!hasFrontier) return "This model meets the limits.";
+  return chosen === 0
+    ? "The unmitigated model meets the limits, so it is kept."
+    : "Of the models that meet the limits, this one is the nearest to the unmitigated model.";
+}
