@@ -33,10 +33,9 @@ export const fprompt = defineMethod({
   holdsDirections: ({ table }) => table,
   candidates: (options) => [options.epsilon].flat().map((epsilon) => ({ ...options, epsilon })),
   searchSpace: {
-    units: [16, 32, 64],
-    lasso: [0.03, 0.1, 0.3],
-    dropout: [0, 0.1, 0.3],
-    tableRate: [0.001, 0.003, 0.01],
+    units: [8, 16, 32, 64],
+    lasso: [0.05, 0.1, 0.2, 0.4],
+    tableRate: [0.003, 0.007, 0.015],
   },
   create: (setup) => (setup.options.table ? twoBranches(setup) : new FPrompt(setup)),
   fit: (work) =>

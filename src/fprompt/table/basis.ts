@@ -19,6 +19,9 @@ interface Term {
   readonly rises: boolean;
 }
 
+/** Low ramps learn more slowly than the normal score, which keeps a column's effect smooth. */
+const RAMP_HEIGHT = 0.5;
+
 /** A term is centred, so that a value that training never saw, which has no term, counts as an average one. */
 function termsOf(column: ColumnEncoding): Term[] {
   const rows =
@@ -34,7 +37,7 @@ function termsOf(column: ColumnEncoding): Term[] {
   const known = sum(rows.slice(0, blank)) || 1;
   const ramps = Array.from({ length: Math.max(0, blank - 1) }, (_, ramp) => {
     const above = sum(rows.slice(ramp + 1, blank)) / known;
-    return rows.map((_, at) => (at === blank ? 0 : +(at > ramp) - above));
+    return rows.map((_, at) => (at === blank ? 0 : RAMP_HEIGHT * (+(at > ramp) - above)));
   });
   const smooth = column.bins && blank > 2 ? [[...normalScores(column.bins), 0]] : [];
   const rising = [...smooth, ...ramps].map((values) => ({ column, values, rises: true }));

@@ -3,9 +3,9 @@
 import { everyRow } from "../../arrays.ts";
 import {
   add,
-  addLeaky,
   concatenate,
   matmul,
+  maximum,
   mean,
   multiply,
   reshape,
@@ -16,8 +16,7 @@ import {
   tensor,
   type Variable,
 } from "../../autograd/index.ts";
-import type { Parameters } from "../../nn/index.ts";
-import { uniform, zero } from "../../nn/index.ts";
+import { type Parameters, uniform, zero } from "../../nn/index.ts";
 import type { DeviceGraph, Setup } from "../../training/index.ts";
 import type { FPromptOptions } from "../options.ts";
 import { Basis } from "./basis.ts";
@@ -25,6 +24,9 @@ import { LinkMeans } from "./link-means.ts";
 
 /** Each member holds out one fold of the rows, so every row has a score from a member that never saw its label. */
 export const MEMBERS = 5;
+
+/** Rows are scored in blocks, whose hidden units stay in the cache. */
+const BLOCK_ROWS = 2048;
 
 /** What the members read of some rows. */
 export interface TableRows {
@@ -39,63 +41,87 @@ export class InputLayer {
   readonly bias: Variable;
   readonly #basis: Basis;
 
-  constructor(parameters: Parameters, basis: Basis, linkWidth: number, width: number, bound = 0) {
-    const initial = bound > 0 ? uniform(bound) : zero;
+  constructor(parameters: Parameters, basis: Basis, linkWidth: number, width: number, initial = zero) {
     this.#basis = basis;
     this.terms = parameters.weight("terms", [basis.terms.length, width], initial);
     if (linkWidth > 0) this.links = parameters.weight("links", [linkWidth, width], zero);
     this.bias = parameters.weight("bias", [width], initial);
   }
 
-  forward({ positions, links }: TableRows, table = this.#basis.tableOf(this.terms), slope = 1): Tensor {
+  forward({ positions, links }: TableRows, table = this.#basis.tableOf(this.terms)): Tensor {
     const { bias } = this;
     const rest = links && this.links ? matmul(links, this.links, { bias }) : bias;
-    return addLeaky(this.#basis.read(table, positions), rest, slope);
+    return add(this.#basis.read(table, positions), rest);
   }
+}
+
+function matrixOf(rows: number, width: number, cellAt: (row: number, column: number) => number): Tensor {
+  const cells = Float32Array.from({ length: rows * width }, (_, at) =>
+    cellAt(Math.floor(at / width), at % width),
+  );
+  return tensor(cells, [rows, width]);
 }
 
 export class TableBranch {
   readonly basis: Basis;
   readonly linkMeans: LinkMeans | undefined;
-  readonly hidden: InputLayer;
-  readonly linear: InputLayer;
+  /** Its outputs are all members' hidden units, and then their linear paths: one pass over a row serves them all. */
+  readonly input: InputLayer;
+  /** [members × units, members × classes] */
   readonly output: Variable;
   readonly #setup: Setup<FPromptOptions>;
-  /** [members × units, members × classes]: 1 where a unit and an output are the same member's. */
+  /** 1 where a unit and an output are the same member's. */
   readonly #own: Tensor;
+  /** A hidden unit stops at 0, and a linear path nowhere. */
+  readonly #floor: Tensor;
+  readonly #identity: Tensor;
 
   constructor(setup: Setup<FPromptOptions>) {
     const { options, classCount, encoding } = setup;
     const parameters = setup.parameters.at("table");
     const [units, outputs] = [MEMBERS * options.units, MEMBERS * classCount];
+    const width = units + outputs;
     this.#setup = setup;
     this.basis = new Basis(encoding);
     if (options.links !== "none") this.linkMeans = new LinkMeans(parameters.at("linkMeans"), setup);
-    const linkWidth = this.linkMeans?.width ?? 0;
-    const bound = 1 / Math.sqrt(this.basis.terms.length + 1);
-    this.hidden = new InputLayer(parameters.at("hidden"), this.basis, linkWidth, units, bound);
-    this.linear = new InputLayer(parameters.at("linear"), this.basis, linkWidth, outputs);
-    this.output = parameters.weight("output", [units, outputs], uniform(1 / Math.sqrt(options.units)));
-    const isOwn = (cell: number) =>
-      +(Math.floor(cell / outputs / options.units) === Math.floor((cell % outputs) / classCount));
-    this.#own = tensor(
-      new Float32Array(units * outputs).map((_, cell) => isOwn(cell)),
-      [units, outputs],
+
+    const drawn = uniform(1 / Math.sqrt(this.basis.terms.length + 1));
+    const isHidden = tensor(new Float32Array(width).fill(1, 0, units));
+    const initial: typeof drawn = (...how) => multiply(drawn(...how), isHidden);
+    this.input = new InputLayer(
+      parameters.at("input"),
+      this.basis,
+      this.linkMeans?.width ?? 0,
+      width,
+      initial,
     );
+    this.output = parameters.weight("output", [units, outputs], uniform(1 / Math.sqrt(options.units)));
+    this.#own = matrixOf(
+      units,
+      outputs,
+      (unit, output) => +(Math.floor(unit / options.units) === Math.floor(output / classCount)),
+    );
+    this.#floor = tensor(new Float32Array(width).fill(-Infinity, units));
+    this.#identity = matrixOf(outputs, outputs, (row, column) => +(row === column));
   }
 
-  /** [rows, members × units] */
-  units(rows: TableRows): Tensor {
-    return this.hidden.forward(rows, this.#tableOf(this.hidden), 0);
+  /** [rows, members × (units + classes)] */
+  activations(rows: TableRows): Tensor {
+    const { terms } = this.input;
+    const make = () => this.basis.tableOf(terms);
+    // A trained model works its table out once.
+    const table = terms.frozen ? this.#setup.cache.memo([terms], make) : make();
+    return maximum(this.input.forward(rows, table), this.#floor);
   }
 
   /** [rows, members × classes] */
-  memberLogits(rows: TableRows, units = this.units(rows)): Tensor {
-    return add(this.fromUnits(units, this.output), this.linear.forward(rows, this.#tableOf(this.linear)));
+  memberLogits(rows: TableRows, activations = this.activations(rows)): Tensor {
+    return matmul(activations, concatenate([this.ownPart(this.output), this.#identity], 0));
   }
 
-  fromUnits(units: Tensor, output: Tensor): Tensor {
-    return matmul(units, multiply(output, this.#own));
+  /** Output weights, less those that would join one member's unit to another's output. */
+  ownPart(output: Tensor): Tensor {
+    return multiply(output, this.#own);
   }
 
   logits(graph: DeviceGraph, rows?: Selection): Tensor {
@@ -122,13 +148,4 @@ export class TableBranch {
     const { classCount } = this.#setup;
     return reshape(mean(reshape(logits, [logits.rows, MEMBERS, classCount]), 1), [logits.rows, classCount]);
   }
-
-  /** A trained model works its tables out once. */
-  #tableOf({ terms }: InputLayer): Tensor {
-    const make = () => this.basis.tableOf(terms);
-    return terms.frozen ? this.#setup.cache.memo([terms], make) : make();
-  }
 }
-
-/** Rows are scored in blocks, whose hidden units stay in the cache. */
-const BLOCK_ROWS = 4096;

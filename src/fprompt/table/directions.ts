@@ -1,11 +1,11 @@
 // Columns in which the score may only rise, or only fall. Such a column reaches the score by one path, the linear one,
 // through rising terms whose weights all have one sign. So its direction holds for every input.
-import { maximum, minimum, type Tensor, tensor } from "../../autograd/index.ts";
+import { maximum, minimum, slice, type Tensor, tensor } from "../../autograd/index.ts";
 import { type ColumnEncoding, type Encoding, featurePositions, isAmong } from "../../data/index.ts";
 import { InputError, option } from "../../errors.ts";
 import type { Settings, Setup } from "../../training/index.ts";
 import { listed, quoted } from "../../wording.ts";
-import type { Basis } from "./basis.ts";
+import type { TableBranch } from "./branch.ts";
 
 /** 1, −1, or 0 for a free column. */
 export const directionOf = (column: ColumnEncoding, { increasing, decreasing }: Settings) =>
@@ -40,31 +40,31 @@ export function freeFeatures({ encoding, settings, featureCount }: Setup): numbe
 }
 
 export class Directions {
-  /** [terms, 1]: 1 for a term that the hidden units may read. */
-  readonly isFree: Tensor;
   readonly #lowest: Tensor;
   readonly #highest: Tensor;
 
-  /** The linear path has a column for each member and class. A direction is that of the score of class `scored`. */
-  constructor({ terms }: Basis, { settings, classCount }: Setup, members: number, scored: number) {
+  /** A direction is that of the score of class `scored`. */
+  constructor(
+    { basis: { terms }, input, output }: TableBranch,
+    { settings, classCount }: Setup,
+    scored: number,
+  ) {
+    const { width } = input.terms;
+    const isScored = (column: number) =>
+      column >= output.rows && (column - output.rows) % classCount === scored;
     const directions = terms.map(({ column, rises }) => (rises ? directionOf(column, settings) : 0));
     const boundsOf = (side: number) =>
       directions.flatMap((direction) =>
-        Array.from({ length: members * classCount }, (_, output) =>
-          direction === 0 || (direction === side && output % classCount === scored) ? side * Infinity : 0,
+        Array.from({ length: width }, (_, column) =>
+          direction === 0 || (direction === side && isScored(column)) ? side * Infinity : 0,
         ),
       );
-    this.isFree = tensor(
-      directions.map((direction) => +(direction === 0)),
-      [terms.length, 1],
-    );
-    [this.#lowest, this.#highest] = [-1, 1].map((side) =>
-      tensor(boundsOf(side), [terms.length, members * classCount]),
-    );
+    [this.#lowest, this.#highest] = [-1, 1].map((side) => tensor(boundsOf(side), [terms.length, width]));
   }
 
-  /** The nearest weights of the linear path that keep every direction. */
+  /** The nearest weights on the terms that keep every direction: the input layer's, or its linear paths' alone. */
   nearest(weights: Tensor): Tensor {
-    return minimum(maximum(weights, this.#lowest), this.#highest);
+    const own = (bounds: Tensor) => slice(bounds, 1, bounds.width - weights.width, bounds.width);
+    return minimum(maximum(weights, own(this.#lowest)), own(this.#highest));
   }
 }

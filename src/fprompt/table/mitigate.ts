@@ -107,17 +107,16 @@ export async function mitigate(
   const perMember = (x: Tensor) => reshape(x, [x.rows, 1, classCount]);
   const byMember = (x: Tensor) => reshape(x, [x.rows, MEMBERS, classCount]);
 
-  const { tuned, change, layer, batches, logitsOf, pulls, shift } = owner.run(() => {
+  const { change, layer, batches, logitsOf, pulls, shift } = owner.run(() => {
     const parameters = Parameters.fresh(new Random(0));
     const layer = new InputLayer(parameters, branch.basis, table.links?.width ?? 0, MEMBERS * classCount);
     const output = parameters.weight("output", branch.output.shape, zero);
-    const { terms, links, bias } = branch.linear;
-    const tuned = [terms, ...(links ? [links] : []), bias, branch.output];
     const frozen = folds.batches(BATCH_ROWS, table.links, count).map((batch) =>
       scope(() => {
-        const units = branch.units(batch);
+        const activations = branch.activations(batch);
+        const units = slice(activations, 1, 0, output.rows);
         const offset = perMember(slice(offsets, 0, batch.first, batch.first + units.rows));
-        const members = add(byMember(branch.memberLogits(batch, units)), offset);
+        const members = add(byMember(branch.memberLogits(batch, activations)), offset);
         return { ...batch, units, members, ensemble: mean(members, 1) };
       }),
     );
@@ -137,10 +136,9 @@ export async function mitigate(
       };
     });
     const logitsOf = (batch: (typeof batches)[number], base: Tensor) =>
-      add(base, byMember(add(layer.forward(batch), branch.fromUnits(batch.units, output))));
+      add(base, byMember(add(layer.forward(batch), matmul(batch.units, branch.ownPart(output)))));
     const pulls = new Variable(zeros([averages.width, classCount]));
     return {
-      tuned,
       change: parameters.trainable(),
       layer,
       batches,
@@ -168,6 +166,8 @@ export async function mitigate(
 
   const average = owner.run(() => new Snapshot(change));
   const adam = owner.run(() => new Adam(change, { learningRate: LEARNING_RATE, weightDecay: RIDGE / count }));
+  const { terms, links, bias } = branch.input;
+  const linear = owner.keep(() => slice(terms, 1, branch.output.rows, terms.width));
   let steps = 0;
   const step = () => {
     const batch = batches[steps++ % batches.length];
@@ -182,10 +182,7 @@ export async function mitigate(
       const terms = add(multiply(logits, drift), multiply(decisions, pull));
       return multiply(sum(multiply(terms, batch.trains)), 1 / logits.rows);
     });
-    if (directions)
-      layer.terms.assign(
-        subtract(directions.nearest(add(branch.linear.terms, layer.terms)), branch.linear.terms),
-      );
+    if (directions) layer.terms.assign(subtract(directions.nearest(add(linear, layer.terms)), linear));
     average.follow(AVERAGING);
     return loss;
   };
@@ -196,16 +193,19 @@ export async function mitigate(
   if (steer())
     await runEpochs({ ...watcher, owner, step, epochs: MOST_STEPS, checkEvery: STEPS_PER_STOP, atCheck });
 
+  const tuned = [terms, ...(links ? [links] : []), bias, branch.output];
   const unmitigated = owner.run(() => new Snapshot(tuned));
   const moveTo = (point: Point<Change>) =>
     owner.keep(() => {
       unmitigated.restore();
       change.forEach((variable, which) => {
         variable.assign(tensor(point.weights[which], variable.shape));
-        tuned[which].assign(add(tuned[which], variable));
+        // Of the input layer, only the linear paths change, and they come last.
+        const hidden = zeros(variable.shape.with(-1, tuned[which].width - variable.width));
+        tuned[which].assign(add(tuned[which], concatenate([hidden, variable], -1)));
       });
       // Rounding may have put a weight a hair across zero.
-      if (directions) branch.linear.terms.assign(directions.nearest(branch.linear.terms));
+      if (directions) terms.assign(directions.nearest(terms));
       const ensemble = new Float32Array(count * classCount);
       for (const batch of batches) {
         ensemble.set(

@@ -6,9 +6,11 @@ import {
   crossEntropy,
   divide,
   full,
+  type Indices,
   mean,
   multiply,
   relu,
+  replayable,
   reshape,
   type Scope,
   Selection,
@@ -29,29 +31,30 @@ import {
   type Watcher,
 } from "../../training/index.ts";
 import type { FPromptOptions } from "../options.ts";
-import { MEMBERS, TableBranch } from "./branch.ts";
+import { TableBranch } from "./branch.ts";
 import { Directions, freeFeatures } from "./directions.ts";
 import type { Folds } from "./folds.ts";
 
-const BATCH_ROWS = 256;
+const BATCH_ROWS = 512;
 /** A large table takes larger batches, so that this many steps make a pass over it. */
 const MOST_BATCHES = 200;
 const MOST_STEPS = 3000;
-/** How far the average moves towards the weights at each step. */
-const AVERAGING = 0.02;
+/** How far the average moves towards the weights each time. */
+const AVERAGING = 0.08;
 /** At first the average follows closely, so that it forgets the initial weights. */
-const WARM_UP = 4;
+const WARM_UP = 3;
 const WEIGHT_DECAY = 0.01;
-const CHECK_EVERY = 20;
+const CHECK_EVERY = 4;
 /** Later checks lie further apart, by this factor. */
-const CHECK_GROWTH = 1.15;
+const CHECK_GROWTH = 1.25;
 const CHECKED_BATCH_ROWS = 2048;
 /** The held-out loss is followed on this many rows. */
 const CHECKED_ROWS = 12_000;
 /** Training stops once the loss has not fallen by LEAST_GAIN for this share of the steps so far. */
 const PATIENCE = 0.4;
+const LEAST_PATIENCE = 24;
 const LEAST_GAIN = 1e-4;
-/** The lasso's pull is applied once in so many steps. */
+/** The lasso pulls, and the average moves, once in so many steps. */
 const SHRINK_EVERY = 4;
 
 export interface TrainedTable {
@@ -83,10 +86,9 @@ export async function trainTable(
   const { graph } = task;
   const rowCount = folds.nodes.length;
   const branch = owner.run(() => new TableBranch(setup));
-  const { hidden, linear } = branch;
+  const { input } = branch;
   const scored = classCount === 2 ? 1 : task.favourable;
-  const directions =
-    freeFeatures(setup) && owner.run(() => new Directions(branch.basis, setup, MEMBERS, scored));
+  const directions = freeFeatures(setup) && owner.run(() => new Directions(branch, setup, scored));
   const links = owner.keep(() => branch.linkMeans?.fit(graph, Selection.of(folds.nodes, graph.nodeCount)));
 
   return owning(graph.device, async (training) => {
@@ -97,40 +99,43 @@ export async function trainTable(
     );
     const variables = parameters.trainable();
     const keepDirections = () => {
-      if (!directions) return;
-      hidden.terms.assign(multiply(hidden.terms, directions.isFree));
-      linear.terms.assign(directions.nearest(linear.terms));
+      if (directions) input.terms.assign(directions.nearest(input.terms));
     };
     training.keep(keepDirections);
     const learningRate = options.tableRate;
     const [average, best] = training.run(() => [new Snapshot(variables), new Snapshot(variables)]);
     const adam = training.run(() => new Adam(variables, { learningRate }));
-    const random = task.random.fork("dropout");
     const draws = new Draws(task.random.fork("passes").nextKey());
     const pull = (SHRINK_EVERY * learningRate * options.lasso) / Math.sqrt(rowCount / 1000);
     const decay = SHRINK_EVERY * learningRate * WEIGHT_DECAY;
 
+    const learn = training.run(() =>
+      replayable((positions: Tensor, links: Tensor | undefined, targets: Indices, weights: Tensor) => {
+        const loss = adam.minimise(() => {
+          const logits = branch.memberLogits({ positions, links });
+          const losses = crossEntropy(reshape(logits, [targets.length, classCount]), targets);
+          return mean(multiply(losses, weights));
+        });
+        keepDirections();
+        return loss;
+      }),
+    );
     let steps = 0;
     const step = () => {
       if (steps % batches.length === 0) draws.shuffle(batches);
-      const batch = batches[steps++ % batches.length];
-      const loss = adam.minimise(() => {
-        const logits = branch.memberLogits(batch, random.dropout(branch.units(batch), options.dropout));
-        const losses = crossEntropy(reshape(logits, [batch.targets.length, classCount]), batch.targets);
-        return mean(multiply(losses, batch.weights));
-      });
+      const { positions, links, targets, weights } = batches[steps++ % batches.length];
+      const loss = learn(positions, links, targets, weights);
       if (steps % SHRINK_EVERY === 0) {
-        for (const weights of [hidden.terms, hidden.links, linear.terms, linear.links])
-          if (weights) shrink(weights, pull * Math.sqrt(weights.width), decay);
+        for (const inputs of [input.terms, input.links])
+          if (inputs) shrink(inputs, pull * Math.sqrt(inputs.width), decay);
+        average.follow(Math.max(AVERAGING, WARM_UP / (steps / SHRINK_EVERY + WARM_UP - 1)));
       }
-      keepDirections();
-      average.follow(Math.max(AVERAGING, WARM_UP / (steps + WARM_UP)));
       return loss;
     };
 
     const checks: TrainedTable["checks"][number][] = [];
     let [leastLoss, bestStep, gainedAt] = [Infinity, 0, 0];
-    let nextCheck = 0;
+    let nextCheck = batches.length;
     const mostSteps = Math.min(MOST_STEPS, settings.epochs * batches.length);
     const atCheck = (step: number, loss: number) => {
       if (step < nextCheck && step < mostSteps) return true;
@@ -145,7 +150,7 @@ export async function trainTable(
           [leastLoss, bestStep] = [heldOutLoss, step];
           best.take();
         }
-        return step - gainedAt < Math.max(PATIENCE * gainedAt, 2 * CHECK_EVERY);
+        return step - gainedAt < Math.max(PATIENCE * gainedAt, LEAST_PATIENCE);
       });
     };
     await runEpochs({
