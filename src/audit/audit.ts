@@ -3,6 +3,7 @@ import { pickRows, sum, UNKNOWN } from "../arrays.ts";
 import type { Attribute, Graph } from "../data/index.ts";
 import { InputError, option } from "../errors.ts";
 import { pacer } from "../io/index.ts";
+import { MIN_GROUP_SIZE } from "../metrics/index.ts";
 import { parseOptions } from "../options.ts";
 import { hashFiles } from "../storage/index.ts";
 import { counted, quoted } from "../wording.ts";
@@ -97,13 +98,17 @@ async function auditRows(
 }
 
 async function auditStrata(material: Material, rows: Int32Array, by: Attribute) {
-  const parts = divided(rows, by);
-  const missing = rows.length - sum(parts.map((part) => part.rows.length));
-  if (parts.length === 0)
+  // The figures of a smaller stratum would describe a few people, and compare no groups.
+  const parts = divided(rows, by).filter((part) => part.rows.length >= MIN_GROUP_SIZE);
+  const column = quoted(by.column);
+  if (parts.length === 0) {
     throw new InputError(
-      `Column ${quoted(by.column)} is empty in every row to audit. Fill it, or leave out ${option("by")}.`,
+      `No value of column ${column} has ${MIN_GROUP_SIZE} rows to audit. Merge its values, or leave out ${option("by")}.`,
     );
-  const warnings = missing > 0 ? [`Left out ${counted(missing, "row")} with no ${quoted(by.column)}.`] : [];
+  }
+  const missing = rows.length - sum(parts.map((part) => part.rows.length));
+  const leftOut = `Left out ${counted(missing, "row")} whose ${column} is empty, or is shared by under ${MIN_GROUP_SIZE}.`;
+  const warnings = missing > 0 ? [leftOut] : [];
   const strata: Stratum[] = [];
   for (const { value, rows } of parts) {
     const part = await auditRows(material, rows);

@@ -91,6 +91,25 @@ test("false positives are of the positive class, and opportunity is of the favou
   expect(result.fourFifthsRatio).toBeCloseTo(3 / 7);
 });
 
+test.each([
+  ["credit_risk", 1, 2],
+  ["Attrition", "No", "Yes"],
+  ["charged_off", 0, 1],
+  ["bad_loan", 0, 1],
+  ["Ausfall", 0, 1],
+])("which value of %s is favourable is asked, not guessed", async (column, good, bad) => {
+  const data = tableOf(`sex,${column}`, [
+    [36, "F", good],
+    [4, "F", bad],
+    [24, "M", good],
+    [16, "M", bad],
+  ]);
+  const options = { data, prediction: column, sensitive: "sex" };
+  await expect(audit(options)).rejects.toThrow(/good for the person.*`favourable/);
+  await expect(audit({ ...options, label: column })).rejects.toThrow(/good for the person.*`favourable/);
+  expect((await audit({ ...options, favourable: good })).fourFifthsRatio).toBeCloseTo(2 / 3);
+});
+
 describe("several models in one table", () => {
   const data = [1, 2].flatMap((model) =>
     hires(
@@ -244,6 +263,13 @@ describe("a threshold by rank", () => {
     );
     const { strata } = await audit({ ...options, threshold: "median", by: "site" });
     expect(strata.map(({ threshold }) => threshold)).toEqual([30.5, 80.5]);
+  });
+
+  test("is not found for a stratum of a few people", async () => {
+    const few = data.map((row, index) => (index < 3 ? { ...row, site: ["", "east", "east"][index] } : row));
+    const result = await audit({ ...options, data: few, top: 0.5, by: "site" });
+    expect(result.strata.map(({ value }) => value)).toEqual(["north", "south"]);
+    expect(result.data.warnings).toEqual([expect.stringMatching(/Left out 3 rows whose "site"/)]);
   });
 
   test("says when ties move the share", async () => {

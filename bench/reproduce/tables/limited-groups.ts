@@ -81,8 +81,7 @@ const CHART_FOLDER = "build/charts";
 
 /** A file is shown as one image, on dark pages too, so it gets one label and a background. */
 function asImage(svg: string, label: string): string {
-  const plain = svg.replaceAll(/ (role|aria-[a-z]+)="[^"]*"/g, "");
-  return `${plain.replace("<svg ", `<svg role="img" aria-label="${label}" style="background:white" `)}\n`;
+  return `${svg.replace("<svg ", `<svg role="img" aria-label="${label}" style="background:white" `)}\n`;
 }
 
 async function writeCharts(source: Source, levels: { count: number; comparison: Comparison }[]) {
@@ -97,7 +96,7 @@ async function writeCharts(source: Source, levels: { count: number; comparison: 
       })),
     }));
     const title = `${METRIC_TITLES[metric]} on ${source}, by known groups`;
-    const chart = await lineChart(series, {
+    const chart = lineChart(series, {
       xTitle: title,
       logTicks: levels.map(({ count }) => count),
       fromZero: metric !== "auc",
