@@ -62,18 +62,25 @@ void multiplyBlock(const Gemm c, const Panels b, const Block block) {
       }
     }
 
+    // Each choice is made once for the whole tile, since a short product has little else to do.
+    const int64_t rows = block.endRow - top;
+    float* const corner = c.out + top * c.n + block.column;
+    const auto forTile = [&](int64_t count, const auto& body) INLINED {
 #pragma GCC unroll 8
-    for (int r = 0; r < height; r++) {
-      if (top + r >= block.endRow) break;
+      for (int r = 0; r < height; r++) {
+        if (r >= count) break;
 #pragma GCC unroll 4
-      for (int v = 0; v < vectors; v++) {
-        const int64_t column = block.column + v * kLanes;
-        float* out = c.out + (top + r) * c.n + column;
-        const Vector total = block.addsToOutput ? tile[r][v] + load(out) : tile[r][v];
-        store(out, block.finish ? (*block.finish)(total, column) : total,
-              v + 1 < vectors ? kLanes : c.n - column);
+        for (int v = 0; v < vectors; v++) body(tile[r][v], corner + r * c.n + v * kLanes, v);
       }
+    };
+    if (block.addsToOutput) forTile(rows, [](Vector& total, float* out, int) INLINED { total += load(out); });
+    if (block.finish) {
+      forTile(height, [&](Vector& total, float*, int v)
+                          INLINED { total = (*block.finish)(total, block.column + v * kLanes); });
     }
+    forTile(rows, [&](Vector total, float* out, int v) INLINED {
+      store(out, total, v + 1 < vectors ? kLanes : c.n - block.column - v * kLanes);
+    });
   }
 }
 
@@ -97,25 +104,51 @@ void multiplyRows(const Gemm& c, const Panels& b, const Block& whole) {
 
 int64_t packedWidth(const Gemm& c) { return lesser(kPanelWidth, divideUp(c.n, kLanes) * kLanes); }
 
+// Four columns of B from four of its stored rows at a time, which is a transpose of sixteen values in
+// registers.
+void packTransposed(const float* from, int64_t stride, int64_t columns, int64_t depth, float* to,
+                    int64_t width) {
+  using Four = float __attribute__((vector_size(16)));
+  for (int64_t j = 0; j < columns; j += 4) {
+    for (int64_t k = 0; k < depth; k += 4) {
+      Four in[4];
+      for (int r = 0; r < 4; r++)
+        __builtin_memcpy(in + r, from + lesser(j + r, columns - 1) * stride + k, 16);
+#pragma GCC unroll 4
+      for (int i = 0; i < 4; i++) {
+        const Four out{in[0][i], in[1][i], in[2][i], in[3][i]};
+        if (k + i < depth) __builtin_memcpy(to + (k + i) * width + j, &out, 16);
+      }
+    }
+  }
+}
+
 Panels pack(const Gemm& c, float* packed, const Workers& workers) {
   const int64_t width = packedWidth(c);
   workers.forRanges(c.k, c.n, [&](int64_t begin, int64_t end) {
     for (int64_t first = 0; first < c.n; first += width) {
       const int64_t count = lesser(width, c.n - first);
+      float* panel = packed + first * c.k;
+      if (c.transposeB) {
+        packTransposed(c.b + first * c.k + begin, c.k, count, end - begin, panel + begin * width, width);
+        continue;
+      }
       for (int64_t k = begin; k < end; k++) {
-        float* row = packed + first * c.k + k * width;
-        if (c.transposeB) {
-          for (int64_t j = 0; j < count; j++) row[j] = c.b[(first + j) * c.k + k];
-        } else {
-          for (int64_t j = 0; j < count; j += kLanes) store(row + j, load(c.b + k * c.n + first + j));
-        }
+        for (int64_t j = 0; j < count; j += kLanes)
+          store(panel + k * width + j, load(c.b + k * c.n + first + j));
       }
     }
   });
   return {packed, width, width * c.k};
 }
 
-bool weighsRows(const Gemm& c) { return c.n == 1 && c.transposeA && !hasEpilogue(c); }
+bool weighsRows(const Gemm& c) {
+  return c.n <= kNarrowColumns && c.transposeA && !c.transposeB && !hasEpilogue(c);
+}
+
+void weighRows(const Gemm& c, int64_t begin, int64_t end) {
+  withConstant<kNarrowColumns>(c.n, [&](auto n) { weighRows<n>(c, begin, end); });
+}
 
 void multiplyInPieces(const Gemm& c, const Panels& b, const Workers& workers) {
   const int64_t depth = pieceLength(c), pieces = divideUp(c.k, depth);
@@ -137,14 +170,12 @@ void multiplyInPieces(const Gemm& c, const Panels& b, const Workers& workers) {
 template <>
 void kernel<kIsa>(const Gemm& c, const Workers& workers) {
   if (c.m == 0 || c.n == 0) return;
-  if (c.n == 1 && !c.transposeA && !hasEpilogue(c)) {
-    return workers.forRanges(c.m, c.k + kLanes, [&](int64_t begin, int64_t end) { dotRows(c, begin, end); });
-  }
+  if (c.n <= kNarrowColumns && !c.transposeA && !isInPieces(c)) return multiplyByColumns(c, workers);
 
   // Packing rearranges or aligns B's rows, which pays when many tiles read them.
   const bool isTall = !c.transposeA && c.m > kTallRows;
   if (isTall && suitsPairs(c)) return multiplyInPairs(c, workers);
-  const bool packs = c.transposeB || isTall;
+  const bool packs = c.transposeB || (isTall && c.n != packedWidth(c));
   const Scratch packed(packs ? divideUp(c.n, packedWidth(c)) * packedWidth(c) * c.k : 0);
   const Panels b = packs ? pack(c, packed.data, workers) : Panels{c.b, c.n, kPanelWidth};
 

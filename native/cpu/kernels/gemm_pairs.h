@@ -37,7 +37,7 @@ void multiplyPairs(const Gemm c, const float* packed, int64_t begin, int64_t end
     for (int r = 0; r < kPairRows; r++) a[r] = c.a + lesser(top + r, c.m - 1) * c.k;
 
     Vector tile[kPairRows][vectors + 1] = {};
-    const auto step = [&](int64_t k, auto factorsAt) __attribute__((always_inline)) {
+    const auto step = [&](int64_t k, auto factorsAt) INLINED {
       __builtin_prefetch(c.a + (top + 2 * kPairRows) * c.k + k * kPairRows, 0, 2);
       const float* pairs = packed + k / 2 * vectors * kLanes;
 #pragma GCC unroll 8
@@ -58,7 +58,7 @@ void multiplyPairs(const Gemm c, const float* packed, int64_t begin, int64_t end
 #pragma GCC unroll 2
       for (int v = 0; v < vectors; v += 2) {
         const int64_t column = v / 2 * kLanes;
-        const Vector total = sumsOfPairs(tile[r][v], tile[r][v + 1]);
+        const Vector total = combinePairs(tile[r][v], tile[r][v + 1], Plus{});
         store(c.out + (top + r) * c.n + column, finish(total, column), c.n - column);
       }
     }

@@ -72,18 +72,51 @@ SHARED Vector splatPair(const float* two) {
   return Vector(bits + PairVector{});
 }
 
-// The sums of neighbouring lanes: those of `low` fill the first half, and those of `high` the second.
-SHARED Vector sumsOfPairs(Vector low, Vector high) {
+// Combines neighbouring lanes: those of `low` fill the first half, and those of `high` the second.
+template <class Combine>
+SHARED Vector combinePairs(Vector low, Vector high, Combine combine) {
 #ifdef __clang__
-  Vector sums{};
+  Vector even{}, odd{};
   for (int lane = 0; lane < kLanes / 2; lane++) {
-    sums[lane] = low[2 * lane] + low[2 * lane + 1];
-    sums[lane + kLanes / 2] = high[2 * lane] + high[2 * lane + 1];
+    even[lane] = low[2 * lane];
+    odd[lane] = low[2 * lane + 1];
+    even[lane + kLanes / 2] = high[2 * lane];
+    odd[lane + kLanes / 2] = high[2 * lane + 1];
   }
-  return sums;
+  return combine(even, odd);
 #else
-  return __builtin_shuffle(low, high, 2 * laneNumbers()) +
-         __builtin_shuffle(low, high, 2 * laneNumbers() + 1);
+  return combine(__builtin_shuffle(low, high, 2 * laneNumbers()),
+                 __builtin_shuffle(low, high, 2 * laneNumbers() + 1));
+#endif
+}
+
+struct Plus {
+  SHARED Vector operator()(Vector a, Vector b) const { return a + b; }
+};
+
+struct Larger {
+  SHARED Vector operator()(Vector a, Vector b) const { return a > b ? a : b; }
+};
+
+// Lane r combines all lanes of rowAt(r). That takes a third of the work of combining each row's by itself.
+template <int count = kLanes, class Combine, class RowAt>
+SHARED Vector foldRows(Combine combine, const RowAt& rowAt, int first = 0) {
+  if constexpr (count == 1) {
+    return rowAt(first);
+  } else {
+    const Vector low = foldRows<count / 2>(combine, rowAt, first);
+    return combinePairs(low, foldRows<count / 2>(combine, rowAt, first + count / 2), combine);
+  }
+}
+
+// vector[index[lane]] in each lane.
+SHARED Vector permute(Vector vector, IntVector index) {
+#ifdef __clang__
+  Vector moved{};
+  for (int lane = 0; lane < kLanes; lane++) moved[lane] = vector[index[lane]];
+  return moved;
+#else
+  return __builtin_shuffle(vector, index);
 #endif
 }
 
@@ -96,10 +129,10 @@ SHARED void store(float* to, Vector vector) { __builtin_memcpy(to, &vector, size
 
 // Stores the first `count` lanes, or all if there are fewer.
 SHARED void store(float* to, Vector vector, int64_t count) {
-  if (count >= kLanes) return store(to, vector);
 #if defined(__AVX512F__)
-  _mm512_mask_storeu_ps(to, __mmask16((1u << count) - 1), vector);
+  _mm512_mask_storeu_ps(to, __mmask16((1u << lesser(count, kLanes)) - 1), vector);
 #else
+  if (count >= kLanes) return store(to, vector);
   for (int lane = 0; lane < kLanes - 1; lane++) {
     if (lane < count) to[lane] = vector[lane];
   }
@@ -113,31 +146,30 @@ template <class Combine>
 SHARED Vector acrossLanes(Vector vector, Combine combine) {
 #pragma GCC unroll 4
   for (int distance = kLanes / 2; distance > 0; distance /= 2) {
-#ifdef __clang__
-    Vector partner{};
-    for (int lane = 0; lane < kLanes; lane++) partner[lane] = vector[lane ^ distance];
-#else
-    const Vector partner = __builtin_shuffle(vector, laneNumbers() ^ distance);
-#endif
-    vector = combine(vector, partner);
+    vector = combine(vector, permute(vector, laneNumbers() ^ distance));
   }
   return vector;
 }
 
-SHARED Vector sumOfLanes(Vector vector) {
-  return acrossLanes(vector, [](Vector a, Vector b) { return a + b; });
-}
+SHARED Vector sumOfLanes(Vector vector) { return acrossLanes(vector, Plus{}); }
 
-SHARED Vector largestLane(Vector vector) {
-  return acrossLanes(vector, [](Vector a, Vector b) { return larger(a, b); });
+SHARED Vector largestLane(Vector vector) { return acrossLanes(vector, Larger{}); }
+
+// The lanes add up to the dot product.
+SHARED Vector products(const float* a, const float* b, int64_t length) {
+  const int64_t last = (length - 1) / kLanes * kLanes;
+  Vector total = keepFirst(length - last, load(a + last) * load(b + last));
+  for (int64_t i = 0; i < last; i += kLanes) total += load(a + i) * load(b + i);
+  return total;
 }
 
 // The dot product, in every lane.
 SHARED Vector dot(const float* a, const float* b, int64_t length) {
-  Vector products{};
-  for (int64_t i = 0; i < length; i += kLanes) products += keepFirst(length - i, load(a + i) * load(b + i));
-  return sumOfLanes(products);
+  return sumOfLanes(products(a, b, length));
 }
+
+// For a lambda that must be inlined, so that its vectors stay in registers.
+#define INLINED __attribute__((always_inline))
 
 template <int value>
 struct Constant {

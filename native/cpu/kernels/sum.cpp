@@ -5,10 +5,12 @@
 namespace fprompt::cpu {
 namespace {
 
-SHARED float sumOfRun(const float* x, int64_t length) {
-  Vector total{};
-  for (int64_t i = 0; i < length; i += kLanes) total += keepFirst(length - i, load(x + i));
-  return sumOfLanes(total)[0];
+// The lanes add up to the sum.
+SHARED Vector partsOfRun(const float* x, int64_t length) {
+  const int64_t last = (length - 1) / kLanes * kLanes;
+  Vector total = keepFirst(length - last, load(x + last));
+  for (int64_t i = 0; i < last; i += kLanes) total += load(x + i);
+  return total;
 }
 
 SHARED void sumRows(const float* x, int64_t rows, int64_t width, float scale, float* out) {
@@ -28,18 +30,29 @@ void sumBlocks(const Sum& sum, int64_t blocks, int64_t blockLength, const Worker
   workers.forRanges(sum.outer * blocks, cost, [&](int64_t begin, int64_t end) {
     const Sum c = sum;
     int64_t outer = begin / blocks, first = begin % blocks * blockLength;
-    for (int64_t item = begin; item < end; item++) {
+    const auto withNextBlock = [&](const auto& body) INLINED {
       const float* x = c.x + (outer * c.length + first) * c.inner;
       const int64_t length = lesser(blockLength, c.length - first);
-      if (c.inner == 1) {
-        c.out[item] = sumOfRun(x, length) * c.scale;
-      } else {
-        sumRows(x, length, c.inner, c.scale, c.out + item * c.inner);
-      }
       first += blockLength;
       if (first >= c.length) {
         first = 0;
         outer++;
+      }
+      return body(x, length);
+    };
+    if (c.inner == 1) {
+      for (int64_t item = begin; item < end; item += kLanes) {
+        const auto run = [&](int lane) INLINED {
+          return item + lane < end ? withNextBlock([](const float* x, int64_t length)
+                                                       INLINED { return partsOfRun(x, length); })
+                                   : Vector{};
+        };
+        store(c.out + item, foldRows(Plus{}, run) * c.scale, end - item);
+      }
+    } else {
+      for (int64_t item = begin; item < end; item++) {
+        withNextBlock([&](const float* x, int64_t length)
+                          INLINED { sumRows(x, length, c.inner, c.scale, c.out + item * c.inner); });
       }
     }
   });
