@@ -1,4 +1,4 @@
-// Both steps on a GCN: step.ts beside the peer script's variants.
+// Both steps on a GCN: step.ts beside the variants of peer.py.
 import { runScript } from "../support/processes.ts";
 import { fastest, STEP_NAMES, STEPS, type StepName, timePeer } from "../support/pyg.ts";
 import { figure, progress, type Section, times } from "../support/results.ts";

@@ -2,7 +2,7 @@
 import { Argument, Option, program } from "commander";
 import { defaultThreads } from "#lib/autograd/machine";
 import { quickFlag, threadsFlag } from "../support/flags.ts";
-import { STOCK_VARIANTS, whyNoPeerScript, whyNoPyg } from "../support/pyg.ts";
+import { STOCK_VARIANTS, whyNoPyg } from "../support/pyg.ts";
 import { publish } from "../support/results.ts";
 import { WORKLOADS } from "../workloads.ts";
 import { BACKBONE_WORKLOADS, compareBackbones } from "./backbones.ts";
@@ -13,7 +13,7 @@ const ALL_VARIANTS = [...STOCK_VARIANTS, "tuned"];
 
 const flags = program
   .addArgument(new Argument("[workloads...]", "graphs to time on").choices(ALL_WORKLOADS))
-  .addOption(new Option("--variants <names...>", "of the peer script, for the GCN").choices(ALL_VARIANTS))
+  .addOption(new Option("--variants <names...>", "of peer.py, for the GCN").choices(ALL_VARIANTS))
   .addOption(new Option("--only <part>", "time one of the two tables").choices(["gcn", "backbones"]))
   .addOption(threadsFlag(defaultThreads()))
   .addOption(quickFlag())
@@ -21,7 +21,7 @@ const flags = program
   .opts<{ variants?: string[]; only?: string; threads: number; quick?: boolean }>();
 const { only, threads, quick, variants = quick ? ["csr", "tuned"] : ALL_VARIANTS } = flags;
 
-const obstacle = only === "backbones" ? whyNoPyg() : whyNoPeerScript();
+const obstacle = whyNoPyg();
 if (obstacle) program.error(`The peer is missing: ${obstacle}.`);
 
 const workloadsOr = (usual: string[]) =>

@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { COMMAND, lastLineOf, run, runScript } from "../support/processes.ts";
-import { STEP_NAMES, STEPS, type StepName, timePeer, whyNoPeerScript } from "../support/pyg.ts";
+import { STEP_NAMES, STEPS, type StepName, timePeer, whyNoPyg } from "../support/pyg.ts";
 import { count, figure, type Section, times } from "../support/results.ts";
 import { median, timed } from "../support/timing.ts";
 import type { LargeRun } from "./large-graph.ts";
@@ -48,7 +48,7 @@ export const wholeRun: Part = async ({ threads, variants, quick }) => {
   const ms = median(runs.map(([time]) => time));
   const peakBytes = Math.max(...runs.map(([, output]) => lastLineOf<number>(output)));
 
-  const obstacle = whyNoPeerScript();
+  const obstacle = whyNoPyg();
   const stockStepMs = obstacle ? {} : timePeer(dataset, variants, quick ? 1 : 3, threads).infomax;
   const section = {
     title: `A whole default run on ${dataset}, from process start to metrics`,

@@ -1,5 +1,5 @@
 // Our two steps, each with all that a peer needs to train the same model from the same start.
-import { Adam, Random } from "#lib/autograd/index";
+import { Adam, Random, replayable } from "#lib/autograd/index";
 import type { FPrompt } from "#lib/fprompt/network";
 import { fpromptOptions } from "#lib/fprompt/options";
 import { type Architecture, Backbone, Parameters, type Weights } from "#lib/nn/index";
@@ -53,7 +53,7 @@ export function infomaxModel(run: Run, size: Size) {
     /** Those of our first steps. A peer takes them in turn, and is spared drawing its own. */
     shuffles: Array.from({ length: CHECKED_STEPS }, () => sameDraws.sample(graph.nodeCount).picked.toArray()),
   };
-  return { model, step: () => adam.minimise(loss) };
+  return { model, step: replayable(() => adam.minimise(loss)) };
 }
 
 export function fpromptModel(run: Run, size: Size) {

@@ -1,5 +1,4 @@
 // Runs PyTorch Geometric, with the Python that FPROMPT_PYTHON names.
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { lastLineOf, run, threadLimits } from "./processes.ts";
 
@@ -14,8 +13,8 @@ export type PeerTimes = Record<StepName, Record<string, number>>;
 
 export const STOCK_VARIANTS = ["edge-index", "csr", "compiled"];
 
-const { FPROMPT_DATA, FPROMPT_PEER, FPROMPT_PYTHON = "python3" } = process.env;
-const PEER_SCRIPT = FPROMPT_PEER ?? join(FPROMPT_DATA ?? ".", "../peer/pyg_peer.py");
+const { FPROMPT_DATA, FPROMPT_PYTHON = "python3" } = process.env;
+const PEER_SCRIPT = join(import.meta.dirname, "../pyg/peer.py");
 
 export function runPython<Printed>(script: string, words: readonly unknown[], threads: number): Printed {
   return lastLineOf(run(FPROMPT_PYTHON, [script, ...words, "--threads", threads], threadLimits(threads)));
@@ -27,12 +26,8 @@ export function whyNoPyg(): string | undefined {
     const probe = "import importlib.util as util, sys; sys.exit(not util.find_spec('torch_geometric'))";
     run(FPROMPT_PYTHON, ["-c", probe]);
   } catch {
-    return `${FPROMPT_PYTHON} has no PyTorch Geometric; name a Python that has in FPROMPT_PYTHON`;
+    return `${FPROMPT_PYTHON} has no PyTorch Geometric; bench/pyg/setup.sh installs one, to name in FPROMPT_PYTHON`;
   }
-}
-
-export function whyNoPeerScript(): string | undefined {
-  return existsSync(PEER_SCRIPT) ? whyNoPyg() : `there is no ${PEER_SCRIPT}; name the script in FPROMPT_PEER`;
 }
 
 export function timePeer(workload: string, variants: readonly string[], steps: number, threads: number) {

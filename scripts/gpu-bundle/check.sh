@@ -23,7 +23,6 @@ export FPROMPT_ADDON="$work/build/nvcc.node" FPROMPT_DATA="$work/data"
 for archive in "$bundle"/*.tar.xz; do
   tar -xJf "$archive" 2>/dev/null || "$python" -m tarfile --extract "$archive" . || exit
 done
-[ ! -d "$bundle/peer" ] || cp -r "$bundle/peer" .
 
 # On some hosts cuBLAS and cuSPARSE live only in PyTorch's wheels.
 wheels=$("$python" -c 'import glob, sys; print(*(lib for folder in sys.path for lib in glob.glob(folder + "/nvidia/*/lib")), sep=":")')

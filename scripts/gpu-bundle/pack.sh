@@ -21,19 +21,16 @@ if [ ! -f "$node_archive" ]; then
 fi
 cp "$node_archive" "$bundle/node.tar.xz"
 
-unused=(node_modules/{@biomejs,@types,@typescript,typescript,playwright-core,emnapi}
+unused=(node_modules/{@biomejs,@types,@typescript,typescript,playwright-core,emnapi,@emnapi,bullmq,ioredis}
   'node_modules/lightningcss*' '*-musl' '*.map' '*.d.ts' bench/tfjs)
 tar "${unused[@]/#/--exclude=}" -c package.json tsconfig.json vitest.config.ts build/nvcc.node dist lib src test bench \
   scripts/gpu-bundle node_modules | xz -T0 -2 >"$bundle/project.tar.xz"
 
 if [ -n "${FPROMPT_DATA:-}" ]; then
-  # The peer script reads ../data, as seen from its own folder.
-  mkdir "$bundle/peer"
-  cp "${FPROMPT_PEER:-$FPROMPT_DATA/../peer/pyg_peer.py}" "$bundle/peer/pyg_peer.py"
   tar -C "$FPROMPT_DATA" --dereference --transform 's,^,data/,' -c credit/credit.csv \
     credit/credit_edges_nifty.txt.gz pokec_n_structure pokec_heads/region_job_2.csv | xz -T0 -2 >"$bundle/data.tar.xz"
 else
-  echo "FPROMPT_DATA is not set, so the bundle has no data and no peer script." >&2
+  echo "FPROMPT_DATA is not set, so the bundle has no data." >&2
 fi
 
 size_mib=$(du --summarize --apparent-size --block-size=1M "$bundle" | cut -f1)

@@ -61,7 +61,7 @@ both_products() {
 sanitizer() {
   needs_gpu
   compute-sanitizer --tool "$1" --error-exitcode 1 --kernel-name kns=fprompt \
-    "${train[@]}" --dataset synthetic --pretrain-epochs 2 --epochs 2 --spmm rowwise
+    "${train[@]}" --dataset synthetic --pretrain-epochs 5 --epochs 5 --spmm rowwise
   # Training meets no hub, attention or ridge solve; doctor's checks do.
   compute-sanitizer --tool "$1" --error-exitcode 1 --kernel-name kns=fprompt node dist/cli/main.js doctor
 }
@@ -79,7 +79,7 @@ peer() {
     [[ $2 = *tuned ]] || skip "a rehearsal times only the tuned variant"
     flags=(--variants tuned --steps 5)
   fi
-  "$python" peer/pyg_peer.py "$1" --device "$device" "${flags[@]}" >peer.json
+  "$python" bench/pyg/peer.py "$1" --device "$device" "${flags[@]}" >peer.json
   tail -n 1 peer.json | tee -a "peer-$1.jsonl"
 }
 
