@@ -12,7 +12,7 @@ import { emscripten, emscriptenFolder, gcc, musl } from "./toolchains.mjs";
 const TARGETS = {
   "linux-x64-glibc": () => gcc("linux-64", "x86_64"),
   "linux-arm64-glibc": () => gcc("linux-aarch64", "aarch64"),
-  "linux-x64-musl": () => musl("x86_64"),
+  "linux-x64-musl": musl,
   wasm: emscripten,
 };
 

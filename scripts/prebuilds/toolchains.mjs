@@ -1,5 +1,5 @@
 // The compilers that make the prebuilt addons. They come from conda-forge, into .toolchains/, on Linux x86-64.
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fail, folderOfPackage, root } from "../compile.mjs";
@@ -33,13 +33,17 @@ export function gcc(platform, processor) {
   };
 }
 
-/** Zig carries clang, musl and a C++ library. @param {string} processor */
-export function musl(processor) {
+/** For x86-64. Zig carries clang, musl and a C++ library, but not what `__builtin_cpu_supports` reads. */
+export function musl() {
+  const withGlibc = gcc("linux-64", "x86_64");
+  const libgcc = execFileSync(withGlibc.CMAKE_CXX_COMPILER, ["-print-libgcc-file-name"], {
+    encoding: "utf8",
+  });
   const zig = join(install("zig", ["zig=0.15"]), "bin", "zig");
   return {
-    CMAKE_SYSTEM_NAME: "Linux",
-    CMAKE_SYSTEM_PROCESSOR: processor,
-    CMAKE_CXX_COMPILER: [zig, "c++", "-target", `${processor}-linux-musl`].join(";"),
+    ...withGlibc,
+    CMAKE_CXX_COMPILER: `${zig};c++;-target;x86_64-linux-musl`,
+    CMAKE_CXX_STANDARD_LIBRARIES: libgcc.trim(),
     CMAKE_CXX_FLAGS: "-g0",
     FPROMPT_AVX512_FLAGS: "-mevex512",
     CMAKE_MODULE_LINKER_FLAGS: "-s",

@@ -49,7 +49,9 @@ export async function loadData(
   signal: AbortSignal,
 ): Promise<Graph> {
   // A missing GPU is reported now, and not after a long load.
-  deviceOf({ device, threads, spmm });
+  const { build } = deviceOf({ device, threads, spmm }).describe();
+  if (build === "wasm" && device !== "wasm")
+    terminal.note("Running on WebAssembly. `fprompt doctor` says how to get the faster native addon.");
   const graph = await load(flags, { signal, onProgress: terminal.loadProgress, threads });
   terminal.note([...graph.summary, ...graph.warnings.map((warning) => `warning: ${warning}`)].join("\n"));
   return graph;

@@ -89,6 +89,7 @@ export class Model {
       ...predictionsOf(scored, blueprint.threshold),
       ...certificate,
       summary: linked.summary,
+      computedOn: device.describe(),
     };
   }
 

@@ -25,6 +25,8 @@ export interface Predictions {
 export interface ScoredTable extends Predictions {
   /** What was read, imputed and linked, a line each. */
   readonly summary: readonly string[];
+  /** The device, and the build of the addon that ran. */
+  readonly computedOn: Readonly<Record<string, string>>;
 }
 
 export function predictionsOf(

@@ -136,7 +136,11 @@ export class Context {
       [...input.notes, ...(edges?.notes ?? [])],
       input.far,
     );
-    return { ...predictions, summary: [...rows.summary, ...(edges?.summary ?? [])] };
+    return {
+      ...predictions,
+      summary: [...rows.summary, ...(edges?.summary ?? [])],
+      computedOn: this.#owner.device.describe(),
+    };
   }
 
   dispose(): void {
