@@ -14,7 +14,7 @@ export type Content = string | Uint8Array | Iterable<string>;
 /** A hidden folder beside the outputs, named for the process that made it. */
 const STAGE_NAME = /^\.fprompt-staging-(\d+)-\w{6}$/;
 
-/** What file systems without links (FAT, some network shares, Windows by default) answer. */
+/** What file systems without links (FAT, some network shares) answer. */
 const NO_LINKS = ["EPERM", "ENOTSUP", "ENOSYS", "EXDEV"];
 
 const codeOf = (error: unknown) => (error as NodeJS.ErrnoException).code ?? "";
@@ -37,7 +37,8 @@ function switchTogether(folder: string, stage: string, names: readonly string[])
 
 function publish(folder: string, stage: string, names: readonly string[]): void {
   try {
-    if (names.length > 1) switchTogether(folder, stage, names);
+    // Windows lets few users make symbolic links, so there the files are replaced one at a time.
+    if (names.length > 1 && process.platform !== "win32") switchTogether(folder, stage, names);
   } catch (error) {
     if (!NO_LINKS.includes(codeOf(error))) throw error;
   }
