@@ -17,6 +17,23 @@ const leaveLazyLibraries = {
     ),
 };
 
+/**
+ * An import of an optional library would stop a service from being bundled without it. The `require`
+ * below hides it from that bundler. @type {Plugin}
+ */
+const requirePeers = {
+  name: "require-peers",
+  setup({ onResolve, onLoad }) {
+    const filter = new RegExp(`^(${Object.keys(manifest.peerDependencies).join("|")})$`);
+    onResolve({ filter }, ({ path, namespace }) =>
+      namespace === "peer" ? { external: true } : { path, namespace: "peer" },
+    );
+    onLoad({ filter, namespace: "peer" }, ({ path }) => ({
+      contents: `module.exports = require("${path}");`,
+    }));
+  },
+};
+
 /** Inlined CommonJS libraries require Node's own modules. */
 const REQUIRE = `import { createRequire as makeRequire } from "node:module";
 const require = makeRequire(import.meta.url);`;
@@ -57,10 +74,7 @@ const { metafile } = await build({
   format: "esm",
   platform: "node",
   target: "node20.19",
-  external: ["optionalDependencies", "peerDependencies"].flatMap((kind) =>
-    Object.keys(Reflect.get(manifest, kind) ?? {}),
-  ),
-  plugins: [shakeZod, leaveLazyLibraries],
+  plugins: [shakeZod, leaveLazyLibraries, requirePeers],
   banner: { js: REQUIRE },
   metafile: true,
   logLevel: "warning",

@@ -1,6 +1,7 @@
 // Excel workbooks: which sheet is meant, and its rows.
 
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { deserialize } from "node:v8";
 import { Worker } from "node:worker_threads";
 import { sum } from "../../arrays.ts";
@@ -76,7 +77,10 @@ export async function readSheet(path: string, input: WorkbookInput, choice: Shee
 }
 
 async function parsed(path: string, bytes: Buffer, { signal }: Watch): Promise<PackedSheet[]> {
-  const worker = new Worker(packageFile("dist/io/formats/thread.js"), {
+  const entry = packageFile("dist/io/formats/thread.js");
+  if (!existsSync(entry))
+    throw new InputError(`${path} is a workbook, which a bundled fprompt cannot read. ${AS_CSV}`);
+  const worker = new Worker(entry, {
     workerData: bytes,
     execArgv: [],
     resourceLimits: { maxOldGenerationSizeMb: PARSER_HEAP_MB },

@@ -6,7 +6,7 @@ export async function loadQueue() {
     const [submit, serve] = await Promise.all([import("./submit.ts"), import("./serve.ts")]);
     return { ...submit, ...serve };
   } catch (cause) {
-    if ((cause as NodeJS.ErrnoException).code !== "ERR_MODULE_NOT_FOUND") throw cause;
+    if (!(cause as NodeJS.ErrnoException).code?.endsWith("MODULE_NOT_FOUND")) throw cause;
     throw new InputError("A queue needs two optional packages. Run: npm install bullmq ioredis", { cause });
   }
 }
