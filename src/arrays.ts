@@ -36,8 +36,12 @@ export function tally({ names, codes }: Categories): number[] {
 }
 
 /** Replaces each code by its entry in `table`. Unknown rows stay so. */
-export const recoded = (codes: Int32Array, table: readonly number[]) =>
-  codes.map((code) => table[code] ?? UNKNOWN);
+export function recoded(codes: Int32Array, table: readonly number[]): Int32Array {
+  const result = new Int32Array(codes.length);
+  for (let row = 0; row < codes.length; row++)
+    result[row] = codes[row] < 0 ? UNKNOWN : (table[codes[row]] ?? UNKNOWN);
+  return result;
+}
 
 /** Without the names that no row holds. */
 export function occurring(categories: Categories): Categories {

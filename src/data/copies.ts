@@ -19,7 +19,7 @@ const SAMPLE_ROWS = 1000;
  */
 export function copiesOf(table: FeatureTable, order: Int32Array): Int32Array {
   const keys = rowKeys(table);
-  const starts = rowsWhere(order.length, (at) => keys[order[at]] !== keys[order[at - 1]]);
+  const starts = rowsWhere(order.length, (at) => at === 0 || keys[order[at]] !== keys[order[at - 1]]);
   const sizeOf = (run: number) => (starts[run + 1] ?? order.length) - starts[run];
   const most = Math.max(ALWAYS_POSSIBLE, LARGEST_SHARE * order.length);
   const repeated = rowsWhere(starts.length, (run) => sizeOf(run) > 1 && sizeOf(run) <= most);
@@ -29,7 +29,8 @@ export function copiesOf(table: FeatureTable, order: Int32Array): Int32Array {
   const suspects = repeated.map((run) => order[starts[run]]);
   const areRare = rarerThan(BY_CHANCE / starts.length, table, suspects, sample);
 
-  const originals = new Int32Array(table.nodeCount).map((_, row) => row);
+  const originals = new Int32Array(table.nodeCount);
+  for (let row = 0; row < originals.length; row++) originals[row] = row;
   repeated.forEach((run, index) => {
     if (!areRare[index]) return;
     for (let at = starts[run]; at < starts[run] + sizeOf(run); at++) originals[order[at]] = suspects[index];
@@ -40,14 +41,19 @@ export function copiesOf(table: FeatureTable, order: Int32Array): Int32Array {
 /** Whether each row's probability is under `limit`, were each cell drawn by itself from the sample's column. */
 function rarerThan(limit: number, table: FeatureTable, rows: Int32Array, sample: Int32Array): boolean[] {
   const probabilities = new Float64Array(rows.length).fill(1);
+  const scratch = new Int32Array(table.nodeCount);
   let open = rows.map((_, index) => index);
   for (const feature of contentOf(table)) {
     if (open.length === 0) break;
-    const bits = cellBits(feature, new Int32Array(table.nodeCount));
+    const bits = cellBits(feature, scratch);
     const counts = new Map<number, number>();
     for (const row of sample) counts.set(bits[row], (counts.get(bits[row]) ?? 0) + 1);
-    for (const index of open) probabilities[index] *= (counts.get(bits[rows[index]]) ?? 1) / sample.length;
-    open = open.filter((index) => probabilities[index] >= limit);
+    let left = 0;
+    for (const index of open) {
+      probabilities[index] *= (counts.get(bits[rows[index]]) ?? 1) / sample.length;
+      if (probabilities[index] >= limit) open[left++] = index;
+    }
+    open = open.subarray(0, left);
   }
   return Array.from(probabilities, (probability) => probability < limit);
 }

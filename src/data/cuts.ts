@@ -38,17 +38,21 @@ export function cutsOf(column: Column, cuts?: readonly string[]): number[] {
 
 /** A value equal to a cut goes above it. Rows that `known` leaves unknown stay so. */
 export function cutAt(table: Table, column: Column, cuts: number[], known: Categories): Categories {
-  const codes = column.codes?.map((code, row) => (known.codes[row] === UNKNOWN ? 0 : code));
-  const used = new Set(codes);
-  const texts = column.texts.map((text, code) => (used.has(code) ? text : ""));
+  const codes = column.codes?.slice() ?? new Int32Array(table.rowCount);
+  const isUsed = new Uint8Array(column.texts.length);
+  for (let row = 0; row < codes.length; row++) {
+    if (known.codes[row] === UNKNOWN) codes[row] = 0;
+    isUsed[codes[row]] = 1;
+  }
+  const texts = column.texts.map((text, code) => (isUsed[code] ? text : ""));
   const values = numbersOf(table, { ...column, texts, codes }, "Only numbers can be cut.");
+  const ranges = new Int32Array(values.length);
+  for (let row = 0; row < values.length; row++) {
+    if (Number.isNaN(values[row])) ranges[row] = UNKNOWN;
+    else while (ranges[row] < cuts.length && values[row] >= cuts[ranges[row]]) ranges[row]++;
+  }
   const between = cuts.slice(1).map((cut, index) => `${cuts[index]} to under ${cut}`);
-  return {
-    names: [`under ${cuts[0]}`, ...between, `${cuts.at(-1)} and over`],
-    codes: Int32Array.from(values, (value) =>
-      Number.isNaN(value) ? UNKNOWN : cuts.findLastIndex((cut) => value >= cut) + 1,
-    ),
-  };
+  return { names: [`under ${cuts[0]}`, ...between, `${cuts.at(-1)} and over`], codes: ranges };
 }
 
 /** Where a range that is named as `cutAt` names them begins; NaN for any other name. */

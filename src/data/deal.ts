@@ -1,6 +1,6 @@
 // Deals rows into parts by a seeded hash of what they hold: for splits and for folds.
 
-import { rowsWhere, UNKNOWN } from "../arrays.ts";
+import { pickRows, rowsWhere, UNKNOWN } from "../arrays.ts";
 import { Draws, mix } from "../draws.ts";
 import { copiesOf } from "./copies.ts";
 import type { Graph } from "./graph.ts";
@@ -27,20 +27,44 @@ export function deal(graph: Graph, dealing: Dealing): { parts: Int32Array; order
   const rows = rowsWhere(classes.length, (row) => classes[row] !== UNKNOWN);
   const byContent = contentOrder(graph, rows, [classes, groups]);
   const originals = copiesOf(graph, byContent);
-  const [classOf, groupOf] = [classes, groups].map((codes) => originals.map((original) => codes[original]));
+  const [classOf, groupOf] = [classes, groups].map((codes) => pickRows(codes, originals));
   const order = [lotsOf(graph, byContent, originals, dealing), groupOf, classOf].reduce(sortedBy, byContent);
 
   const parts = new Int32Array(classes.length).fill(UNKNOWN);
-  const isAlike = (a: number, b: number) => classOf[a] === classOf[b] && groupOf[a] === groupOf[b];
-  for (let start = 0, end = 0, classStart = 0; start < order.length; start = end) {
+  for (let start = 0, classStart = 0; start < order.length; ) {
     if (classOf[order[start]] !== classOf[order[classStart]]) classStart = start;
-    while (end < order.length && isAlike(order[start], order[end])) end++;
-    const seats = new Uint8Array(end - start).map(
-      (_, at) => pattern[(start - classStart + at) % pattern.length],
+    const end = endOfStratum(order, start, classOf, groupOf);
+    seat(
+      order.subarray(start, end),
+      seatsFor(pattern, start - classStart, end - classStart),
+      originals,
+      parts,
     );
-    seat(order.subarray(start, end), seats.sort(), originals, parts);
+    start = end;
   }
   return { parts, order };
+}
+
+/** Where the rows of one class and group end. */
+function endOfStratum(order: Int32Array, start: number, classes: Int32Array, groups: Int32Array): number {
+  const first = order[start];
+  let end = start;
+  while (end < order.length && classes[order[end]] === classes[first] && groups[order[end]] === groups[first])
+    end++;
+  return end;
+}
+
+/** The parts that the turns from `first` to `end` take, sorted. */
+function seatsFor(pattern: readonly number[], first: number, end: number): Uint8Array {
+  const seats = new Uint8Array(end - first);
+  let filled = 0;
+  for (const place of [...pattern.keys()].sort((a, b) => pattern[a] - pattern[b])) {
+    const turnsBefore = (turn: number) => Math.ceil((turn - place) / pattern.length);
+    const count = turnsBefore(end) - turnsBefore(first);
+    seats.fill(pattern[place], filled, filled + count);
+    filled += count;
+  }
+  return seats;
 }
 
 /** A random number per row. Copies share theirs, and rows that are equal by chance draw one each. */

@@ -49,7 +49,7 @@ export interface FeatureTable {
 }
 
 /** Text that differs on most rows names people. A model must neither learn nor store it. */
-export function namesPeople(feature: CategoryFeature): boolean {
+export function namesPeople(feature: Categories): boolean {
   const counts = tally(feature);
   return counts.length > 20 && counts.filter((count) => count === 1).length > sum(counts) / 2;
 }

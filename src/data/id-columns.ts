@@ -1,11 +1,11 @@
 // Finds columns that number or name the rows, and so say nothing about a person.
 
-import { type Categories, sum, tally } from "../arrays.ts";
+import { tally } from "../arrays.ts";
 import { InputError, option } from "../errors.ts";
 import { type Column, couldBeNumber, type Table, unnamedColumn } from "../io/index.ts";
 import type { Links } from "../sparse/index.ts";
 import { listed, quoted } from "../wording.ts";
-import type { Feature, NumberFeature } from "./feature-table.ts";
+import { type Feature, type NumberFeature, namesPeople } from "./feature-table.ts";
 
 /** What fewer people share is personal: no model learns it, and no message quotes it. */
 export const FEWEST_PEOPLE = 10;
@@ -35,13 +35,8 @@ const judged = new WeakMap<Feature, boolean>();
 
 export function looksLikeId(feature: Feature): boolean {
   if (!judged.has(feature))
-    judged.set(feature, feature.kind === "number" ? isNumberedId(feature) : differsOnMostRows(feature));
+    judged.set(feature, feature.kind === "number" ? isNumberedId(feature) : namesPeople(feature));
   return judged.get(feature) === true;
-}
-
-function differsOnMostRows(categories: Categories): boolean {
-  const counts = tally(categories);
-  return counts.length > MOST_CHOICES && counts.filter((count) => count === 1).length > sum(counts) / 2;
 }
 
 /** Tells a long column of names or remarks from its cells as they were read: sorting them would take seconds. */
@@ -50,7 +45,7 @@ export function listsPeople({ texts, codes, numbers }: Column): boolean {
     return false;
   const written = codes.map((code) => code - 1);
   const isMostlyText = !numbers || numbers.filter((value) => !Number.isNaN(value)).length < texts.length;
-  return isMostlyText && differsOnMostRows({ names: texts.slice(1), codes: written });
+  return isMostlyText && namesPeople({ names: texts.slice(1), codes: written });
 }
 
 /** The index that pandas or R writes before the first column. After sorting, it may give away the label. */

@@ -1,16 +1,15 @@
 // Identifies and orders rows by what they hold, so that nothing depends on the order of rows or columns, or on ids.
 
-import { rowsWhere } from "../arrays.ts";
+import { pickRows, type RowValues } from "../arrays.ts";
 import { hashText, mix } from "../draws.ts";
 import { nameKey, truthOf } from "../io/index.ts";
+import type { Links } from "../sparse/index.ts";
 import type { Feature, FeatureTable } from "./feature-table.ts";
 import type { Graph } from "./graph.ts";
 import { looksLikeId } from "./id-columns.ts";
 
 /** The bits of no number, so they can stand for a missing cell. */
 const MISSING = -1;
-/** Links tell equal rows apart by this many hops. */
-const HOPS = 2;
 
 const float = new Float32Array(1);
 const floatBits = new Int32Array(float.buffer);
@@ -87,59 +86,85 @@ const DIGIT_MASK = 2 ** DIGIT_BITS - 1;
 
 /** A stable radix sort of rows by their keys' bits. */
 export function sortedBy(rows: Int32Array, keys: Int32Array): Int32Array {
+  let differing = 0;
+  for (let at = 1; at < rows.length; at++) differing |= keys[rows[at]] ^ keys[rows[0]];
   let sorted = rows;
-  for (let shift = 0; shift < 32; shift += DIGIT_BITS) sorted = sortedByDigit(sorted, keys, shift);
+  for (let shift = 0; shift < 32; shift += DIGIT_BITS)
+    if ((differing >>> shift) & DIGIT_MASK) sorted = sortedByDigit(sorted, keys, shift);
   return sorted;
 }
 
 function sortedByDigit(rows: Int32Array, keys: Int32Array, shift: number): Int32Array {
   const next = new Int32Array(DIGIT_MASK + 2);
   for (let at = 0; at < rows.length; at++) next[((keys[rows[at]] >>> shift) & DIGIT_MASK) + 1]++;
-  if (next.includes(rows.length)) return rows;
   for (let digit = 1; digit <= DIGIT_MASK; digit++) next[digit] += next[digit - 1];
   const sorted = new Int32Array(rows.length);
   for (let at = 0; at < rows.length; at++) sorted[next[(keys[rows[at]] >>> shift) & DIGIT_MASK]++] = rows[at];
   return sorted;
 }
 
-/** Hashes what else training reads of each row: its neighbours, its weight and its probabilities of groups. */
-function surroundingsOf(graph: Graph): Int32Array {
-  const { links, weights, memberships, nodeCount } = graph;
-  const { rowStart, neighbours } = links;
-  let hashes = halvesOf(graph).low;
-  for (let hop = 0; hop < HOPS; hop++) {
-    const sent = hashes.map((hash) => mix(hash + 1));
-    hashes = new Int32Array(nodeCount);
-    for (let row = 0; row < nodeCount; row++)
-      for (let link = rowStart[row]; link < rowStart[row + 1]; link++) hashes[row] += sent[neighbours[link]];
+function sumOverNeighbours(hashes: Int32Array, { rowStart, neighbours }: Links): Int32Array {
+  const sums = new Int32Array(hashes.length);
+  for (let row = 0; row < sums.length; row++) {
+    let total = 0;
+    for (let link = rowStart[row]; link < rowStart[row + 1]; link++)
+      total = (total + hashes[neighbours[link]]) | 0;
+    sums[row] = mix(total + 1);
   }
-  for (const values of [weights, memberships]) {
-    const width = (values?.length ?? 0) / nodeCount;
-    values?.forEach((value, cell) => {
-      const row = Math.floor(cell / width);
-      hashes[row] = mix(hashes[row] ^ bitsOf(value));
-    });
+  return sums;
+}
+
+/** Hashes what else training reads of each row: its neighbours, and its cells in the given columns. */
+function surroundingsOf(graph: Graph, columns: readonly (RowValues | undefined)[]): Int32Array {
+  const { links, nodeCount } = graph;
+  let hashes: Int32Array = new Int32Array(nodeCount);
+  if (links.neighbours.length > 0) {
+    // The 1 counts the neighbours of a network that has no features.
+    const own = halvesOf(graph).low.map((key) => key | 1);
+    hashes = sumOverNeighbours(sumOverNeighbours(own, links), links);
   }
+  for (const values of columns) if (values) mixInto(hashes, values);
+  return hashes;
+}
+
+function mixInto(hashes: Int32Array, values: RowValues): void {
+  const width = values.length / hashes.length;
+  for (let row = 0, cell = 0; row < hashes.length; row++)
+    for (const end = cell + width; cell < end; cell++)
+      hashes[row] = mix(hashes[row] + bitsOf(values[cell]) + 1);
+}
+
+/** The places in `order` whose row has the same key as one beside it. */
+function tiedPlaces(order: Int32Array, keys: Int32Array): Int32Array {
+  const places = new Int32Array(order.length);
+  let count = 0;
+  for (let at = 1; at < order.length; at++) {
+    if (keys[order[at]] !== keys[order[at - 1]]) continue;
+    if (count === 0 || places[count - 1] !== at - 1) places[count++] = at - 1;
+    places[count++] = at;
+  }
+  return places.subarray(0, count);
+}
+
+function idHashes({ ids }: Graph, rows: Int32Array): Int32Array {
+  const hashes = new Int32Array(ids.length);
+  for (let at = 0; at < rows.length; at++) hashes[rows[at]] = hashText(ids[rows[at]]);
   return hashes;
 }
 
 /**
- * The rows in the order of their keys. Rows with equal features follow their codes in `ties`, such as their labels,
- * and then their surroundings. Only rows that are alike in all of that are ordered by their ids.
+ * The rows in the order of their keys. Rows with equal features are told apart by their codes in `ties`, such as their
+ * labels, and by their links, weights and probabilities of groups. Only rows that are alike in all that follow their ids.
  */
 export function contentOrder(graph: Graph, rows: Int32Array, ties: readonly Int32Array[] = []): Int32Array {
   const { low, high } = halvesOf(graph);
   const order = sortedBy(rows, low).slice();
-  const sharesKey = (at: number, other: number) => low[order[at]] === low[order[other]];
-  const places = rowsWhere(order.length, (at) => sharesKey(at, at - 1) || sharesKey(at, at + 1));
+  const places = tiedPlaces(order, low);
   if (places.length === 0) return order;
 
-  const tied = places.map((at) => order[at]);
-  const ids = new Int32Array(graph.nodeCount);
-  for (const row of tied) ids[row] = hashText(graph.ids[row]);
-  const untied = [ids, surroundingsOf(graph), ...ties.toReversed(), high, low].reduce(sortedBy, tied);
-  places.forEach((at, index) => {
-    order[at] = untied[index];
-  });
+  const tied = pickRows(order, places);
+  const surroundings = surroundingsOf(graph, [...ties, graph.weights, graph.memberships]);
+  const untied = [idHashes(graph, tied), surroundings, high, low].reduce(sortedBy, tied);
+  for (let index = 0; index < places.length; index++) order[places[index]] = untied[index];
   return order;
 }

@@ -32,8 +32,10 @@ export function drawSplit(graph: Graph, seed: number): Split {
   });
   const split = new Uint8Array(graph.nodeCount).fill(UNLABELLED);
   const room = labels.names.map(() => trainingCap ?? order.length);
-  for (const row of order)
+  for (let at = 0; at < order.length; at++) {
+    const row = order[at];
     split[row] = parts[row] === TRAIN && room[labels.codes[row]]-- <= 0 ? UNUSED : parts[row];
+  }
   return split;
 }
 

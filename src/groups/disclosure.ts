@@ -1,6 +1,6 @@
 // Decides what one run's methods may see. The test labels and groups stop here.
 
-import { rowsWhere, sum, tally, UNKNOWN } from "../arrays.ts";
+import { type Categories, type RowValues, recoded, rowsWhere, sum, tally, UNKNOWN } from "../arrays.ts";
 import {
   type Attribute,
   contentOrder,
@@ -10,6 +10,7 @@ import {
   type Feature,
   type Graph,
   type Labels,
+  rowsIn,
   SPLIT_NAMES,
   type Split,
 } from "../data/index.ts";
@@ -52,18 +53,21 @@ export interface Disclosure {
   readonly notes: readonly string[];
 }
 
-function masked(codes: Int32Array, isShown: (row: number) => boolean): Int32Array {
-  return codes.map((code, row) => (isShown(row) ? code : UNKNOWN));
+/** A copy in which the given rows hold `blank`. */
+function masked<Values extends RowValues>(values: Values, rows: Int32Array, blank = UNKNOWN): Values {
+  const copy = values.slice() as Values;
+  for (let at = 0; at < rows.length; at++) copy[rows[at]] = blank;
+  return copy;
 }
 
-function maskedFeature(feature: Feature, isShown: (row: number) => boolean): Feature {
+function maskedCodes<Coded extends Categories>(coded: Coded, rows: Int32Array): Coded {
+  return { ...coded, codes: masked(coded.codes, rows) };
+}
+
+function maskedFeature(feature: Feature, rows: Int32Array): Feature {
   return feature.kind === "category"
-    ? { ...feature, codes: masked(feature.codes, isShown) }
-    : { ...feature, values: feature.values.map((value, row) => (isShown(row) ? value : Number.NaN)) };
-}
-
-function maskedAttributes({ attributes = [] }: Graph, isShown: (row: number) => boolean): Attribute[] {
-  return attributes.map((attribute) => ({ ...attribute, codes: masked(attribute.codes, isShown) }));
+    ? maskedCodes(feature, rows)
+    : { ...feature, values: masked(feature.values, rows, Number.NaN) };
 }
 
 function withFewGroups(graph: Graph, split: Split, knownGroups: number, seed: number): Graph {
@@ -82,12 +86,12 @@ function withFewGroups(graph: Graph, split: Split, knownGroups: number, seed: nu
   const candidates = contentOrder(graph, rows, graph.labels && [graph.labels.codes]);
   const count = knownGroups <= 1 ? Math.round(knownGroups * candidates.length) : knownGroups;
   const shown = new Set(new Draws(seed, "known groups").shuffle(candidates).slice(0, count));
-  const isShown = (row: number) => shown.has(row);
+  const others = rowsWhere(graph.nodeCount, (row) => !shown.has(row));
   return {
     ...graph,
-    groups: { ...groups, codes: masked(groups.codes, isShown) },
-    attributes: maskedAttributes(graph, isShown),
-    sensitiveFeatures: graph.sensitiveFeatures.map((feature) => maskedFeature(feature, isShown)),
+    groups: maskedCodes(groups, others),
+    attributes: graph.attributes?.map((attribute) => maskedCodes(attribute, others)),
+    sensitiveFeatures: graph.sensitiveFeatures.map((feature) => maskedFeature(feature, others)),
   };
 }
 
@@ -95,7 +99,7 @@ function withFewGroups(graph: Graph, split: Split, knownGroups: number, seed: nu
 export function groupCodes({ groups, nodeCount }: Graph, names: readonly string[]): Int32Array {
   if (!groups) return new Int32Array(nodeCount).fill(UNKNOWN);
   const positions = groups.names.map((name) => names.indexOf(name));
-  return groups.codes.map((code) => (code === UNKNOWN ? UNKNOWN : positions[code]));
+  return recoded(groups.codes, positions);
 }
 
 function checkSplit({ name }: Graph, split: Split, labels: Int32Array): void {
@@ -112,9 +116,11 @@ function checkSplit({ name }: Graph, split: Split, labels: Int32Array): void {
 /** A known member stands for some hidden ones too, so a large group can be learnt from a few. */
 function learnableGroups(graph: Graph, split: Split) {
   const names = graph.groups?.names ?? [];
-  const { knownGroups, hidden, memberships } = groupsShown(graph, names, split);
-  const sizes = memberships ? expectedSizes(memberships, names.length) : tally({ names, codes: knownGroups });
-  const knownShare = sum(sizes) / Math.max(1, sum(sizes) + hidden.length);
+  const test = rowsIn(split, "test");
+  const memberships = membershipsIn(graph, names, split);
+  const stated = graph.groups ? tally(maskedCodes(graph.groups, test)) : [];
+  const sizes = memberships ? expectedSizes(memberships, names.length) : stated;
+  const knownShare = memberships ? 1 : sum(stated) / (split.length - test.length);
   const least = Math.max(LEAST_KNOWN, Math.ceil(MIN_GROUP_SIZE * knownShare));
   // The name of a group so small might describe one person.
   const small = sizes.filter((size) => size < least).length;
@@ -140,25 +146,23 @@ function membershipsIn({ groups, memberships }: Graph, names: readonly string[],
   return shown;
 }
 
-function groupsShown(graph: Graph, names: readonly string[], split: Split) {
-  const isOutsideTest = (row: number) => split[row] !== TEST;
-  const isHidden = (row: number) => isOutsideTest(row) && (graph.groups?.codes[row] ?? UNKNOWN) === UNKNOWN;
-  return {
-    knownGroups: masked(groupCodes(graph, names), isOutsideTest),
-    attributes: maskedAttributes(graph, isOutsideTest),
-    memberships: membershipsIn(graph, names, split),
-    hidden: graph.memberships ? new Int32Array() : rowsWhere(split.length, isHidden),
-  };
+function hiddenRows({ groups, memberships }: Graph, split: Split): Int32Array {
+  if (memberships || groups?.codes.includes(UNKNOWN) === false) return new Int32Array();
+  return rowsWhere(split.length, (row) => split[row] !== TEST && (groups?.codes[row] ?? UNKNOWN) === UNKNOWN);
 }
 
 function supervise(graph: Graph, labels: Labels, split: Split, groupNames: readonly string[]): Supervision {
-  const isOutsideTest = (row: number) => split[row] !== TEST;
+  const { attributes = [], weights, incumbent } = graph;
+  const test = rowsIn(split, "test");
   return {
     split,
-    labels: masked(labels.codes, isOutsideTest),
-    ...groupsShown(graph, groupNames, split),
-    weights: graph.weights?.map((weight, row) => (isOutsideTest(row) ? weight : 0)),
-    incumbent: graph.incumbent?.map((score, row) => (isOutsideTest(row) ? score : Number.NaN)),
+    labels: masked(labels.codes, test),
+    knownGroups: masked(groupCodes(graph, groupNames), test),
+    attributes: attributes.map((attribute) => maskedCodes(attribute, test)),
+    memberships: membershipsIn(graph, groupNames, split),
+    hidden: hiddenRows(graph, split),
+    weights: weights && masked(weights, test, 0),
+    incumbent: incumbent && masked(incumbent, test, Number.NaN),
     classCount: labels.names.length,
     groupCount: groupNames.length,
     favourable: labels.favourable,

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { encodedNames } from "../../src/data/encoding.ts";
 import {
   createGraph,
   encode,
@@ -8,15 +9,19 @@ import {
   relink,
   rowReaderFor,
 } from "../../src/data/index.ts";
+import { denseFeatures } from "../../src/data/spread.ts";
 import { Draws } from "../../src/draws.ts";
-import { cellsOf, csv, expectRefusal, file, pairs, people, ROLES } from "./support.ts";
+import { cellsOf, csv, cycle, expectRefusal, file, pairs, people, ROLES } from "./support.ts";
 
-const unlinked = (nodes, options) => createGraph({ nodes, neighbours: 0, ...options });
+const unlinked = (nodes, options) => createGraph({ nodes, ...options });
 
 async function encoded(nodes, options) {
   const graph = await unlinked(nodes);
-  return Array.from(encode(graph, fitEncoding(graph, options)).values);
+  const encoding = fitEncoding(graph, options);
+  return Array.from(denseFeatures(encode(graph, encoding).cells, encoding));
 }
+
+const ROBUST = { scaling: "robust" };
 
 describe("scaling", () => {
   test("min-max spans −1 to 1, and a constant column becomes 0", async () => {
@@ -29,17 +34,27 @@ describe("scaling", () => {
     const random = new Draws(1);
     const normal = Array.from({ length: 2000 }, () => random.normal());
     const worst = (values) => Math.max(...values.map((value, row) => Math.abs(value - normal[row])));
-    expect(worst(await encoded({ x: normal.map((z) => 50 + 7 * z) }))).toBeLessThan(0.15);
-    expect(worst(await encoded({ x: normal.map((z) => Math.exp(10 + 2 * z)) }))).toBeLessThan(0.15);
+    expect(worst(await encoded({ x: normal.map((z) => 50 + 7 * z) }, ROBUST))).toBeLessThan(0.15);
+    expect(worst(await encoded({ x: normal.map((z) => Math.exp(10 + 2 * z)) }, ROBUST))).toBeLessThan(0.15);
   });
 
   test("a rare 0/1 column stays small", async () => {
-    const values = await encoded({ x: [1, ...Array(999).fill(0)] });
+    const values = await encoded({ x: [1, ...Array(999).fill(0)] }, ROBUST);
     expect([...new Set(values)]).toEqual([expect.closeTo(1.998, 5), expect.closeTo(-0.002, 5)]);
   });
 
-  test("a column of ticks and blanks tells them apart", async () => {
-    expect(await encoded({ vip: ["x", "", "x", null] })).toEqual([1, -1, 1, -1]);
+  test.each(["x", 1])("a column of %j and blanks tells them apart", async (tick) => {
+    expect(await encoded({ vip: cycle([tick, "", tick, null]) })).toEqual(cycle([1, -1]));
+  });
+
+  test("rank ignores units, and the size of a wild cell", async () => {
+    const random = new Draws(2);
+    const x = Array.from({ length: 2000 }, () => random.normal());
+    const plain = await encoded({ x });
+    const other = await encoded({ x: [1e12, ...x.slice(1).map((z) => 650 + 50 * z)] });
+    const mean = (values) => values.reduce((total, value) => total + value, 0) / values.length;
+    expect(mean(plain.map((value, row) => Math.abs(value - x[row])))).toBeLessThan(0.1);
+    expect(mean(plain.map((value, row) => Math.abs(value - other[row])))).toBeLessThan(0.02);
   });
 });
 
@@ -51,7 +66,7 @@ test("the sensitive column has no influence unless it is asked for", async () =>
   });
   expect(encode(other, fitEncoding(other))).toEqual(encode(graph, fitEncoding(graph)));
   expect(other.links).toEqual(graph.links);
-  expect(encode(graph, fitEncoding(graph, { sensitiveAsFeature: true })).names.at(-1)).toBe("gender=M");
+  expect(encodedNames(fitEncoding(graph, { sensitiveAsFeature: true }))).toContain("gender=M");
 });
 
 test("an encoding is plain JSON that holds no one's id or own text", async () => {
@@ -67,12 +82,12 @@ test("an encoding is plain JSON that holds no one's id or own text", async () =>
 });
 
 describe("another table", async () => {
-  const rows = people().map((row, at) => ({ ...row, plan: ["007", "12", "A1", "B2"][at % 4] }));
+  const rows = people(80).map((row, at) => ({ ...row, plan: ["007", "12", "A1", "B2"][at % 4] }));
   const graph = await unlinked(rows, ROLES);
   const encoding = fitEncoding(graph);
   const saved = { encoding, linkRule: graph.linkRule };
-  const { values, names } = encode(graph, encoding);
-  const first = (count) => values.slice(0, count * names.length);
+  const { cells } = encode(graph, encoding);
+  const first = (count) => cells.slice(0, (count * cells.length) / rows.length);
   const reordered = rows.map(({ plan, owner, city, income, age }) => ({
     PLAN: plan,
     owner,
@@ -89,14 +104,14 @@ describe("another table", async () => {
       await loadGraphFor(saved, { nodes: file(csv(cellsOf(nodes))) }),
     ];
     for (const next of graphs)
-      expect(encode(next, encoding)).toEqual({ values: first(count), names, notes: [] });
+      expect(encode(next, encoding)).toEqual({ cells: first(count), notes: [], far: new Map() });
   });
 
   test("one row at a time gives the same bits", () => {
     const readRow = rowReaderFor(saved);
     const encodeRow = (row) => encode(readRow(row), encoding);
-    expect(Float32Array.from(reordered.flatMap((row) => [...encodeRow(row).values]))).toEqual(values);
-    expect(() => encodeRow({ age: 3 })).toThrow(/no column "income"/);
+    expect(Float32Array.from(reordered.flatMap((row) => [...encodeRow(row).cells]))).toEqual(cells);
+    expect(() => encodeRow({ age: 3 })).toThrow(/no column "(income|city)"/);
     expect(() => encodeRow({ ...rows[0], age: "old" })).toThrow(/column "age": "old" is not a number/);
   });
 
@@ -104,8 +119,15 @@ describe("another table", async () => {
     const withCity = async (city) =>
       encode(await loadGraphFor(saved, { nodes: rows.map((row) => ({ ...row, city })) }), encoding);
     const unseen = await withCity("Oslo");
-    expect(unseen.notes).toEqual([expect.stringMatching(/"city": 40 rows with a category unseen/)]);
-    expect(unseen.values).toEqual((await withCity(null)).values);
+    expect(unseen.notes).toEqual([expect.stringMatching(/"city": 80 rows with a category unseen/)]);
+    expect(unseen.cells).toEqual((await withCity(null)).cells);
+  });
+
+  test("codes that are equal as numbers stay apart, in a table of one row too", async () => {
+    const coded = await unlinked({ code: cycle(["250.1", "250.10"]) }, { categorical: "code" });
+    const rules = { encoding: fitEncoding(coded), linkRule: coded.linkRule };
+    const slotOf = (code) => encode(rowReaderFor(rules)({ code }), rules.encoding).cells[0];
+    expect(["250.1", "250.10"].map(slotOf).sort()).toEqual([0, 1]);
   });
 
   test("a missing column, or a word among numbers, is refused", async () => {

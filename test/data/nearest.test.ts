@@ -1,18 +1,20 @@
 import { expect, test } from "vitest";
 import { openDevice } from "../../src/autograd/index.ts";
 import { createGraph, encode, fitEncoding, NearestRows, syntheticLarge } from "../../src/data/index.ts";
+import { pointsOf } from "../../src/data/nearest.ts";
 import { Draws } from "../../src/draws.ts";
 import { expectRefusal, pairs } from "./support.ts";
 
 test("each row is linked to its nearest by features, never by label, group or id", async () => {
-  const nodes = {
-    id: [1, 2, 3, 4, 5, 6],
-    x: [0, 50, 99, 1, 52, 97],
-    y: [0, 0, 0, 1, 1, 1],
-    group: [0, 0, 0, 1, 1, 1],
-  };
+  // Rows 10 and 60 differ by 1 in x, and in everything else.
+  const nodes = Array.from({ length: 100 }, (_, id) => {
+    const half = Math.floor(id / 50);
+    return { id, x: 10 * (id % 50) + half, y: half, group: half };
+  });
   const graph = await createGraph({ nodes, id: "id", label: "y", sensitive: "group", neighbours: 1 });
-  expect(pairs(graph)).toEqual(["1 4", "2 5", "3 6"]);
+  // The outermost values share a rank.
+  const inner = pairs(graph).filter((pair) => /^[1-3]\d /.test(pair));
+  expect(inner).toEqual(Array.from({ length: 30 }, (_, at) => `${10 + at} ${60 + at}`));
 });
 
 test("fewer rows than neighbours are all linked", async () => {
@@ -33,7 +35,8 @@ test("ties do not depend on the order of the rows", async () => {
 
 test("a query finds the same rows alone and in bulk, at any thread count, and memory is given back", async () => {
   const graph = syntheticLarge({ nodes: 1000, edges: 0, features: 13 });
-  const encoded = encode(graph, fitEncoding(graph));
+  const encoding = fitEncoding(graph);
+  const encoded = pointsOf(encode(graph, encoding), encoding);
   const devices = [1, 2].map((threads) => openDevice({ threads }));
   const [one, two] = devices.map((device) => new NearestRows(encoded, graph.ids, device));
   const singly = graph.ids.flatMap((_, row) => [

@@ -44,7 +44,13 @@ export const load = (content, options = {}) => loadGraph({ nodes: file(content),
 /** All that a model would see. */
 export function essence(graph) {
   const { ids, labels, groups, links } = graph;
-  return { ids, labels, groups: groups?.codes, links, values: encode(graph, fitEncoding(graph)).values };
+  return {
+    ids,
+    labels,
+    groups: groups?.codes,
+    links,
+    values: encode(graph, fitEncoding(graph, { scaling: "robust" })).cells,
+  };
 }
 
 /** Each link once, as "id id" or "id id weight", sorted. */

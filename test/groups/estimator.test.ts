@@ -7,8 +7,9 @@ import { Draws } from "../../src/draws.ts";
 import { Blend } from "../../src/groups/blend.ts";
 import { Membership } from "../../src/groups/membership.ts";
 import { estimateNotes } from "../../src/groups/reliability.ts";
+import { resolveRecipe } from "../../src/study/recipe.ts";
 import { train } from "../../src/study/train.ts";
-import { validate } from "../../src/training/validation.ts";
+import { panelOf, validate } from "../../src/training/validation.ts";
 import { expectClose } from "../support/close.ts";
 import { range } from "../support/matrices.ts";
 import { dataDir } from "../support/real-data.ts";
@@ -139,12 +140,16 @@ describe("a group's average", () => {
 test("selection sees a gap that lies among the hidden nodes alone", () =>
   withTask(graph, 200, (task, truth) => {
     const favoured = (node) => task.knownGroups[node] !== UNKNOWN || truth[node] === 0;
-    const probabilities = Float32Array.from(
-      [...task.validation.nodes].flatMap((node) => (favoured(node) ? [0, 1] : [1, 0])),
+    const { nodes } = task.validation;
+    const logits = Float32Array.from([...nodes].flatMap((node) => (favoured(node) ? [0, 1] : [1, 0])));
+    // The share that approves just the favoured nodes.
+    const approve = nodes.filter(favoured).length / nodes.length;
+    const { metrics, reading } = validate(
+      panelOf({ ...task, point: { approve } }, resolveRecipe({}), nodes),
+      logits,
     );
-    const { metrics, gaps } = validate(probabilities, task, { gapWeight: 1 });
     expect(metrics.statisticalParity).toBe(0);
-    expect(gaps).toBeGreaterThan(1);
+    expect(reading.gaps.parity + reading.gaps.opportunity).toBeGreaterThan(1);
   }));
 
 test("with 200 known groups, FPrompt halves the parity gap of its unmitigated twin", async () => {
