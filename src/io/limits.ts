@@ -24,7 +24,11 @@ export const LIMITS = {
   parts: 10_000,
   /** A packed file may unpack to this many times its size, plus `freeBytes`. */
   inflation: 200,
-  freeBytes: 32_000_000,
+  freeBytes: 16_000_000,
+  /** Empty lines, beyond one for each row or edge. Excel may save a million below a table. */
+  emptyLines: 1_100_000,
+  /** Rows × columns of a sheet, out to its last cell. */
+  sheetCells: 50_000_000,
   /** Rows² × features when each row is linked to its nearest. */
   nearestWork: 2e13,
 } as const;
@@ -45,3 +49,6 @@ export function checkInflation(path: string, unpacked: number, packed: number, r
     `${path} unpacks to over ${LIMITS.inflation} times its size, which is the limit. ${remedy}`,
   );
 }
+
+export const checkEmptyLines = (path: string, empty: number, filled: number) =>
+  checkLimit(path, empty - filled, LIMITS.emptyLines, "empty lines", "Remove them.");

@@ -211,6 +211,7 @@ describe("a small file that would exhaust memory is refused:", () => {
 
   test("a gzip", async () => {
     await expectRefusal(read(Buffer.concat([gzipSync("PAR1\x15"), repeated("0")])), limit);
+    await expectRefusal(read(Buffer.concat([gzipSync("x\n1\n"), repeated("\n")])), /1,100,000 empty lines/);
     await expectRefusal(read(gzipSync(gzipSync("x\n1\n"))), /another packed file/);
   });
 

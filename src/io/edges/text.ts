@@ -6,7 +6,7 @@ import { counted } from "../../wording.ts";
 import { DAMAGED, unreadable } from "../input/bytes.ts";
 import { denseMatrix, isMatrixMarket } from "../input/foreign.ts";
 import { firstLines } from "../input/text.ts";
-import { checkLimit, LIMITS } from "../limits.ts";
+import { checkEmptyLines } from "../limits.ts";
 import { cellEnd } from "../table/column.ts";
 import { plainNumber } from "../table/digits.ts";
 import { type EdgeCollector, isWeight } from "./collector.ts";
@@ -23,7 +23,7 @@ export async function fromText(path: string, pieces: AsyncGenerator<string>, edg
   let line = addLines(path, head, 0, layout, edges);
   for await (const piece of pieces) {
     line = addLines(path, piece, line, layout, edges);
-    checkLimit(path, line - edges.list.listed, LIMITS.nodes, "lines with no edge", "Remove them.");
+    checkEmptyLines(path, line - edges.list.listed, edges.list.listed);
   }
   if (matrix && matrix.entries !== edges.list.listed) {
     const found = `${counted(edges.list.listed, "entry", "entries")}, and its size line says ${matrix.entries}`;

@@ -40,26 +40,7 @@ export const firstRowsOf = (rows: Sheet["rows"]) =>
   rows.slice(0, HEADER_LINES).map((row) => row.map((cell) => cleanCell(cellText(cell))));
 
 export async function readSheet(path: string, input: WorkbookInput, choice: SheetChoice): Promise<Sheet> {
-  const markup = input.entries.filter(({ name }) => name.endsWith(".xml"));
-  checkLimit(
-    `${path}, unpacked,`,
-    sum(markup.map(({ size }) => size)),
-    LIMITS.workbookBytes,
-    "bytes",
-    AS_CSV,
-  );
-  let valueless = 0;
-  for (const entry of markup) {
-    let rest = "";
-    for await (const chunk of entry.read()) {
-      const text = rest + chunk.toString("latin1");
-      const end = Math.max(text.lastIndexOf("<c "), text.length - chunk.length);
-      valueless += text.slice(0, end).match(NO_VALUE)?.length ?? 0;
-      rest = text.slice(end);
-    }
-    valueless += rest.match(NO_VALUE)?.length ?? 0;
-  }
-
+  const valueless = await surveyed(path, input);
   const sheets = (await parsed(path, input.bytes, choice)).filter(({ batches }) => batches.length > 0);
   const { name, batches } = chosen(path, sheets, choice);
   const rows: unknown[][] = [];
@@ -74,6 +55,39 @@ export async function readSheet(path: string, input: WorkbookInput, choice: Shee
       `The workbook has ${counted(valueless, "cell")} with an error or an uncalculated formula, read as empty.`,
   ];
   return { rows, notes: notes.filter((note) => note !== false) };
+}
+
+/** Checks the sizes of the markup before the library sees it, and counts the cells that it will leave empty. */
+async function surveyed(path: string, { entries }: WorkbookInput): Promise<number> {
+  const markup = entries.filter(({ name }) => name.endsWith(".xml"));
+  checkLimit(
+    `${path}, unpacked,`,
+    sum(markup.map(({ size }) => size)),
+    LIMITS.workbookBytes,
+    "bytes",
+    AS_CSV,
+  );
+  let valueless = 0;
+  for (const entry of markup) {
+    let rest = "";
+    for await (const chunk of entry.read()) {
+      const text = rest + chunk.toString("latin1");
+      if (rest === "") checkExtent(path, text);
+      // The last cell may go on in the next chunk.
+      const end = Math.max(text.lastIndexOf("<c "), rest.length);
+      valueless += text.slice(0, end).match(NO_VALUE)?.length ?? 0;
+      rest = text.slice(end);
+    }
+    valueless += rest.match(NO_VALUE)?.length ?? 0;
+  }
+  return valueless;
+}
+
+function checkExtent(path: string, start: string): void {
+  const [, letters = "", rows = "0"] = /<dimension ref="\w+:([A-Z]+)(\d+)"/.exec(start) ?? [];
+  const columns = [...letters].reduce((count, letter) => 26 * count + Number.parseInt(letter, 36) - 9, 0);
+  const place = `${path}, with a sheet that reaches ${letters}${rows},`;
+  checkLimit(place, columns * Number(rows), LIMITS.sheetCells, "cells", `Delete what is unused. ${AS_CSV}`);
 }
 
 async function parsed(path: string, bytes: Buffer, { signal }: Watch): Promise<PackedSheet[]> {

@@ -5,7 +5,7 @@ import { counted } from "../../wording.ts";
 import { isMatrixMarket, matrixAsTable } from "../input/foreign.ts";
 import type { TextInput } from "../input/open.ts";
 import { firstLines } from "../input/text.ts";
-import { checkLimit, LIMITS } from "../limits.ts";
+import { checkEmptyLines, LIMITS } from "../limits.ts";
 import { type ColumnBuilder, cellEnd } from "./column.ts";
 import { finishTable } from "./finish.ts";
 import { findLayout, HEADER_LINES, isBlank, type Layout, layoutNotes, layoutRemedy } from "./layout.ts";
@@ -95,7 +95,7 @@ class CsvReader {
     else this.#addLines(piece);
     if (this.#rowLines.length > rowsBefore) this.#lastLine = lastFilledLine(piece);
     checkSize(this.#path, this.#rowLines.length, this.#builders.length);
-    checkLimit(this.#path, this.#blanks, LIMITS.nodes, "empty rows", "Remove them.");
+    checkEmptyLines(this.#path, this.#blanks, this.#rowLines.length);
   }
 
   #addLines(text: string): void {
