@@ -5,6 +5,7 @@ import { cellText, cleanCell } from "./table/cells.ts";
 import { plainNumber } from "./table/digits.ts";
 import { textsOf } from "./table/parse.ts";
 import { cellError, columnOf, type Table } from "./table/table.ts";
+import { TextIndex } from "./text-index.ts";
 
 const AMBIGUOUS = -2;
 /** Whole numbers below this are read exactly. */
@@ -12,7 +13,7 @@ const EXACT = 1e15;
 
 /** The ids in a column, or the 0-based row numbers when none is named. */
 export function idsOf(table: Table, name?: string): string[] {
-  if (name === undefined) return Array.from({ length: table.rowCount }, (_, row) => String(row));
+  if (name === undefined) return rowNumbers(table.rowCount);
   const column = columnOf(table, name);
   const ids = textsOf(table, column);
   const empty = ids.indexOf("");
@@ -25,6 +26,12 @@ export function idsOf(table: Table, name?: string): string[] {
   if (repeat < 0) return ids;
   const problem = `the id ${quoted(ids[repeat])} is also on ${table.place(ids.indexOf(ids[repeat]))}.`;
   throw cellError(table, column, repeat, `${problem} ${remedy}`);
+}
+
+function rowNumbers(count: number): string[] {
+  const ids: string[] = [];
+  for (let row = 0; row < count; row++) ids.push(`${row}`);
+  return ids;
 }
 
 /** Gives the row that an id or a row number stands for, or UNKNOWN. */
@@ -43,7 +50,8 @@ export abstract class RowFinder {
   /** For the id that is text[start, end). */
   abstract rowAt(text: string, start: number, end: number): number;
 
-  protected abstract byNumber(value: number): number;
+  /** For an id that is a whole number. Negative where only its text can tell. */
+  abstract byNumber(value: number): number;
 }
 
 export class RowNumbers extends RowFinder {
@@ -60,22 +68,21 @@ export class RowNumbers extends RowFinder {
     return this.byNumber(plainNumber(text, start, end));
   }
 
-  protected byNumber(value: number): number {
+  byNumber(value: number): number {
     const row = value - this.#first;
     return row >>> 0 === row && row < this.#count ? row : UNKNOWN;
   }
 }
 
 export class IdIndex extends RowFinder {
-  readonly #ids: readonly string[];
   /** Rows by the id's number: an array for small numbers, a map for the rest. */
   readonly #small: Int32Array;
   readonly #large = new Map<number, number>();
-  #byText: Map<string, number> | undefined;
+  readonly #byText: TextIndex;
 
   constructor(ids: readonly string[]) {
     super();
-    this.#ids = ids;
+    this.#byText = new TextIndex(ids);
     this.#small = new Int32Array(4 * ids.length + 1024).fill(UNKNOWN);
     ids.forEach((id, row) => {
       const value = plainNumber(id, 0, id.length);
@@ -89,16 +96,11 @@ export class IdIndex extends RowFinder {
   rowAt(text: string, start: number, end: number): number {
     // If just one id has this value, it is also the only one that could match as text.
     const row = this.byNumber(plainNumber(text, start, end));
-    if (row >= 0) return row;
-    if (!this.#byText) {
-      this.#byText = new Map();
-      for (let row = 0; row < this.#ids.length; row++) this.#byText.set(this.#ids[row], row);
-    }
-    return this.#byText.get(text.slice(start, end)) ?? UNKNOWN;
+    return row >= 0 ? row : this.#byText.find(text, start, end);
   }
 
-  protected byNumber(value: number): number {
+  byNumber(value: number): number {
     if (value >>> 0 === value && value < this.#small.length) return this.#small[value];
-    return this.#large.get(value) ?? UNKNOWN;
+    return Number.isNaN(value) ? UNKNOWN : (this.#large.get(value) ?? UNKNOWN);
   }
 }

@@ -4,6 +4,7 @@ import type { Links } from "../../sparse/index.ts";
 import { counted } from "../../wording.ts";
 import { checkLimit, LIMITS } from "../limits.ts";
 import { pacer, type Watch } from "../watch.ts";
+import { mergedLinks } from "./merge.ts";
 
 export class EdgeList {
   /** The two rows of each edge, side by side. */
@@ -43,20 +44,25 @@ export class EdgeList {
 
   /** Merges repeats, which keep their largest weight. The list is empty afterwards, and keeps its room. */
   finish(nodeCount: number): { links: Links; summary: string } {
-    return this.#summed(withoutRepeats(transposed(this.#byRow(nodeCount), this.#listedEnds())));
+    const steps = this.#merging(nodeCount);
+    for (;;) {
+      const step = steps.next();
+      if (step.done) return this.#summed(step.value);
+    }
   }
 
-  /** As `finish`, with a pause between its passes. */
-  async finishInTurns(nodeCount: number, watch: Watch) {
-    const pause = pacer(watch);
-    const byRow = this.#byRow(nodeCount);
-    await pause();
-    const sorted = transposed(byRow, this.#listedEnds());
-    await pause();
-    return this.#summed(withoutRepeats(sorted));
+  /** As `finish`, with pauses. */
+  async finishInTurns(nodeCount: number, watch: Watch): Promise<{ links: Links; summary: string }> {
+    const steps = this.#merging(nodeCount);
+    for (const pause = pacer(watch); ; await pause()) {
+      const step = steps.next();
+      if (step.done) return this.#summed(step.value);
+    }
   }
 
-  #listedEnds = () => this.#ends.subarray(0, 2 * this.#count);
+  #merging(nodeCount: number) {
+    return mergedLinks(this.#ends.subarray(0, 2 * this.#count), this.#weights, nodeCount);
+  }
 
   #summed(links: Links): { links: Links; summary: string } {
     const linkCount = links.neighbours.length / 2;
@@ -71,58 +77,4 @@ export class EdgeList {
     this.#weights = undefined;
     return { links, summary: [total, ...parts].join(", ") };
   }
-
-  #byRow(nodeCount: number): Links {
-    const ends = this.#listedEnds();
-    const rowStart = new Int32Array(nodeCount + 1);
-    for (let end = 0; end < ends.length; end++) rowStart[ends[end] + 1]++;
-    for (let row = 0; row < nodeCount; row++) rowStart[row + 1] += rowStart[row];
-
-    const given = this.#weights;
-    const neighbours = new Int32Array(ends.length);
-    const weights = given && new Float32Array(ends.length);
-    const next = rowStart.slice();
-    for (let end = 0; end < ends.length; end++) {
-      const entry = next[ends[end]]++;
-      neighbours[entry] = ends[end ^ 1];
-      if (weights) weights[entry] = given[end >> 1];
-    }
-    return { rowStart, neighbours, weights };
-  }
-}
-
-/** A counting sort: the matrix is symmetric, so transposing it puts each row in order. */
-function transposed(links: Links, neighbours: Int32Array): Links {
-  const { rowStart, neighbours: from, weights: fromWeights } = links;
-  const weights = fromWeights && new Float32Array(from.length);
-  const next = rowStart.slice();
-  for (let row = 0; row + 1 < rowStart.length; row++) {
-    for (let entry = rowStart[row]; entry < rowStart[row + 1]; entry++) {
-      const place = next[from[entry]]++;
-      neighbours[place] = row;
-      if (weights) weights[place] = fromWeights[entry];
-    }
-  }
-  return { rowStart, neighbours, weights };
-}
-
-/** Compacts sorted rows in place. */
-function withoutRepeats({ rowStart, neighbours, weights }: Links): Links {
-  let kept = 0;
-  let entry = 0;
-  for (let row = 1; row < rowStart.length; row++) {
-    for (let previous = -1; entry < rowStart[row]; entry++) {
-      if (neighbours[entry] !== previous) {
-        previous = neighbours[entry];
-        if (weights) weights[kept] = weights[entry];
-        neighbours[kept++] = previous;
-      } else if (weights) weights[kept - 1] = Math.max(weights[kept - 1], weights[entry]);
-    }
-    rowStart[row] = kept;
-  }
-  return {
-    rowStart,
-    neighbours: neighbours.slice(0, kept),
-    ...(weights && { weights: weights.slice(0, kept) }),
-  };
 }

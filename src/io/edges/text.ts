@@ -3,14 +3,16 @@
 import { UNKNOWN } from "../../arrays.ts";
 import { InputError } from "../../errors.ts";
 import { counted } from "../../wording.ts";
+import type { RowFinder } from "../ids.ts";
 import { DAMAGED, unreadable } from "../input/bytes.ts";
 import { denseMatrix, isMatrixMarket } from "../input/foreign.ts";
 import { firstLines } from "../input/text.ts";
 import { checkEmptyLines } from "../limits.ts";
 import { cellEnd } from "../table/column.ts";
-import { plainNumber } from "../table/digits.ts";
+import { NINE, plainNumber, ZERO } from "../table/digits.ts";
 import { type EdgeCollector, isWeight } from "./collector.ts";
 import { type EdgeLayout, fieldsOf, findEdgeLayout, isComment, SAMPLE_LINES } from "./layout.ts";
+import type { EdgeList } from "./list.ts";
 import { NO_WEIGHT } from "./options.ts";
 
 export async function fromText(path: string, pieces: AsyncGenerator<string>, edges: EdgeCollector) {
@@ -58,8 +60,14 @@ function addLines(path: string, text: string, linesBefore: number, layout: EdgeL
   const { source, target, weight, width, skipped } = layout;
   const { index, list } = edges;
   const separator = layout.separator.charCodeAt(0);
+  const isPair = width === 2 && source === 0;
   let line = linesBefore;
   for (let start = 0, end = 0; start < text.length; start = end + 1) {
+    end = isPair && line >= skipped ? addWholePair(text, start, separator, index, list) : -1;
+    if (end >= 0) {
+      line++;
+      continue;
+    }
     end = text.indexOf("\n", start);
     if (++line <= skipped || end === start) continue;
 
@@ -86,6 +94,32 @@ function addLines(path: string, text: string, linesBefore: number, layout: EdgeL
   return line;
 }
 
+/** Adds a line of two whole numbers, which most lists hold throughout, and returns its end. Otherwise -1. */
+function addWholePair(
+  text: string,
+  start: number,
+  separator: number,
+  index: RowFinder,
+  list: EdgeList,
+): number {
+  let at = start;
+  let code = text.charCodeAt(at);
+  let source = 0;
+  for (; code >= ZERO && code <= NINE; code = text.charCodeAt(++at)) source = 10 * source + (code - ZERO);
+  if (code !== separator || at === start) return -1;
+  const second = ++at;
+  let target = 0;
+  for (code = text.charCodeAt(at); code >= ZERO && code <= NINE; code = text.charCodeAt(++at))
+    target = 10 * target + (code - ZERO);
+  if (code !== NEWLINE || at === second) return -1;
+  const from = index.byNumber(source);
+  const to = index.byNumber(target);
+  if (from < 0 || to < 0) return -1;
+  list.add(from, to);
+  return at;
+}
+
+const NEWLINE = "\n".charCodeAt(0);
 const QUOTE = '"'.charCodeAt(0);
 const [HASH, PERCENT, SLASH] = Buffer.from("#%/");
 const startsComment = (code: number) => code === HASH || code === PERCENT || code === SLASH;

@@ -5,8 +5,6 @@ import { join, relative, sep } from "node:path";
 import { checkLimit, LIMITS } from "../limits.ts";
 import { explain, unreadable } from "./bytes.ts";
 
-const byNumbers = () => new Intl.Collator("en", { numeric: true }).compare;
-
 /** Paths within the folder, in order. Markers and hidden files, such as Spark's _SUCCESS, are left out. */
 export async function filesIn(folder: string): Promise<string[]> {
   const entries = await readdir(folder, { recursive: true, withFileTypes: true }).catch((error) =>
@@ -21,5 +19,5 @@ export async function filesIn(folder: string): Promise<string[]> {
     .map((entry) => relative(folder, join(entry.parentPath, entry.name)))
     .filter((file) => !file.split(sep).some((step) => /^[._][^=]*$/.test(step)));
   checkLimit(folder, files.length, LIMITS.parts, "files", "Name a file in it, or merge them.");
-  return files.sort(byNumbers());
+  return files.sort(new Intl.Collator("en", { numeric: true }).compare);
 }

@@ -1,5 +1,6 @@
 // One column while it is read: plain numbers go straight to float32, and each other text is kept once.
 import { joined, resized } from "../../arrays.ts";
+import { TextIndex } from "../text-index.ts";
 import {
   cellText,
   cleanCell,
@@ -11,7 +12,7 @@ import {
   writtenNumber,
 } from "./cells.ts";
 import { type DateOrder, dayOf, isDate, LONGEST_DATE, provenOrder, YEAR_FIRST } from "./dates.ts";
-import { NO_MARK, NumberScanner, plainNumber } from "./digits.ts";
+import { NINE, NO_MARK, NumberScanner, plainNumber, ZERO } from "./digits.ts";
 import { LONG_NUMBER, type Numbers, needsFloat64 } from "./precision.ts";
 
 export interface Column {
@@ -58,7 +59,7 @@ export function cellEnd(text: string, from: number, lineEnd: number, separator: 
 export class ColumnBuilder {
   readonly name: string;
   readonly #texts = [""];
-  readonly #codeOf = new Map([["", 0]]);
+  readonly #codeOf = new TextIndex(this.#texts);
   readonly #likelyMark: () => DecimalMark | undefined;
   #codes: Int32Array | undefined;
   /** Numbers grow by blocks: one growing array would leave twice the table behind as garbage. */
@@ -109,11 +110,29 @@ export class ColumnBuilder {
 
   /** Takes the cell that starts at `start` in a line with no quotes, and returns where it ends. */
   addFromLine(row: number, text: string, start: number, lineEnd: number, separator: number): number {
+    const block = this.#block;
+    if (!block) {
+      const end = cellEnd(text, start, lineEnd, separator);
+      this.#addTextAt(row, text, start, end);
+      return end;
+    }
+    // Short whole numbers are the commonest cells. With no call made, they are quick in a cold process too.
+    let whole = 0;
+    let at = start;
+    let code = text.charCodeAt(at);
+    for (; code >= ZERO && code <= NINE; code = text.charCodeAt(++at)) whole = 10 * whole + (code - ZERO);
+    if (at === start || whole >= LONG_NUMBER || (code !== separator && at !== lineEnd))
+      return this.#addScanned(row, text, start, lineEnd, separator);
+    block[row - this.#blockStart] = whole;
+    return at;
+  }
+
+  #addScanned(row: number, text: string, start: number, lineEnd: number, separator: number): number {
     const value = scanner.scan(text, start, lineEnd, this.#markCode === separator ? NO_MARK : this.#markCode);
     const end = cellEnd(text, scanner.stop, lineEnd, separator);
     if (this.#longFrom === 0) this.addCell(row, text.slice(start, end));
     else if (!this.#addNumber(row, end === scanner.stop ? value : Number.NaN))
-      this.#addText(row, text.slice(start, end));
+      this.#addTextAt(row, text, start, end);
     return end;
   }
 
@@ -168,11 +187,18 @@ export class ColumnBuilder {
     return exact;
   }
 
+  /** Most cells repeat an earlier one, and need no string of their own. */
+  #addTextAt(row: number, text: string, start: number, end: number): void {
+    const code = this.#codeOf.find(text, start, end);
+    if (code < 0) this.#addText(row, text.slice(start, end));
+    else if (code > 0) this.#addCode(row, code);
+  }
+
   #addText(row: number, cell: string): void {
     const text = cleanCell(cell);
     if (text === "") return;
-    let code = this.#codeOf.get(text);
-    if (code === undefined) {
+    let code = this.#codeOf.find(text);
+    if (code < 0) {
       if (!this.#mark && /[.,]\d/.test(text)) {
         const tired = this.#texts.length > MANY_TEXTS && !text.includes(",");
         const proven = provenMark(text);
@@ -184,8 +210,11 @@ export class ColumnBuilder {
       if (this.#block && this.#texts.length > MANY_TEXTS && this.#addWritten(row, text)) return;
       // A long slice would keep its whole piece of the file alive.
       code = this.#texts.push(` ${text}`.slice(1)) - 1;
-      this.#codeOf.set(this.#texts[code], code);
     }
+    this.#addCode(row, code);
+  }
+
+  #addCode(row: number, code: number): void {
     this.#codes ??= new Int32Array(this.#capacity);
     this.#codes[row] = code;
   }

@@ -3,7 +3,8 @@
 
 const PLUS = 0x2b;
 const MINUS = 0x2d;
-const ZERO = 0x30;
+export const ZERO = 0x30;
+export const NINE = 0x39;
 const UPPER_E = 0x45;
 const LOWER_E = 0x65;
 export const POINT = 0x2e;
@@ -13,8 +14,6 @@ export const NO_MARK = -1;
 const SHORT_NUMBER = 8;
 const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 const powerOfTen = (power: number) => (power < 23 ? POWERS_OF_TEN[power] : 10 ** power);
-const endsNumber = (code: number, mark: number) =>
-  (code - ZERO) >>> 0 > 9 && code !== mark && code !== LOWER_E && code !== UPPER_E;
 
 export class NumberScanner {
   /** Where the last scan stopped. */
@@ -23,14 +22,12 @@ export class NumberScanner {
 
   /** The number that text[start, end) begins with, or NaN. Exact up to 15 significant digits. */
   scan(text: string, start: number, end: number, mark: number): number {
-    const digit = start < end ? text.charCodeAt(start) - ZERO : -1;
-    const isLone = digit >>> 0 < 10 && (start + 1 === end || endsNumber(text.charCodeAt(start + 1), mark));
-    if (isLone) this.stop = start + 1;
-    else this.#scanLong(text, start, end, mark);
-    return isLone ? digit : this.#value;
+    this.#scanInto(text, start, end, mark);
+    return this.#value;
   }
 
-  #scanLong(text: string, start: number, end: number, mark: number): void {
+  /** Leaves its result in a field: a returned fraction would be allocated. */
+  #scanInto(text: string, start: number, end: number, mark: number): void {
     const sign = start < end ? text.charCodeAt(start) : 0;
     // Arithmetic, since no processor can foresee a sign.
     const negative = +(sign === MINUS);

@@ -20,7 +20,9 @@ import { cellError, type Table, textError } from "./table.ts";
 /** Each row's cell. */
 export function textsOf(table: Table, column: Column): string[] {
   const { texts, codes } = spelledOut(table, column);
-  return Array.from(codes, (code) => texts[code]);
+  const cells: string[] = [];
+  for (let row = 0; row < codes.length; row++) cells.push(texts[codes[row]]);
+  return cells;
 }
 
 /** The column's own decimal mark, or else the one that the other columns agree on. */
