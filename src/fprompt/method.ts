@@ -26,6 +26,8 @@ export const fprompt = defineMethod({
   name: "fprompt",
   options: fpromptOptions,
   paperOptions: PAPER_OPTIONS,
+  // The graph branch learns only what the table branch leaves, and a longer pre-training adds nothing to that.
+  defaults: { pretrainEpochs: 25, pretrainLearningRate: 0.005 },
   pretrained: true,
   fair: true,
   needsGroupsToPredict: ({ groupsOverride }) => groupsOverride,

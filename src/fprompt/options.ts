@@ -10,9 +10,9 @@ export const fpromptOptions = z.strictObject({
     .enum(["auto", "none", "means", "graph"])
     .default("auto")
     .describe("what reads the links: nothing, the table branch, or FPrompt too; with auto, validation picks"),
-  units: z.int().min(1).max(512).default(16).describe("hidden units of each of the table branch's members"),
+  units: z.int().min(1).max(512).default(24).describe("hidden units of each of the table branch's members"),
   tableRate: z.number().positive().default(0.015).describe("Adam's step size in the table branch"),
-  lasso: weight.default(0.2).describe("how hard the table branch drops inputs that tell little"),
+  lasso: weight.default(0.45).describe("how hard the table branch drops inputs that tell little"),
   tokens: z.int().min(0).max(1024).default(10).describe("T, the number of learnable prompt tokens"),
   lambda1: weight.default(0).describe("λ₁, the weight of the counterfactual view's cross-entropy"),
   lambda2: weight.default(0).describe("λ₂, the weight of the two views' disagreement"),

@@ -19,7 +19,7 @@ import { type FPromptOptions, usesPaperParts } from "./options.ts";
 import { checkDirections } from "./table/directions.ts";
 import { Folds } from "./table/folds.ts";
 import { mitigate } from "./table/mitigate.ts";
-import { trainTable } from "./table/train.ts";
+import { bestWithin, type TrainedTable, trainTable } from "./table/train.ts";
 
 /** More rows would tell the gaps little better. */
 const MOST_JUDGED = 60_000;
@@ -53,17 +53,18 @@ export async function fitTwoBranches(owner: Scope, work: Work<FPromptOptions>): 
   const { graph, favourable } = task;
   checkDirections(blueprint.encoding, settings);
   const folds = new Folds(task);
-  const train = (links: Links, stage: string) =>
-    trainTable(owner, setupOf(owner, blueprint, links), folds, {
-      task,
-      watcher: work.watcher(stage),
-    });
+  const train = (links: Links, stage: string, rival?: TrainedTable) =>
+    trainTable(owner, setupOf(owner, blueprint, links), folds, { task, watcher: work.watcher(stage) }, rival);
 
   const alone = await train("none", "table");
-  const triesLinks = options.links !== "none" && (graph.hasLinks || asksForGraph(work));
-  const linked = triesLinks ? await train("means", "table and links") : undefined;
-  const linksHelp = linked && isLower(folds.losses(linked.heldOut), folds.losses(alone.heldOut));
-  const table = linked && (linksHelp || options.links === "means" || asksForGraph(work)) ? linked : alone;
+  const mustLink = options.links === "means" || asksForGraph(work);
+  const triesLinks = mustLink || (options.links === "auto" && graph.hasLinks);
+  const linked = triesLinks
+    ? await train("means", "table and links", mustLink ? undefined : alone)
+    : undefined;
+  const linksHelp =
+    linked && !linked.lagged && isLower(folds.losses(linked.heldOut), folds.losses(alone.heldOut));
+  const table = linked && (linksHelp || mustLink) ? linked : alone;
 
   let graphBranch: TrainedGraphBranch | undefined;
   if (asksForGraph(work) || (linksHelp && options.links === "auto")) {
@@ -152,7 +153,10 @@ export async function fitTwoBranches(owner: Scope, work: Work<FPromptOptions>): 
     policy: policyOutcome(task, model.blueprint, panel, readings, chosen),
     ...(linked && {
       links: {
-        without: validated(alone.heldOut).auc,
+        // A model that was given up is compared with its rival at the same step.
+        without: validated(
+          bestWithin(alone.checks, linked.lagged ? linked.checks.at(-1)?.step : undefined).logits,
+        ).auc,
         with: validated(linked.heldOut).auc,
         used: links !== "none",
       },

@@ -18,7 +18,7 @@ export interface Point<Weights> {
 }
 
 /** A multiplier's first step, and then its growth. */
-const FIRST_STEP = 0.004;
+const FIRST_STEP = 0.015;
 const GROWTH = 0.25;
 /** A group that is within bounds is let go of at this pace. */
 const RELEASE = 0.8;
@@ -219,7 +219,8 @@ export class Frontier<Weights> {
       (rates) => this.#widthOf(rates, 0) === undefined || spreadOf(rates) < spreadErrorOf(rates) / 2,
     );
     if (!hasLimits(this.#limits)) return isLevel || isStuck || skill < LAST_SKILL_ONCE_NEAR * first.skill;
-    if (this.#hasEnough()) return isLevel || isStuck || skill < LAST_SKILL * first.skill;
+    if (this.#hasEnough())
+      return isLevel || this.#stops > this.#best.stop || skill < LAST_SKILL * first.skill;
     const near = this.points.find(({ reading }) => this.#pooledExcess(reading) === 0)?.reading;
     return skill < (near ? LAST_SKILL_ONCE_NEAR * near.skill : LAST_SKILL * first.skill);
   }

@@ -16,8 +16,10 @@ const PRESETS = {
     priorCorrection: false,
     skip: false,
     learningRate: 0.001,
+    pretrainEpochs: 200,
+    pretrainLearningRate: 0.001,
   },
-} satisfies Record<string, Partial<Settings>>;
+} satisfies Record<string, Partial<Settings & Pretraining>>;
 
 export const methodSchema = z.union([keyOf(METHODS), customMethod]);
 

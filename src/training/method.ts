@@ -123,7 +123,7 @@ export interface Method<Options = unknown> {
   /** Validates the method's own options and gives their defaults. */
   readonly options?: z.ZodType<Options>;
   /** Shared settings that it wants different from the usual defaults. */
-  readonly defaults?: Partial<Settings>;
+  readonly defaults?: Partial<Settings & { pretrainEpochs: number; pretrainLearningRate: number }>;
   /** Its own options under `preset: "paper"`. */
   readonly paperOptions?: Partial<Options>;
   /** It starts from a pre-trained backbone. */

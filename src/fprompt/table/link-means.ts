@@ -25,7 +25,7 @@ import { normalise, spmm } from "../../sparse/index.ts";
 import type { DeviceGraph, Setup } from "../../training/index.ts";
 import { freeFeatures } from "./directions.ts";
 
-export const HOPS = 2;
+export const HOPS = 3;
 /** Of a wider table, the features that vary most. */
 const MOST_FEATURES = 256;
 const LEAST_VARIANCE = 1e-8;

@@ -13,6 +13,7 @@ import {
   mean,
   multiply,
   Random,
+  replayable,
   reshape,
   type Scope,
   scope,
@@ -37,19 +38,21 @@ import {
   type Stop,
 } from "../../policy/index.ts";
 import { runEpochs, Snapshot, type Watcher } from "../../training/index.ts";
-import { InputLayer, MEMBERS } from "./branch.ts";
+import { InputLayer, MEMBERS, type TableRows } from "./branch.ts";
 import type { Folds } from "./folds.ts";
+import { chanceDrift, shrink } from "./lasso.ts";
 import type { TrainedTable } from "./train.ts";
 
-const BATCH_ROWS = 1024;
-const STEPS_PER_STOP = 12;
+const BATCH_ROWS = 512;
+const STEPS_PER_STOP = 24;
 const MOST_STEPS = 2000;
-const AVERAGING = 0.15;
-const LEARNING_RATE = 0.002;
+const AVERAGING = 0.08;
+const LEARNING_RATE = 0.006;
 /** Divided by the number of rows: few rows say little about which columns go with a group. */
 const RIDGE = 5;
+const LASSO = 0.8;
 /** A soft decision is softmax(SHARPNESS × logits): near the real one, yet with a gradient. */
-const SHARPNESS = 2;
+const SHARPNESS = 1.25;
 
 export interface Judged {
   readonly folds: Folds;
@@ -132,10 +135,10 @@ export async function mitigate(
         trains,
         teacher: softmax(batch.ensemble),
         averages: own(averages),
-        importance: own(importance),
+        importance: reshape(own(importance), [batch.units.rows, 1, 1]),
       };
     });
-    const logitsOf = (batch: (typeof batches)[number], base: Tensor) =>
+    const logitsOf = (batch: TableRows & { readonly units: Tensor }, base: Tensor) =>
       add(base, byMember(add(layer.forward(batch), matmul(batch.units, branch.ownPart(output)))));
     const pulls = new Variable(zeros([averages.width, classCount]));
     return {
@@ -168,23 +171,30 @@ export async function mitigate(
   const adam = owner.run(() => new Adam(change, { learningRate: LEARNING_RATE, weightDecay: RIDGE / count }));
   const { terms, links, bias } = branch.input;
   const linear = owner.keep(() => slice(terms, 1, branch.output.rows, terms.width));
+  const shrinkage = LEARNING_RATE * LASSO * chanceDrift(batches);
+  const learn = owner.run(() =>
+    replayable((positions: Tensor, links: Tensor | undefined, ...frozen: Tensor[]) => {
+      const [units, ensemble, teacher, averages, importance, trains] = frozen;
+      const pull = perMember(matmul(averages, pulls));
+      const loss = adam.minimise(() => {
+        const logits = logitsOf({ positions, links, units }, ensemble);
+        const decisions = softmax(multiply(add(logits, shift), SHARPNESS));
+        // The gradient of the cross-entropy in the logits, as a constant factor.
+        const drift = withoutGradient(() => multiply(subtract(softmax(logits), teacher), importance));
+        const terms = add(multiply(logits, drift), multiply(decisions, pull));
+        return multiply(sum(multiply(terms, trains)), 1 / logits.rows);
+      });
+      for (const inputs of [layer.terms, layer.links]) if (inputs) shrink(inputs, shrinkage);
+      if (directions) layer.terms.assign(subtract(directions.nearest(add(linear, layer.terms)), linear));
+      average.follow(AVERAGING);
+      return loss;
+    }),
+  );
   let steps = 0;
   const step = () => {
-    const batch = batches[steps++ % batches.length];
-    const pull = perMember(matmul(batch.averages, pulls));
-    const loss = adam.minimise(() => {
-      const logits = logitsOf(batch, batch.ensemble);
-      const decisions = softmax(multiply(add(logits, shift), SHARPNESS));
-      // The gradient of the cross-entropy in the logits, as a constant factor.
-      const drift = withoutGradient(() =>
-        multiply(subtract(softmax(logits), batch.teacher), reshape(batch.importance, [logits.rows, 1, 1])),
-      );
-      const terms = add(multiply(logits, drift), multiply(decisions, pull));
-      return multiply(sum(multiply(terms, batch.trains)), 1 / logits.rows);
-    });
-    if (directions) layer.terms.assign(subtract(directions.nearest(add(linear, layer.terms)), linear));
-    average.follow(AVERAGING);
-    return loss;
+    const { positions, links, units, ensemble, teacher, averages, importance, trains } =
+      batches[steps++ % batches.length];
+    return learn(positions, links, units, ensemble, teacher, averages, importance, trains);
   };
   const atCheck = () => {
     frontier.add(average.during(stopNow));

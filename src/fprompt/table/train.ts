@@ -2,22 +2,15 @@
 
 import {
   Adam,
-  add,
   crossEntropy,
-  divide,
-  full,
   type Indices,
   mean,
   multiply,
-  relu,
   replayable,
   reshape,
   type Scope,
   Selection,
-  sqrt,
-  squaredNorm,
   type Tensor,
-  type Variable,
 } from "../../autograd/index.ts";
 import { Draws } from "../../draws.ts";
 import type { Parameters } from "../../nn/index.ts";
@@ -34,9 +27,13 @@ import type { FPromptOptions } from "../options.ts";
 import { TableBranch } from "./branch.ts";
 import { Directions, freeFeatures } from "./directions.ts";
 import type { Folds } from "./folds.ts";
+import { chanceDrift, shrink } from "./lasso.ts";
 
+/** The size of a batch at which Adam takes its full step size. Smaller batches take smaller steps. */
 const BATCH_ROWS = 512;
-/** A large table takes larger batches, so that this many steps make a pass over it. */
+const LEAST_BATCH_ROWS = 64;
+/** A pass over the rows takes this many steps at least, and at most, as far as the size of a batch allows. */
+const FEWEST_BATCHES = 32;
 const MOST_BATCHES = 200;
 const MOST_STEPS = 3000;
 /** How far the average moves towards the weights each time. */
@@ -53,7 +50,11 @@ const CHECKED_ROWS = 12_000;
 /** Training stops once the loss has not fallen by LEAST_GAIN for this share of the steps so far. */
 const PATIENCE = 0.4;
 const LEAST_PATIENCE = 24;
-const LEAST_GAIN = 1e-4;
+const LEAST_GAIN = 3e-4;
+/** Inputs that help do so early. From this step on, a model must lead its rival, or it is given up. */
+const TRIAL_STEPS = 120;
+/** Of more link means than this, most are noise, and the lasso pulls them harder. */
+const FEW_LINK_MEANS = 100;
 /** The lasso pulls, and the average moves, once in so many steps. */
 const SHRINK_EVERY = 4;
 
@@ -66,13 +67,27 @@ export interface TrainedTable {
   /** [rows, classes], for the first of `Folds.nodes`. */
   readonly heldOut: Float32Array;
   readonly bestStep: number;
-  readonly checks: readonly { readonly step: number; readonly loss: number; readonly logits: Float32Array }[];
+  readonly checks: readonly Check[];
+  /** Whether it was given up, because it lagged its rival. */
+  readonly lagged: boolean;
 }
 
-/** A group lasso: each input's weights move towards 0 together, by a fixed length. */
-function shrink(weights: Variable, length: number, decay: number): void {
-  const norms = sqrt(add(squaredNorm(weights), 1e-12));
-  weights.assign(multiply(weights, relu(add(divide(full([], -length), norms), 1 - decay))));
+export interface Check {
+  readonly step: number;
+  readonly loss: number;
+  readonly heldOutLoss: number;
+  readonly logits: Float32Array;
+}
+
+/** The best check of the first `steps`. */
+export const bestWithin = (checks: readonly Check[], steps = Infinity) =>
+  checks.reduce((best, check) =>
+    check.step <= steps && check.heldOutLoss < best.heldOutLoss ? check : best,
+  );
+
+function batchRowsFor(rowCount: number): number {
+  const small = Math.max(LEAST_BATCH_ROWS, Math.min(BATCH_ROWS, rowCount / FEWEST_BATCHES));
+  return Math.max(small, Math.min(4 * BATCH_ROWS, rowCount / MOST_BATCHES));
 }
 
 /** The open scope `owner` keeps what it returns. */
@@ -81,6 +96,7 @@ export async function trainTable(
   setup: Setup<FPromptOptions>,
   folds: Folds,
   { task, watcher }: { readonly task: Task; readonly watcher: Watcher },
+  rival?: TrainedTable,
 ): Promise<TrainedTable> {
   const { parameters, options, settings, classCount } = setup;
   const { graph } = task;
@@ -92,7 +108,7 @@ export async function trainTable(
   const links = owner.keep(() => branch.linkMeans?.fit(graph, Selection.of(folds.nodes, graph.nodeCount)));
 
   return owning(graph.device, async (training) => {
-    const batchRows = Math.max(BATCH_ROWS, Math.min(4 * BATCH_ROWS, rowCount / MOST_BATCHES));
+    const batchRows = batchRowsFor(rowCount);
     const batches = training.run(() => folds.batches(batchRows, links));
     const checked = training.run(() =>
       folds.batches(CHECKED_BATCH_ROWS, links, Math.min(rowCount, CHECKED_ROWS)),
@@ -102,11 +118,12 @@ export async function trainTable(
       if (directions) input.terms.assign(directions.nearest(input.terms));
     };
     training.keep(keepDirections);
-    const learningRate = options.tableRate;
+    const learningRate = options.tableRate * Math.min(1, batchRows / BATCH_ROWS);
     const [average, best] = training.run(() => [new Snapshot(variables), new Snapshot(variables)]);
     const adam = training.run(() => new Adam(variables, { learningRate }));
     const draws = new Draws(task.random.fork("passes").nextKey());
-    const pull = (SHRINK_EVERY * learningRate * options.lasso) / Math.sqrt(rowCount / 1000);
+    const pull = SHRINK_EVERY * learningRate * options.lasso * chanceDrift(batches);
+    const linkPull = pull * Math.sqrt(Math.max(1, (links?.width ?? 0) / FEW_LINK_MEANS));
     const decay = SHRINK_EVERY * learningRate * WEIGHT_DECAY;
 
     const learn = training.run(() =>
@@ -126,16 +143,17 @@ export async function trainTable(
       const { positions, links, targets, weights } = batches[steps++ % batches.length];
       const loss = learn(positions, links, targets, weights);
       if (steps % SHRINK_EVERY === 0) {
-        for (const inputs of [input.terms, input.links])
-          if (inputs) shrink(inputs, pull * Math.sqrt(inputs.width), decay);
+        shrink(input.terms, pull, decay);
+        if (input.links) shrink(input.links, linkPull, decay);
         average.follow(Math.max(AVERAGING, WARM_UP / (steps / SHRINK_EVERY + WARM_UP - 1)));
       }
       return loss;
     };
 
-    const checks: TrainedTable["checks"][number][] = [];
+    const checks: Check[] = [];
     let [leastLoss, bestStep, gainedAt] = [Infinity, 0, 0];
-    let nextCheck = batches.length;
+    let lagged = false;
+    let nextCheck = Math.min(batches.length, FEWEST_BATCHES);
     const mostSteps = Math.min(MOST_STEPS, settings.epochs * batches.length);
     const atCheck = (step: number, loss: number) => {
       if (step < nextCheck && step < mostSteps) return true;
@@ -144,13 +162,14 @@ export async function trainTable(
         const logits = folds.heldOut(checked, (batch) => branch.memberLogits(batch));
         const heldOutLoss = meanOf(folds.losses(logits));
         if (!Number.isFinite(heldOutLoss)) throw diverged(step);
-        checks.push({ step, loss, logits });
+        checks.push({ step, loss, heldOutLoss, logits });
         if (heldOutLoss < leastLoss - LEAST_GAIN) gainedAt = step;
         if (heldOutLoss < leastLoss) {
           [leastLoss, bestStep] = [heldOutLoss, step];
           best.take();
         }
-        return step - gainedAt < Math.max(PATIENCE * gainedAt, LEAST_PATIENCE);
+        if (rival && step >= TRIAL_STEPS) lagged = leastLoss >= bestWithin(rival.checks, step).heldOutLoss;
+        return !lagged && step - gainedAt < Math.max(PATIENCE * gainedAt, LEAST_PATIENCE);
       });
     };
     await runEpochs({
@@ -162,8 +181,16 @@ export async function trainTable(
       atCheck,
     });
     best.restore();
-    const heldOut = checks.find(({ step }) => step === bestStep)?.logits ?? new Float32Array();
-    return { branch, parameters, directions, links, heldOut, bestStep, checks };
+    return {
+      branch,
+      parameters,
+      directions,
+      links,
+      heldOut: bestWithin(checks).logits,
+      bestStep,
+      checks,
+      lagged,
+    };
   });
 }
 
