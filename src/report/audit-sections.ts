@@ -33,7 +33,7 @@ import {
   viewsByStratum,
 } from "./audit-tables.ts";
 import { calibrationChart, intervalChart, lineChart } from "./charts.ts";
-import { figure, list, type Part, section, sideBySide, table } from "./html.ts";
+import { figure, html, list, type Part, section, sideBySide, table } from "./html.ts";
 import { PALETTE } from "./style.ts";
 import type { TextTable } from "./table.ts";
 
@@ -65,8 +65,9 @@ function groupsSection(view: View, whole: Breakdown): Part {
   const reference = quoted(groupLabel(audit.reference ?? "", audit.attribute));
   return section(
     whole.attributes ? `By ${view.title}` : "Group by group",
-    INTERVALS_INTRO,
+    "",
     whole.attributes && list(groupFindings(audit)),
+    html`<p class="intro">${INTERVALS_INTRO}</p>`,
     sideBySide(
       groupFigure(
         audit,
