@@ -35,6 +35,7 @@ export {
   type CompareOptions,
   type Comparison,
   compare,
+  comparisonFigures,
   formatComparison,
   loadMethod,
   type PretrainOptions,

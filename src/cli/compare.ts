@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { InputError } from "../errors.ts";
 import { METHODS } from "../methods/index.ts";
-import { TABLE_FORMATS } from "../report/index.ts";
+import { columnChoiceSchema, TABLE_FORMATS } from "../report/index.ts";
 import { checkOutputFolder } from "../storage/index.ts";
 import {
   COMPARISON_FILES,
@@ -71,13 +71,14 @@ export const command = defineCommand({
     data: dataFlags,
     methods: methodFlags,
     comparison: compareSchema.omit({ methods: true, checkpoints: true }),
-    output: outputFlags.extend({ format: formatFlag }),
+    output: outputFlags.extend({ format: formatFlag, ...columnChoiceSchema.shape }),
   },
   examples: [
     "fprompt compare --dataset credit-small --out comparison",
     "fprompt compare --dataset german --methods fprompt,unmasked=fprompt --method-options unmasked.epsilon=none",
+    "fprompt compare --dataset german --methods fprompt,fairgnn --method ./mine.mjs --curves --out curves",
   ],
-  async run({ data, methods, comparison, output: { out, format } }, { terminal, signal }) {
+  async run({ data, methods, comparison, output: { out, format, columns } }, { terminal, signal }) {
     const variants = await variantsOf(methods);
     const folder =
       out && (await checkOutputFolder(out, COMPARISON_FILES, [data.nodes, data.edges], "comparison"));
@@ -88,13 +89,13 @@ export const command = defineCommand({
       ...studyOptions(out, terminal, signal),
     });
     if (folder) {
-      await folder.write(await comparisonFiles(graph.ids, result));
+      await folder.write(await comparisonFiles(graph.ids, result, { columns }));
       terminal.note(`Wrote ${COMPARISON_FILES.join(", ")} to ${out}.`);
     }
 
     if (result.resumed > 0)
       terminal.note(`Resumed: ${result.resumed} of the results were in ${out} already.`);
     for (const note of result.notes) terminal.note(`note: ${note}`);
-    terminal.result(comparisonSummary(result), formatComparison(result, format));
+    terminal.result(comparisonSummary(result), formatComparison(result, format, { columns }));
   },
 });

@@ -11,6 +11,7 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<{ command: 
   predict: ["Score new people with a saved model", () => import("./predict.ts")],
   compare: ["Compare methods on the same splits", () => import("./compare.ts")],
   search: ["Search for a method's settings, on validation nodes", () => import("./search.ts")],
+  table: ["Put comparisons on several data sets in one table", () => import("./table.ts")],
   worker: ["Train the jobs that compare and search put on a queue", () => import("./worker.ts")],
   pokec: ["Build a regional benchmark from SNAP's raw Pokec files", () => import("./pokec.ts")],
   audit: ["Measure how scores or decisions treat groups", () => import("./audit.ts")],

@@ -88,6 +88,7 @@ export const fairGnn = defineMethod({
   fair: true,
   needsStatedGroups: () => true,
   onlyTwo: ["groups", "classes"],
+  fairnessWeight: { name: "alpha", values: [0, 1, 3, 10, 30] },
   searchSpace: { alpha: [1, 3, 10, 50], beta: [0.1, 1], learningRate: [0.003, 0.01] },
   create(setup) {
     const { parameters, options, settings } = setup;

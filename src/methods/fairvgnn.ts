@@ -160,6 +160,7 @@ export const fairVgnn = defineMethod({
   fair: true,
   needsStatedGroups: () => true,
   onlyTwo: ["groups"],
+  fairnessWeight: { name: "clamp", values: ["none", 1, 0.3, 0.1, 0.03] },
   searchSpace: { generatorSteps: [5, 10], keep: [0, 0.5], clamp: [0.1, 1], adversaryRate: [0.001, 0.01] },
   create: (setup) => new FairVgnn(setup),
 });

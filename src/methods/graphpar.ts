@@ -179,6 +179,7 @@ export const graphPar = defineMethod({
   fair: true,
   needsStatedGroups: () => true,
   onlyTwo: ["groups"],
+  fairnessWeight: { name: "epsilon", values: [0.1, 0.5, 1, 2, 4] },
   searchSpace: { variant: ["randat", "minmax"], epsilon: [0.5, 1, 3], learningRate: [0.003, 0.01] },
   create: (setup) => new GraphPar(setup),
 });

@@ -90,6 +90,7 @@ export const nifty = defineMethod({
   fair: true,
   needsStatedGroups: () => true,
   onlyTwo: ["groups"],
+  fairnessWeight: { name: "lambda", values: [0, 0.2, 0.4, 0.6, 0.8] },
   searchSpace: { lambda: [0.2, 0.6], noise: [0.1, 0.3], learningRate: [0.003, 0.01, 0.03] },
   create(setup) {
     const { parameters, options, settings, classCount, sensitivePositions } = setup;

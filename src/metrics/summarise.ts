@@ -1,10 +1,11 @@
 // Each metric's mean and spread over several runs.
+import { sum } from "../arrays.ts";
 import { METRIC_NAMES, type MetricName, type Metrics } from "./names.ts";
 import { mean } from "./utility.ts";
 
 export interface Spread {
   readonly mean: number | null;
-  /** The standard deviation of the runs themselves (divided by n), so 0 for one run. */
+  /** The sample standard deviation of the runs (divided by n − 1), or 0 for one run. */
   readonly std: number | null;
   /** Why the mean is null, or what it leaves out. */
   readonly reason?: string;
@@ -19,7 +20,8 @@ function spreadOf(runs: readonly Metrics[], name: MetricName): Spread {
     return { mean: null, std: null, reason: undefinedRun?.reasons[name] ?? "There are no runs." };
   }
   const centre = mean(values);
-  const spread = { mean: centre, std: Math.sqrt(mean(values.map((value) => (value - centre) ** 2))) };
+  const squares = sum(values.map((value) => (value - centre) ** 2));
+  const spread = { mean: centre, std: Math.sqrt(squares / Math.max(1, values.length - 1)) };
   const reason = undefinedRun
     ? `Defined in ${values.length} of ${runs.length} runs. ${undefinedRun.reasons[name]}`
     : runs.find((run) => run.reasons[name])?.reasons[name];

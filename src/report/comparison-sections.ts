@@ -1,62 +1,19 @@
 // The sections of a report that weigh methods, or the trials of a search, against each other.
 
-import {
-  METRIC_TITLES,
-  type MetricName,
-  pairedDifference,
-  summarise,
-  tradeOffFront,
-} from "../metrics/index.ts";
+import { METRIC_TITLES, pairedDifference, tradeOffFront } from "../metrics/index.ts";
 import { counted, percent } from "../wording.ts";
-import { intervalChart, type TradeOff, tradeOffChart } from "./charts.ts";
-import { COMPARED, describeTrial, GAPS, trialsTable } from "./comparison-tables.ts";
+import { intervalChart, tradeOffChart } from "./charts.ts";
+import { CHANCE_AUC, curvesFigure, methodPoints, methodsFigure } from "./comparison-figures.ts";
+import { COMPARED, describeTrial, GAPS, referenceOf, trialsTable } from "./comparison-tables.ts";
 import { figure, type Part, section, sideBySide, table } from "./html.ts";
 import type { ComparisonReport, SearchReport } from "./types.ts";
 
-const CHANCE_AUC = 0.5;
-
-interface Candidate extends Pick<TradeOff, "name" | "highlighted"> {
-  metric(name: MetricName): number | null;
-}
-
-const tradeOffs = (candidates: readonly Candidate[], gapName: MetricName): TradeOff[] =>
-  candidates.flatMap(({ metric, ...rest }) => {
-    const [utility, gap] = [metric("auc"), metric(gapName)];
-    // A constant predictor would stretch the axis until the rest could not be told apart.
-    return utility === null || utility === CHANCE_AUC || gap === null ? [] : [{ ...rest, utility, gap }];
-  });
-
-async function tradeOffSection(candidates: readonly Candidate[], rows: string): Promise<Part> {
-  const figures = await Promise.all(
-    GAPS.map(async (gap) => {
-      const points = tradeOffs(candidates, gap);
-      const titles = { gap: METRIC_TITLES[gap], utility: METRIC_TITLES.auc };
-      return (
-        points.length > 0 &&
-        figure(titles.gap, "", await tradeOffChart(points, tradeOffFront(points), titles))
-      );
-    }),
-  );
-  const intro = `On ${rows} rows. Up and to the left is better; the line joins the points that no other beats on both. Constant scores are not drawn.`;
-  return figures.some(Boolean) && section("Utility against gap", intro, sideBySide(figures));
-}
-
-export const referenceOf = ({ methods, reference }: ComparisonReport) =>
-  Math.max(
-    0,
-    methods.findIndex(({ name }) => name === reference),
-  );
-
-function methodCandidates(report: ComparisonReport): Candidate[] {
-  return report.methods.map(({ name, runs }, index) => {
-    const summary = summarise(runs);
-    return { name, highlighted: index === referenceOf(report), metric: (metric) => summary[metric].mean };
-  });
-}
+const READING = "Up and to the left is better.";
+const FRONT = "The line joins the points that no other beats on both. Constant scores are not drawn.";
 
 export function comparisonFindings(report: ComparisonReport): string[] {
   const { methods } = report;
-  const front = tradeOffFront(tradeOffs(methodCandidates(report), "statisticalParity")).reverse();
+  const front = tradeOffFront(methodPoints(report, { utility: "auc", gap: "statisticalParity" })).reverse();
   const described = front.map(
     ({ name, utility, gap }) => `${name} (AUC ${percent(utility)}, gap ${percent(gap)})`,
   );
@@ -66,14 +23,26 @@ export function comparisonFindings(report: ComparisonReport): string[] {
     : [scope];
 }
 
-export const methodsTradeOffSection = (report: ComparisonReport) =>
-  tradeOffSection(methodCandidates(report), "test");
+export function methodsTradeOffSection(report: ComparisonReport): Part {
+  const gaps = GAPS.filter((gap) => methodPoints(report, { utility: "auc", gap }).length > 0);
+  const figures = (draw: typeof methodsFigure) =>
+    sideBySide(gaps.map((gap) => figure(METRIC_TITLES[gap], "", draw(report, { utility: "auc", gap }))));
+  const bars = "On test rows. Bars reach one sample standard deviation of the runs to each side.";
+  const along = "Each line follows one method's own fairness weight, from the ring at its first value.";
+  return (
+    gaps.length > 0 && [
+      section("Utility against gap", `${bars} ${READING} ${FRONT}`, figures(methodsFigure)),
+      Boolean(report.curves?.length) &&
+        section("Trade-off curves", `${along} ${bars}`, figures(curvesFigure)),
+    ]
+  );
+}
 
-export async function differencesSection(report: ComparisonReport): Promise<Part> {
+export function differencesSection(report: ComparisonReport): Part {
   const reference = report.methods[referenceOf(report)];
   const others = report.methods.filter((method) => method !== reference);
   if (others.length === 0) return false;
-  const figures = COMPARED.map(async (metric) => {
+  const figures = COMPARED.map((metric) => {
     const estimates = others.flatMap(({ name, runs }) => {
       const difference = pairedDifference(runs, reference.runs, metric);
       if (!difference) return [];
@@ -86,7 +55,7 @@ export async function differencesSection(report: ComparisonReport): Promise<Part
       : "Right of the line is better.";
     return (
       estimates.length > 0 &&
-      figure(METRIC_TITLES[metric], caption, await intervalChart(estimates, [-0.01, 0.01], 0))
+      figure(METRIC_TITLES[metric], caption, intervalChart(estimates, [-0.01, 0.01], 0))
     );
   });
   const bars =
@@ -96,7 +65,7 @@ export async function differencesSection(report: ComparisonReport): Promise<Part
   return section(
     "Paired differences",
     `Each method minus ${reference.name}, run by run. ${bars}`,
-    sideBySide(await Promise.all(figures)),
+    sideBySide(figures),
   );
 }
 
@@ -112,12 +81,17 @@ export function searchFindings({ trials, chosen, rule }: SearchReport): string[]
   ];
 }
 
-export function trialsTradeOffSection({ trials, chosen }: SearchReport): Promise<Part> {
-  const candidates = trials.map(({ validation }, index) => ({
-    ...(index === chosen && { name: "chosen", highlighted: true }),
-    metric: (name: MetricName) => validation[name],
-  }));
-  return tradeOffSection(candidates, "validation");
+export function trialsTradeOffSection({ trials, chosen }: SearchReport): Part {
+  const figures = GAPS.map((gapName) => {
+    const points = trials.flatMap(({ validation: { auc: utility, [gapName]: gap } }, index) => {
+      if (utility === null || utility === CHANCE_AUC || gap === null) return [];
+      return [{ utility, gap, ...(index === chosen && { name: "chosen", highlighted: true }) }];
+    });
+    const titles = { gap: METRIC_TITLES[gapName], utility: METRIC_TITLES.auc };
+    return points.length > 0 && figure(titles.gap, "", tradeOffChart(points, tradeOffFront(points), titles));
+  });
+  const intro = `On validation rows. ${READING} ${FRONT}`;
+  return figures.some(Boolean) && section("Utility against gap", intro, sideBySide(figures));
 }
 
 export function trialsSection({ trials, chosen }: SearchReport): Part {

@@ -3,18 +3,26 @@ import { METRIC_TITLES, type PairedDifference, pairedDifference } from "../metri
 import { NO_VALUE, percent } from "../wording.ts";
 import { settingEntries } from "./settings.ts";
 import { type TextTable, toTerminal } from "./table.ts";
-import type { MethodRuns, SearchReport, Trial } from "./types.ts";
+import type { ComparisonReport, MethodRuns, SearchReport, Trial } from "./types.ts";
 
 export const GAPS = ["statisticalParity", "equalOpportunity"] as const;
 export const COMPARED = ["auc", "balancedAccuracy", ...GAPS] as const;
 
 const TITLES = COMPARED.map((name) => METRIC_TITLES[name]);
 
+export const referenceOf = ({ methods, reference }: ComparisonReport) =>
+  Math.max(
+    0,
+    methods.findIndex(({ name }) => name === reference),
+  );
+
+const signed = (fraction: number) => `${fraction < 0 ? "" : "+"}${percent(fraction)}`;
+
+/** An interval stands in brackets, since ± is kept for deviations. */
 function differenceCell(difference: PairedDifference | null): string {
   if (!difference) return NO_VALUE;
   const { mean, interval } = difference;
-  const signed = `${mean < 0 ? "" : "+"}${percent(mean)}`;
-  return interval ? `${signed} ± ${percent(interval.high - mean)}` : signed;
+  return interval ? `${signed(mean)} [${signed(interval.low)}, ${signed(interval.high)}]` : signed(mean);
 }
 
 export function formatDifferences(methods: readonly MethodRuns[], reference: string): string {
@@ -25,7 +33,8 @@ export function formatDifferences(methods: readonly MethodRuns[], reference: str
       name,
       ...COMPARED.map((metric) => differenceCell(pairedDifference(runs, theirs, metric))),
     ]);
-  const spread = theirs.length > 1 ? "± gives the 95% interval of the mean" : "one run gives no interval";
+  const spread =
+    theirs.length > 1 ? "brackets hold the 95% interval of the mean" : "one run gives no interval";
   const notes = [`Points, each method minus ${reference}, run by run; ${spread}.`];
   return rows.length > 0 ? `${toTerminal({ header: ["Method", ...TITLES], rows, notes })}\n` : "";
 }

@@ -7,7 +7,8 @@ export async function renderReport(report: Report): Promise<string> {
   return renderPage(report);
 }
 export { formatAudit } from "./audit-tables.ts";
+export { tradeOffSvg } from "./comparison-figures.ts";
 export { formatDifferences, formatTrials } from "./comparison-tables.ts";
-export { formatMethods, TABLE_FORMATS, type TableFormat } from "./methods-table.ts";
+export * from "./methods-table.ts";
 export { TEXT_WIDTH, wrap } from "./table.ts";
 export * from "./types.ts";

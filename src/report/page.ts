@@ -8,11 +8,11 @@ import {
   comparisonFindings,
   differencesSection,
   methodsTradeOffSection,
-  referenceOf,
   searchFindings,
   trialsSection,
   trialsTradeOffSection,
 } from "./comparison-sections.ts";
+import { referenceOf } from "./comparison-tables.ts";
 import { definitions, html, list, Markup, type Part, section } from "./html.ts";
 import { settingEntries } from "./settings.ts";
 import { STYLESHEET } from "./style.ts";

@@ -1,4 +1,4 @@
-// A table of text, and its layout for a terminal, Markdown and LaTeX.
+// A table of text, and its layout for a terminal and for Markdown.
 import widthOf from "string-width";
 import { printableLine } from "../printable.ts";
 
@@ -50,34 +50,4 @@ export function toMarkdown({ header, rows, notes }: TextTable): string {
   const line = (cells: readonly string[]) => `| ${cells.map(escaped).join(" | ")} |`;
   const rule = header.map((_, column) => (column === 0 ? "---" : "---:"));
   return [[header, rule, ...rows].map(line).join("\n"), ...notes.map(escaped)].join("\n\n");
-}
-
-const LATEX_SYMBOLS: Record<string, string> = {
-  "\\": "\\textbackslash{}",
-  "~": "\\textasciitilde{}",
-  "^": "\\textasciicircum{}",
-  "<": "\\textless{}",
-  ">": "\\textgreater{}",
-  "|": "\\textbar{}",
-  "[": "{[}",
-  "*": "{*}",
-  "±": "$\\pm$",
-  "–": "--",
-};
-
-/** Needs the booktabs package. Notes become comments. */
-export function toLatex({ header, rows, notes }: TextTable): string {
-  const escaped = (text: string) =>
-    printableLine(text).replace(/[\\~^<>|[*±–&%$#_{}]/g, (symbol) => LATEX_SYMBOLS[symbol] ?? `\\${symbol}`);
-  const line = (cells: readonly string[]) => `${cells.map(escaped).join(" & ")} \\\\`;
-  return [
-    `\\begin{tabular}{l${"r".repeat(header.length - 1)}}`,
-    "\\toprule",
-    line(header),
-    "\\midrule",
-    ...rows.map(line),
-    "\\bottomrule",
-    "\\end{tabular}",
-    ...notes.map((note) => `% ${printableLine(note)}`),
-  ].join("\n");
 }

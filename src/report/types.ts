@@ -51,11 +51,19 @@ export interface TrainingReport extends Provenance {
   readonly diagnostics?: Readonly<Record<string, number | null>>;
 }
 
+/** A method's test metrics at each value of its fairness weight. */
+export interface MethodCurve {
+  readonly name: string;
+  readonly weight: string;
+  readonly points: readonly { readonly value: unknown; readonly runs: readonly Metrics[] }[];
+}
+
 export interface ComparisonReport extends Provenance {
   readonly kind: "comparison";
   readonly methods: readonly MethodRuns[];
   /** The method that paired differences are taken from; by default the first. */
   readonly reference?: string;
+  readonly curves?: readonly MethodCurve[];
 }
 
 export interface Trial {

@@ -8,10 +8,11 @@ import { METHODS } from "../methods/index.ts";
 import { METRIC_NAMES, type MetricName, type PairedDifference, pairedDifference } from "../metrics/index.ts";
 import { parseOptions } from "../options.ts";
 import { deviceOf, executionFields, type Method, repeatFields, Scorer } from "../training/index.ts";
+import { type Curve, curveFields, curvesOf, sweepsOf } from "./curves.ts";
 import { describeEntrant, type Entrant, type Entry, entrantsOf } from "./entrants.ts";
 import type { RunResult } from "./evaluation.ts";
 import type { JobResult } from "./job.ts";
-import { sharedFields } from "./recipe.ts";
+import { sharedFields, withPretrained } from "./recipe.ts";
 import { Run } from "./run.ts";
 import { runnerFields } from "./runners/options.ts";
 import { runStudy } from "./study.ts";
@@ -34,6 +35,7 @@ export const compareSchema = z.strictObject({
   ...repeatFields,
   runs: repeatFields.runs.unwrap().default(5).describe("runs, with seeds counting up from the first"),
   ...commonFields,
+  ...curveFields,
   checkpoints: z.string().min(1).optional().describe("folder that keeps finished results, to resume from"),
   ...runnerFields,
   ...executionFields,
@@ -54,6 +56,8 @@ export interface ComparisonSummary {
   readonly config: { readonly reference: string; readonly seed: number } & Record<string, unknown>;
   /** By label. */
   readonly methods: Readonly<Record<string, ComparedMethod>>;
+  /** By label, where any were asked for. */
+  readonly curves?: Readonly<Record<string, Curve>>;
   readonly notes: readonly string[];
 }
 
@@ -102,18 +106,26 @@ function mixedWorkerNotes(workers: readonly Record<string, string>[]): string[] 
 
 export async function compare(graph: Graph, given: CompareOptions = {}): Promise<Comparison> {
   const options = parseOptions(compareSchema, given);
-  const { methods, seed, runs, knownGroups } = options;
+  const { methods = EVERY_METHOD, seed, runs, knownGroups } = options;
   const common = Object.fromEntries(Object.entries(given).filter(([name]) => name in commonFields));
-  const listed = await entrantsOf(methods ?? EVERY_METHOD, common);
+  const shared = await withPretrained(common);
+  const listed = await entrantsOf(methods, shared);
+  const planned = await sweepsOf(methods, listed, shared, options);
   const notes: string[] = [];
   // The device that a queue's jobs ask for is the workers', and this machine need not have one.
   const here =
     options.queue === undefined ? options : { ...options, device: "cpu" as const, spmm: undefined };
   const entrants = await Run.with(graph, here, async (run) => admit(run, listed, notes));
   const reference = referenceOf(entrants, options.reference);
+  const sweeps = planned.filter((sweep) => entrants.some(({ label }) => label === sweep.label));
 
   const data = describeData(graph);
-  const { results, resumed, workers } = await runStudy({ ...options, graph, sha256: data.sha256, entrants });
+  const { results, resumed, workers } = await runStudy({
+    ...options,
+    graph,
+    sha256: data.sha256,
+    entrants: [...entrants, ...sweeps.flatMap((sweep) => sweep.entrants)],
+  });
   const runsOf = results.map((own) => own.map(({ run }) => run));
   const theirs = runsOf[entrants.findIndex(({ label }) => label === reference)];
   const compared = entrants.map((entrant, place): [string, ComparedMethod] => {
@@ -125,6 +137,7 @@ export async function compare(graph: Graph, given: CompareOptions = {}): Promise
     data,
     config: { reference, seed, runs, knownGroups, computedOn: workers[0] ?? deviceOf(here).describe() },
     methods: Object.fromEntries(compared),
+    ...(sweeps.length > 0 && { curves: curvesOf(sweeps, runsOf.slice(entrants.length).map(methodResult)) }),
     notes: [
       ...new Set([...notes, ...mixedWorkerNotes(workers), ...runsOf.flat().flatMap((run) => run.notes)]),
     ],

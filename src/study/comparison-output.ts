@@ -1,14 +1,18 @@
 // The tables, reports and files of a comparison and of a search.
 import { SPLIT_NAMES } from "../data/index.ts";
+import { InputError } from "../errors.ts";
 import { toJson } from "../printable.ts";
 import {
+  type ColumnChoice,
   type ComparisonReport,
+  formatDataSets,
   formatDifferences,
   formatMethods,
   type MethodRuns,
   renderReport,
   type SearchReport,
   type TableFormat,
+  tradeOffSvg,
 } from "../report/index.ts";
 import { toCsv } from "../storage/index.ts";
 import type { Comparison, ComparisonSummary } from "./compare.ts";
@@ -16,12 +20,21 @@ import type { SearchResult, SearchSummary } from "./search.ts";
 import { methodRuns } from "./train-output.ts";
 
 export const SEARCH_FILES = ["result.json", "report.html"] as const;
+const FIGURES = {
+  "auc-parity.svg": { utility: "auc", gap: "statisticalParity" },
+  "auc-opportunity.svg": { utility: "auc", gap: "equalOpportunity" },
+  "accuracy-parity.svg": { utility: "accuracy", gap: "statisticalParity" },
+  "accuracy-opportunity.svg": { utility: "accuracy", gap: "equalOpportunity" },
+} as const;
+type FigureName = keyof typeof FIGURES;
+
 export const COMPARISON_FILES = [
   ...SEARCH_FILES,
   "table.md",
   "table.tex",
   "table.csv",
   "splits.csv",
+  ...(Object.keys(FIGURES) as FigureName[]),
 ] as const;
 
 export const comparisonSummary = ({ splits, resumed, ...summary }: Comparison): ComparisonSummary => summary;
@@ -31,10 +44,22 @@ function comparedRuns({ methods }: Pick<ComparisonSummary, "methods">): MethodRu
   return Object.entries(methods).map(([name, { runs }]) => ({ name, runs: runs.map((run) => run.test) }));
 }
 
-/** The table of mean ± deviation. For a terminal, the paired differences follow it. */
-export function formatComparison(result: ComparisonSummary, format: TableFormat = "terminal"): string {
+/**
+ * The table of mean ± sample standard deviation, of one comparison or of a list of them on several data sets.
+ * For a terminal, one comparison's paired differences follow it.
+ */
+export function formatComparison(
+  result: ComparisonSummary | readonly ComparisonSummary[],
+  format: TableFormat = "terminal",
+  options: ColumnChoice = {},
+): string {
+  if (!("methods" in result)) {
+    if (result.length === 0) throw new InputError("formatComparison needs at least one comparison.");
+    const dataSets = result.map((one) => ({ name: one.data.name, methods: comparedRuns(one) }));
+    return formatDataSets(dataSets, format, options);
+  }
   const methods = comparedRuns(result);
-  const table = formatMethods(methods, format);
+  const table = formatMethods(methods, format, options);
   if (format !== "terminal") return table;
   return `Test nodes of ${result.data.name}\n${table}\n${formatDifferences(methods, result.config.reference)}`;
 }
@@ -69,6 +94,11 @@ export function comparisonReport(result: ComparisonSummary): ComparisonReport {
     settings: settingsOf(result),
     methods,
     reference: config.reference,
+    curves: Object.entries(result.curves ?? {}).map(([name, { weight, points }]) => ({
+      name,
+      weight,
+      points: points.map(({ value, runs }) => ({ value, runs: runs.map((run) => run.test) })),
+    })),
   };
 }
 
@@ -99,14 +129,22 @@ export function splitsCsv(ids: readonly string[], { splits, config }: Comparison
   );
 }
 
-export async function comparisonFiles(ids: readonly string[], result: Comparison) {
+/** The text of each SVG file of utility against gap, by its name. They show the curves, if there are any. */
+export function comparisonFigures(result: ComparisonSummary): Record<FigureName, string> {
+  const report = comparisonReport(result);
+  const figures = Object.entries(FIGURES).map(([name, axes]) => [name, tradeOffSvg(report, axes)]);
+  return Object.fromEntries(figures);
+}
+
+export async function comparisonFiles(ids: readonly string[], result: Comparison, options: ColumnChoice) {
   return {
     "result.json": toJson(comparisonSummary(result)),
     "report.html": await renderReport(comparisonReport(result)),
-    "table.md": formatComparison(result, "markdown"),
-    "table.tex": formatComparison(result, "latex"),
+    "table.md": formatComparison(result, "markdown", options),
+    "table.tex": formatComparison(result, "latex", options),
     "table.csv": formatComparison(result, "csv"),
     "splits.csv": splitsCsv(ids, result),
+    ...comparisonFigures(result),
   };
 }
 

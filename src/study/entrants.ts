@@ -35,7 +35,7 @@ export function describeEntrant({ recipe, plan }: Entrant) {
 
 export const isBuiltIn = ({ recipe }: Entrant) => Object.values<Method>(METHODS).includes(recipe.method);
 
-async function entrantOf(entry: Entry, shared: Variant): Promise<Entrant> {
+export async function entrantOf(entry: Entry, shared: Variant): Promise<Entrant> {
   const own = typeof entry === "string" || "create" in entry ? { method: entry } : entry;
   if (typeof own.method === "string" && !Object.hasOwn(METHODS, own.method)) {
     throw new InputError(

@@ -118,6 +118,13 @@ export interface Work<Options = unknown> {
 /** Values to try, by the name of a method's own option or of a shared setting. */
 export type SearchSpace = Readonly<Record<string, readonly unknown[]>>;
 
+/** The option, a method's own or a shared setting, that trades utility for fairness. */
+export interface FairnessWeight {
+  readonly name: string;
+  /** From the least fair to the fairest. */
+  readonly values: readonly unknown[];
+}
+
 export interface Method<Options = unknown> {
   readonly name: string;
   /** Validates the method's own options and gives their defaults. */
@@ -142,6 +149,8 @@ export interface Method<Options = unknown> {
   candidates?(options: Options): Options[];
   /** Where `search` looks by default. Every method gets the same number of trials, whatever the size of its space. */
   readonly searchSpace?: SearchSpace;
+  /** What `compare` varies to draw its trade-off curve. */
+  readonly fairnessWeight?: FairnessWeight;
   create(setup: Setup<Options>): Network;
   /** For a method that trains in stages. Without it, or if it gives nothing, its network takes steps until validation stops it. */
   fit?(work: Work<Options>): Promise<Fit> | undefined;

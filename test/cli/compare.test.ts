@@ -34,6 +34,13 @@ test("compare writes every table, the report and the splits, and resumes from it
   const again = fprompt(`${line} --format markdown --out`, out);
   expect(again.stderr).toContain("Resumed: 6 of the results");
   expect(again.stdout).toBe(read("table.md"));
+
+  expect(read("auc-parity.svg")).toMatch(/^<svg xmlns.*lean/);
+  const table = (results) => node("dist/cli/main.js", "table", "--columns", "auc", "--results", results);
+  expect(table(`One=${out},${join(out, "result.json")}`).stdout).toMatch(
+    /\{One\}.*synthetic.*\nMethod & AUC & AUC/s,
+  );
+  expect(table(join(out, "table.csv")).stderr).toMatch(/table.csv is not the result.json of fprompt compare/);
 });
 
 test("an option for a method that is not compared is refused in one line", () => {

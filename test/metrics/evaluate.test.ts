@@ -135,7 +135,7 @@ test("a summary says when some runs are undefined", () => {
     { ...run, accuracy: 0.25 },
     { ...run, accuracy: 0.75, f1: null, reasons: { f1: "Why." } },
   ]);
-  expect(summary.accuracy).toEqual({ mean: 0.5, std: 0.25 });
+  expect(summary.accuracy).toEqual({ mean: 0.5, std: Math.sqrt(0.125) });
   expect(summary.f1).toEqual({ mean: run.f1, std: 0, reason: "Defined in 1 of 2 runs. Why." });
   expect(summary.auc).toEqual({ mean: null, std: null, reason: run.reasons.auc });
 });

@@ -35,6 +35,7 @@ export const fairglite = defineMethod({
   options,
   defaults: { ...SCRATCH_SETTINGS.defaults, width: 16, epochs: 300 },
   fair: true,
+  fairnessWeight: { name: "b", values: [0, 1, 3, 10, 30] },
   searchSpace: { a: [0, 0.1, 1], b: [1, 3, 10, 20], tau: [0.5, 0.7, 0.9] },
   create(setup) {
     const { parameters, options, settings, featureCount, classCount } = setup;
