@@ -75,7 +75,7 @@ export const command = defineCommand({
   },
   examples: [
     "fprompt compare --dataset credit-small --out comparison",
-    "fprompt compare --dataset german --methods fprompt,unmasked=fprompt --method-options unmasked.epsilon=none",
+    "fprompt compare --dataset german --methods fprompt,strict=fprompt --method-options strict.maxGap=0.01",
     "fprompt compare --dataset german --methods fprompt,fairgnn --method ./mine.mjs --curves --out curves",
   ],
   async run({ data, methods, comparison, output: { out, format, columns } }, { terminal, signal }) {

@@ -24,7 +24,7 @@ export const command = defineCommand({
   },
   examples: [
     "fprompt search --dataset german --max-gap 0.03 --out search",
-    "fprompt search --dataset german --space gapPenalty=0.25,1,4 --space learningRate=0.001,0.005",
+    "fprompt search --dataset german --space units=16,32 --space lasso=0.05,0.1,0.2",
   ],
   async run({ data, search: options, output: { out } }, { terminal, signal }) {
     const folder = out && (await checkOutputFolder(out, SEARCH_FILES, [data.nodes, data.edges], "search"));

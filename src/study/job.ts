@@ -52,7 +52,8 @@ export async function runJob(job: Job, method: Method, run: Run): Promise<JobRes
     : { trained: await fitRecipe(run, recipe), search: undefined };
   const { result, ...outcome } = evaluateRun(run, trained);
   const miss = `In some runs no trial of ${method.name} met the limit on the gaps, and the nearest was taken.`;
-  const notes = search?.withinLimit === false ? [...result.notes, miss] : result.notes;
+  const notes =
+    search?.withinLimit === false && method !== METHODS.constant ? [...result.notes, miss] : result.notes;
   return {
     run: { ...result, notes, ...(search && { search }) },
     ...(job.keepsModel && { kept: { ...outcome, model: modelOf(run, trained) } }),

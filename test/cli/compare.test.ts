@@ -35,7 +35,7 @@ test("compare writes every table, the report and the splits, and resumes from it
   expect(again.stderr).toContain("Resumed: 6 of the results");
   expect(again.stdout).toBe(read("table.md"));
 
-  expect(read("auc-parity.svg")).toMatch(/^<svg xmlns.*lean/);
+  expect(read("auc-parity.svg")).toMatch(/^<svg xmlns.*lean/s);
   const table = (results) => node("dist/cli/main.js", "table", "--columns", "auc", "--results", results);
   expect(table(`One=${out},${join(out, "result.json")}`).stdout).toMatch(
     /\{One\}.*synthetic.*\nMethod & AUC & AUC/s,

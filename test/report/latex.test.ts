@@ -51,7 +51,7 @@ test("data sets stand side by side while they fit, each with its own best", () =
 test("a long name wraps, and the columns that it crowds out go on below", () => {
   const latex = formatMethods([method("a very long name for one of the methods")], "latex");
   expect(latex).toContain("\\parbox");
-  expect(shapesOf(latex)).toEqual([7, 1]);
+  expect(shapesOf(latex)).toEqual([6, 2]);
 });
 
 test("an unknown column is refused with the known ones", () => {

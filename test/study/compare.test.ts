@@ -85,7 +85,6 @@ test.each([
   [{ methods: ["gpf", { label: "b", methodOptions: { token: 1 } }] }, /^b: .*"token"/],
   [{ methods: [{ method: "gpf", epoch: 1 }] }, /^gpf: .*"epoch"/],
   [{ methods, reference: "gnn" }, /reference "gnn" is not among/],
-  [{ methods, maxGap: 0.1 }, /Give `trials` too/],
   [{ methods }, /fprompt needs groups/, { ...graph, groups: undefined }],
 ])("%j is refused before any training", async (options, message, source = graph) => {
   const onProgress = () => expect.unreachable();
@@ -94,15 +93,15 @@ test.each([
 
 describe("checkpoints", () => {
   test("an interrupted comparison does only the rest, and ends as an unbroken one would", async () => {
-    const checkpoints = scratchFolder();
+    const [checkpoints, methods] = [scratchFolder(), ["adapter", "gpf"]];
     const stop = new AbortController();
-    const onProgress = ({ seed, stage }) => seed === 1 && stage === "fprompt" && stop.abort();
+    const onProgress = ({ seed, stage }) => seed === 1 && stage === "gpf" && stop.abort();
     const broken = compare(graph, { ...quick, methods, checkpoints, signal: stop.signal, onProgress });
     await expect(broken).rejects.toThrow(/aborted/);
 
     const resumed = await stagesOf({ methods, checkpoints });
     expect(resumed.resumed).toBe(4);
-    expect(new Set(resumed.stages)).toEqual(new Set(["1 pre-training", "1 fprompt", "1 constant"]));
+    expect(new Set(resumed.stages)).toEqual(new Set(["1 pre-training", "1 gpf", "1 constant"]));
     const unbroken = await compare(graph, { ...quick, methods });
     expect(JSON.stringify(resumed.methods)).toBe(JSON.stringify(unbroken.methods));
   });

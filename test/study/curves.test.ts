@@ -27,7 +27,9 @@ test("each point of a curve is what train gives at that weight, and the table ke
   );
 
   const image = comparisonFigures(JSON.parse(JSON.stringify(result)))["auc-parity.svg"];
-  expect(image).toMatch(/^<svg xmlns=.*sample SD.*fairgnn: alpha 0 to 30.*a&\S+;b: learningRate 0.01 to 0.1/);
+  expect(image).toMatch(
+    /^<svg xmlns=.*sample SD.*fairgnn: alpha 0 to 30.*a&\S+;b: learningRate 0.01 to 0.1/s,
+  );
   // Two bars at each of the seven points.
   expect(image.match(/opacity="0.35"/g)).toHaveLength(14);
   expect(image).not.toContain("NaN");
