@@ -34,7 +34,7 @@ export const fprompt = defineMethod({
   needsStatedGroups: (options) => !options.table || usesPaperParts(options),
   holdsDirections: ({ table }) => table,
   candidates: (options) => [options.epsilon].flat().map((epsilon) => ({ ...options, epsilon })),
-  fairnessWeight: { name: "gapPenalty", values: [0, 0.25, 0.5, 1, 2] },
+  fairnessWeight: { name: "maxGap", values: [1, 0.1, 0.05, 0.02, 0.01] },
   searchSpace: {
     units: [8, 16, 32, 64],
     lasso: [0.05, 0.1, 0.2, 0.4],

@@ -1,6 +1,7 @@
 // A job is one entrant in one run. It and its result are plain data, so either can be stored or sent elsewhere.
 
 import { groupRuleOf } from "../data/index.ts";
+import { METHODS } from "../methods/index.ts";
 import type { ModelState } from "../model/index.ts";
 import type { Blueprint, Method } from "../training/index.ts";
 import { evaluateRun, type Outcome, type RunResult } from "./evaluation.ts";
