@@ -1,6 +1,6 @@
 // Tells copies of one person's row from rows that are equal by chance.
 
-import { rowsWhere } from "../arrays.ts";
+import { everyRow, rowsWhere } from "../arrays.ts";
 import type { FeatureTable } from "./feature-table.ts";
 import { cellBits, contentOf, rowKeys } from "./row-keys.ts";
 
@@ -29,8 +29,7 @@ export function copiesOf(table: FeatureTable, order: Int32Array): Int32Array {
   const suspects = repeated.map((run) => order[starts[run]]);
   const areRare = rarerThan(BY_CHANCE / starts.length, table, suspects, sample);
 
-  const originals = new Int32Array(table.nodeCount);
-  for (let row = 0; row < originals.length; row++) originals[row] = row;
+  const originals = everyRow(table.nodeCount);
   repeated.forEach((run, index) => {
     if (!areRare[index]) return;
     for (let at = starts[run]; at < starts[run] + sizeOf(run); at++) originals[order[at]] = suspects[index];

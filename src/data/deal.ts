@@ -1,6 +1,6 @@
 // Deals rows into parts by a seeded hash of what they hold: for splits and for folds.
 
-import { pickRows, rowsWhere, UNKNOWN } from "../arrays.ts";
+import { everyRow, pickRows, rowsWhere, UNKNOWN } from "../arrays.ts";
 import { Draws, mix } from "../draws.ts";
 import { copiesOf } from "./copies.ts";
 import type { Graph } from "./graph.ts";
@@ -13,6 +13,8 @@ export interface Dealing {
   readonly groups?: Int32Array;
   /** The parts that a class's rows take in turn: [0, 1, 2, 0] gives part 0 half of them. */
   readonly pattern: readonly number[];
+  /** Copies of a row are dealt like any other rows, as a published protocol may demand. */
+  readonly singly?: boolean;
   readonly seed: number;
   /** Dealings for different purposes are unrelated. */
   readonly purpose: string;
@@ -26,7 +28,7 @@ export function deal(graph: Graph, dealing: Dealing): { parts: Int32Array; order
   const { classes, groups = new Int32Array(classes.length), pattern } = dealing;
   const rows = rowsWhere(classes.length, (row) => classes[row] !== UNKNOWN);
   const byContent = contentOrder(graph, rows, [classes, groups]);
-  const originals = copiesOf(graph, byContent);
+  const originals = dealing.singly ? everyRow(classes.length) : copiesOf(graph, byContent);
   const [classOf, groupOf] = [classes, groups].map((codes) => pickRows(codes, originals));
   const order = [lotsOf(graph, byContent, originals, dealing), groupOf, classOf].reduce(sortedBy, byContent);
 

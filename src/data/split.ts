@@ -27,6 +27,7 @@ export function drawSplit(graph: Graph, seed: number): Split {
     classes: labels.codes,
     groups: trainingCap === undefined ? graph.groups?.codes : undefined,
     pattern: graph.final ? FINAL_PATTERN : USUAL_PATTERN,
+    singly: trainingCap !== undefined,
     seed,
     purpose: "split",
   });

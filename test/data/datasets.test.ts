@@ -95,7 +95,9 @@ describe.skipIf(!dataDir)("real data", () => {
     const width = encodedNames(fitEncoding(graph, { sensitiveAsFeature: true })).length;
     const training = rowsIn(drawSplit(graph, 1), "train").length;
     expect([graph.nodeCount, graph.links.neighbours.length / 2, width, training]).toEqual(sizes);
-    expect([graph.labels.names.length, graph.groups.names.length, graph.warnings]).toEqual([2, 2, []]);
+    const exclusive = { german: ["Single"], income: ["native-country"] }[name] ?? [];
+    const warnings = exclusive.map((column) => expect.stringContaining(`In "${column}", some value is held`));
+    expect([graph.labels.names.length, graph.groups.names.length, graph.warnings]).toEqual([2, 2, warnings]);
   });
 
   test.each([
