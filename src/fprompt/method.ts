@@ -5,6 +5,7 @@ import { defineMethod, type Network, owning, type Setup } from "../training/inde
 import { FPrompt } from "./network.ts";
 import { type FPromptOptions, fpromptOptions, PAPER_OPTIONS, usesPaperParts } from "./options.ts";
 import { TableBranch } from "./table/branch.ts";
+import { HOPS } from "./table/link-means.ts";
 import { fitTwoBranches } from "./two-branches.ts";
 
 function twoBranches(setup: Setup<FPromptOptions>): Network {
@@ -13,6 +14,7 @@ function twoBranches(setup: Setup<FPromptOptions>): Network {
   const prompted = links === "graph" ? new FPrompt(setup) : undefined;
   return {
     readsLinks: links !== "none",
+    hops: HOPS,
     logits: (graph, rows) =>
       prompted ? add(table.logits(graph, rows), prompted.logits(graph, rows)) : table.logits(graph, rows),
     trainer() {

@@ -53,7 +53,9 @@ export function encodeModel(state: ModelState): Uint8Array {
   const { blueprint, weights, ...rules } = state;
   const { method, options, settings, seed, threshold } = blueprint;
   const recipe = { method: method.name, methodOptions: options, settings, seed, threshold };
-  return encodeSaved("model", { ...recipe, ...rules, probeScores: probe(state) }, weights);
+  // Parsing puts the keys in one order, so a model that is loaded and saved again has the same bytes.
+  const description = descriptionSchema.parse({ ...recipe, ...rules, probeScores: probe(state) });
+  return encodeSaved("model", description, weights);
 }
 
 function methodNamed(name: string, own: Method | undefined, source: string): Method {

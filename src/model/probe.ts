@@ -80,7 +80,8 @@ export function measureReach(scorer: Scorer, blueprint: Blueprint): number {
   const { depth } = blueprint.settings;
   const farthest = 2 * depth + 6;
   const whole = logitsAt(farthest);
-  for (let hops = depth + 1; hops < farthest; hops++) if (agree(logitsAt(hops), whole, 1e-6)) return hops;
+  for (let hops = Math.max(depth + 1, scorer.network.hops ?? 0); hops < farthest; hops++)
+    if (agree(logitsAt(hops), whole, 1e-6)) return hops;
   throw new InputError(
     `The scores of ${blueprint.method.name} depend on more than a node's neighbourhood, so it cannot use a context. Score the whole graph.`,
   );

@@ -14,7 +14,14 @@ import {
 } from "../metrics/index.ts";
 import { type Predictions, predictionsOf } from "../model/index.ts";
 import { decisionsAt, type PolicyOutcome, probabilitiesOf } from "../policy/index.ts";
-import { type CurvePoint, type DeviceGraph, type Diagnostics, type Fit, Scorer } from "../training/index.ts";
+import {
+  type CurvePoint,
+  type DeviceGraph,
+  type Diagnostics,
+  type Fit,
+  Scorer,
+  type Task,
+} from "../training/index.ts";
 import type { Trained } from "./fit-recipe.ts";
 import type { Run } from "./run.ts";
 
@@ -83,7 +90,7 @@ export function evaluateRun(run: Run, trained: Trained): Outcome {
 /** The test rows with the model's decisions. A final model has none, and takes the rows that it was judged on. */
 function measuredRows(
   run: Run,
-  graph: DeviceGraph,
+  { task, graph }: { readonly task: Task; readonly graph: DeviceGraph },
   fit: NonNullable<Fit["unmitigated"]>,
   scorer: Scorer,
 ): AuditInput {
@@ -94,7 +101,7 @@ function measuredRows(
     validation,
   } = fit;
   const test = rowsIn(split, "test");
-  const rows = test.length > 0 ? test : pickRows(graph.order.rows, validation.nodes);
+  const rows = test.length > 0 ? test : pickRows(task.graph.order.rows, validation.nodes);
   const probabilities =
     test.length > 0
       ? scope(() =>
@@ -126,7 +133,7 @@ function measuredRows(
 function outcomeOf(run: Run, fit: Trained, scorer: Scorer): Outcome {
   const { graph: source, disclosure } = run;
   const { task, transferred } = run.prepare(fit.recipe);
-  const graph = run.wholeGraph(fit.recipe);
+  const graph = run.wholeGraph(fit.recipe, scorer.readsLinks);
   const { split, classCount, favourable } = disclosure.supervision;
   const { blueprint, validation, bestEpoch, curve, policy, unmitigated, links } = fit;
   const { threshold } = blueprint;
@@ -140,10 +147,15 @@ function outcomeOf(run: Run, fit: Trained, scorer: Scorer): Outcome {
   };
   const predictions = predictionsOf(scored, threshold);
   const test = rowsIn(split, "test");
-  const testRows = measuredRows(run, graph, fit, scorer);
+  const testRows = measuredRows(run, { task, graph }, fit, scorer);
   const twin =
     unmitigated &&
-    measuredRows(run, graph, unmitigated, Scorer.restored(unmitigated.blueprint, unmitigated.weights));
+    measuredRows(
+      run,
+      { task, graph },
+      unmitigated,
+      Scorer.restored(unmitigated.blueprint, unmitigated.weights),
+    );
 
   const trueGroups = graph.order.arrange(groupCodes(source, disclosure.groupNames));
   const testNodes = pickRows(graph.order.positions, test);
@@ -180,8 +192,12 @@ function outcomeOf(run: Run, fit: Trained, scorer: Scorer): Outcome {
       ...scorer.network.diagnostics?.(examination),
       ...(estimate && { groupEstimateBalancedAccuracy: heldOutBalancedAccuracy(estimate.heldOut) }),
       ...(estimate &&
-        graph === task.graph && {
-          groupEstimateTestBalancedAccuracy: balancedAccuracyOn(testNodes, estimate.decisions, trueGroups),
+        disclosure.visible === disclosure.training.graph && {
+          groupEstimateTestBalancedAccuracy: balancedAccuracyOn(
+            testNodes,
+            graph.order.arrange(task.graph.order.restore(estimate.decisions)),
+            trueGroups,
+          ),
         }),
     },
     notes: [...(transferred?.notes ?? []), ...(fair ? groupNotes : [])],

@@ -128,25 +128,32 @@ export class Run {
     return this.#owner.memo([JSON.stringify(options)], fit);
   }
 
-  /** The graph that a recipe's model scores at the end. Under a split by date, it has the later rows too. */
-  wholeGraph(recipe: Recipe): DeviceGraph {
-    const { visible, supervision } = this.disclosure;
-    const { encoding } = this.prepare(recipe);
-    return this.#uploaded(encoding, readsGroups(recipe), { graph: visible, supervision });
+  /**
+   * The graph that a recipe's model scores at the end. Under a split by date it has the later rows too. Sums over
+   * links follow the order of the nodes, so where they are read, that order is the one that a saved model would use.
+   */
+  wholeGraph(recipe: Recipe, readsLinks: boolean): DeviceGraph {
+    const { visible, training } = this.disclosure;
+    const { encoding, task } = this.prepare(recipe);
+    if (visible === training.graph && !(readsLinks && task.graph.hasLinks)) return task.graph;
+    return this.#owner.memo(["whole", task.graph], () =>
+      uploadGraph(visible, encoding, { groups: this.#groupsOf(visible, readsGroups(recipe)) }),
+    );
   }
 
-  #uploaded(encoding: Encoding, withGroups: boolean, part = this.disclosure.training): DeviceGraph {
-    const { graph, supervision } = part;
+  #uploaded(encoding: Encoding, withGroups: boolean): DeviceGraph {
+    const { graph, supervision } = this.disclosure.training;
     const { labels, knownGroups } = supervision;
-    const turns = this.#owner.memo(["turns", graph], () =>
+    const turns = this.#owner.memo(["turns"], () =>
       contentOrder(graph, everyRow(labels.length), [labels, knownGroups]),
     );
-    return this.#owner.memo([graph, encoding, withGroups], () =>
-      uploadGraph(graph, encoding, {
-        turns,
-        groups: withGroups ? groupCodes(graph, this.disclosure.groupNames) : undefined,
-      }),
+    return this.#owner.memo([encoding, withGroups], () =>
+      uploadGraph(graph, encoding, { turns, groups: this.#groupsOf(graph, withGroups) }),
     );
+  }
+
+  #groupsOf(graph: Graph, areRead: boolean): Int32Array | undefined {
+    return areRead ? groupCodes(graph, this.disclosure.groupNames) : undefined;
   }
 
   /** They follow the split and not the seed, so that two seeds on one split decide alike. */

@@ -52,6 +52,8 @@ export type Diagnostics = Readonly<Record<string, number | null>>;
 export interface Network {
   /** False where a node's score follows from its own row alone. */
   readonly readsLinks?: boolean;
+  /** The hops that a score is known to read. Layers count by themselves. */
+  readonly hops?: number;
   /** [rows, classes], for any graph with the same features. The prior correction is added afterwards. */
   logits(graph: DeviceGraph, rows?: Selection): Tensor;
   /** Fits the statistics, and returns a function that takes one step on a batch and gives the loss. */

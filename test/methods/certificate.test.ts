@@ -15,7 +15,7 @@ const short = { method: "graphpar", pretrainEpochs: 10, epochs: 30, width: 16, t
 function embeddings({ blueprint, weights, encoding }) {
   const { featureCount, settings } = blueprint;
   return scope(() => {
-    const { features, adjacency, order } = uploadGraph(graph, encoding).graph;
+    const { features, adjacency, order } = uploadGraph(graph, encoding);
     const backbone = new Backbone(
       Parameters.restored(new Random(0), weights).at("backbone"),
       featureCount,

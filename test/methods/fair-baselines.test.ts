@@ -130,7 +130,8 @@ test("fairvgnn learns to mask the proxy for the group, and clamps its weights", 
   const methodOptions = { adversaryRate: 0.01, keep: 0, clamp: 0.1 };
   const { model } = await train(graph, { ...short, validateEvery: 100, method: "fairvgnn", methodOptions });
   const { keepLogits, "encoder.weight": weight } = model.state.weights;
-  const logitOf = (name) => keepLogits.values[graph.features.findIndex((feature) => feature.name === name)];
+  const logitOf = (name) =>
+    keepLogits.values[model.state.encoding.columns.findIndex((column) => column.name === name)];
   expect(logitOf("district_rent")).toBeLessThan(logitOf("late_payments"));
   expect(Math.max(...weight.values.map(Math.abs))).toBeLessThanOrEqual(0.1);
 });

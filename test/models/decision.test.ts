@@ -10,8 +10,8 @@ const THRESHOLD = 0.7;
 
 /** Validating once, at the end, leaves selection no say: only the penalty can change the weights. */
 async function scoresOf(gapPenalty, options, roles) {
-  const fixed = { epochs: 20, validateEvery: 20, methodOptions: { epsilon: "none", gapPenalty } };
-  return (await trained(table, { ...fixed, ...options }, roles)).predictions.scores;
+  const fixed = { epochs: 20, validateEvery: 20, methodOptions: { table: false, gapPenalty } };
+  return (await trained(table, { ...fixed, threshold: 0.5, ...options }, roles)).predictions.scores;
 }
 
 test.each([
@@ -23,7 +23,15 @@ test.each([
 });
 
 describe.each(["yes", "no"])("at a threshold of 0.7, with %s favourable", async (favourable) => {
-  const options = { threshold: THRESHOLD, epochs: 30, validateEvery: 2, patience: 100, gapWeight: 2 };
+  const methodOptions = { table: false, gapPenalty: 0.5 };
+  const options = {
+    threshold: THRESHOLD,
+    epochs: 30,
+    validateEvery: 2,
+    patience: 100,
+    gapWeight: 2,
+    methodOptions,
+  };
   const result = await trained(table, options, { favourable });
   const { scores, decisions } = result.predictions;
   const data = table.nodes.map((row, i) => ({

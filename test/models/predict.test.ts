@@ -34,9 +34,10 @@ test("nothing is fitted again: a far-off row with no links changes no other scor
   const result = await model.predict({ nodes, edges: next.edges });
   expectClose(result.scores.slice(0, 60), scores, 1e-6);
   expect(result.notes).toEqual([
+    expect.stringMatching(/"age": 1 row with a value far outside/),
     expect.stringMatching(/"purpose": 1 row with a category unseen/),
-    expect.stringMatching(/"age": 1 row far outside/),
   ]);
+  expect([...result.outOfRange]).toEqual([[60, ["age"]]]);
 });
 
 test.each([
@@ -59,14 +60,20 @@ test("a percent sign is taken only where training had one", async () => {
   expect(() => context.score(signed(next).nodes[0], { links: [] })).toThrow(refusal);
   model.dispose();
 
-  // Other numbers would be dealt another split.
+  // Other numbers would be dealt another split, and other batches.
   const split = drawSplit(graph, 0);
-  const sameSplit = { ...(await createGraph({ ...signed(table), ...ROLES })), split };
-  const alike = await loadModel(await saved((await train(sameSplit, { ...QUICK, ...MASKED })).model));
-  expectClose((await alike.predict(signed(next))).scores, scores, 1e-3);
-  expect((await alike.predict(next)).notes).toEqual([
-    expect.stringMatching(/"debt_percent": \d+ rows far outside/),
-  ]);
+  const fit = async (source) =>
+    (await train({ ...(await createGraph({ ...source, ...ROLES })), split }, { ...QUICK, method: "adapter" }))
+      .model;
+  const alike = await loadModel(await saved(await fit(signed(table))));
+  expectClose(
+    (await alike.predict(signed(next))).scores,
+    (await (await fit(table)).predict(next)).scores,
+    1e-3,
+  );
+  await expect(alike.predict(next)).rejects.toThrow(
+    /nearly all of "debt_percent" lies where training had almost nothing/,
+  );
 });
 
 test("it can be aborted", async () => {

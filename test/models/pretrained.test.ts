@@ -12,7 +12,7 @@ import { train } from "../../src/study/train.ts";
 import { file } from "../data/support.ts";
 import { expectClose } from "../support/close.ts";
 import { dataDir } from "../support/real-data.ts";
-import { lender, QUICK, ROLES, saved, trained, without } from "./support.ts";
+import { lender, QUICK, ROLES, saved, without } from "./support.ts";
 
 const { pretrainEpochs, width, ...TUNING } = QUICK;
 const table = lender();
@@ -22,10 +22,12 @@ const graphOf = (nodes) => createGraph({ nodes, edges: table.edges, ...ROLES });
 describe.each(Object.keys(BACKBONES))("a %s backbone of our own", async (kind) => {
   const backbone = await pretrain(graph, { backbone: kind, pretrainEpochs, width, seed: 3 });
 
-  test("from its file trains the very model that train makes alone", async () => {
-    const fromFile = await train(graph, { ...TUNING, seed: 3, pretrained: await saved(backbone) });
-    const alone = await trained(table, { backbone: kind, seed: 3 });
-    expect(fromFile.predictions.scores).toEqual(alone.predictions.scores);
+  test("from its file trains the very model that it does from memory, and another seed's does not", async () => {
+    const from = (pretrained) => train(graph, { ...TUNING, seed: 3, pretrained });
+    const fromFile = await from(await saved(backbone));
+    const other = await pretrain(graph, { backbone: kind, pretrainEpochs, width, seed: 4 });
+    expect(fromFile.predictions.scores).toEqual((await from(backbone)).predictions.scores);
+    expect(fromFile.predictions.scores).not.toEqual((await from(other)).predictions.scores);
     expect(fromFile.config).toMatchObject({
       backbone: kind,
       width,

@@ -34,13 +34,14 @@ test.each(Object.keys(METHODS))("a saved %s scores its training graph as trainin
 });
 
 test("the file holds no id and no lone value, and does not grow with the rows", async () => {
-  const larger = lender(1200);
+  const larger = lender(9000);
   larger.nodes[0].purpose = "a yacht";
   const nodes = larger.nodes.map((row, i) => ({ ...row, name: `Name number ${i}` }));
   const bytes = Buffer.from((await trained({ nodes }, MASKED)).model.toBytes());
   expect(bytes.toString("latin1")).not.toMatch(/person-|yacht|Name number/);
-  const smaller = (await trained({ nodes: table.nodes }, MASKED)).model.toBytes();
-  expect(Math.abs(bytes.length - smaller.length)).toBeLessThan(100);
+  const smaller = (await trained({ nodes: lender(3000).nodes }, MASKED)).model.toBytes();
+  // A column has more knots as more of its values are shared, up to a fixed number.
+  expect(bytes.length / smaller.length).toBeLessThan(1.25);
 });
 
 describe("a method of the user's own", () => {
@@ -63,7 +64,7 @@ describe("a method of the user's own", () => {
     const path = await saved(result.model);
     const loaded = await loadModel(path, { method: linear(1) });
     expect((await loaded.predict(table)).scores).toEqual(result.predictions.scores);
-    await expect(loadModel(path)).rejects.toThrow(/"linear", which is not built in.*\{ method \}/);
+    await expect(loadModel(path)).rejects.toThrow(/"linear", which is not built in.*`method`/);
     await expect(loadModel(path, { method: METHODS.adapter })).rejects.toThrow(/not by "adapter"/);
     await expect(loadModel(path, { method: linear(1.1) })).rejects.toThrow(/does not score as it did/);
   });
@@ -85,8 +86,8 @@ describe("a file from another version", () => {
   });
 
   test("is refused when its format is newer", () => {
-    const newer = { ...file, metadata: { ...file.metadata, "fprompt.format": "2" } };
-    expect(() => decodeModel(newer, "m")).toThrow(/format "2".*Update fprompt/);
+    const newer = { ...file, metadata: { ...file.metadata, "fprompt.format": "3" } };
+    expect(() => decodeModel(newer, "m")).toThrow(/format "3".*Update fprompt/);
   });
 });
 
@@ -108,7 +109,7 @@ describe("a wrong file", () => {
     const backbone = await saved(await pretrain(graph, { pretrainEpochs: 0 }));
     await expect(loadModel(backbone)).rejects.toThrow(/holds a "backbone".*`pretrained`/);
     const narrower = edited(({ encoding }) => encoding.columns.shift());
-    expect(() => decodeModel(narrower, "m")).toThrow(/^m: .*\[10, 8\].*\[11, 8\]/);
+    expect(() => decodeModel(narrower, "m")).toThrow(/^m: .*\[10\].*\[11\]/);
   });
 
   test("that is cut off, or has a byte changed, is refused or reads the same", () => {

@@ -40,7 +40,7 @@ function withSteps(source, settings, use) {
   const owner = new Scope(device);
   try {
     const { step } = owner.run(() => {
-      const { graph } = uploadGraph(source, fitEncoding(source));
+      const graph = uploadGraph(source, fitEncoding(source));
       return startPretraining(graph, pretrainingSchema.parse(settings), 0);
     });
     return use((read = (_loss) => undefined) => owner.keep(() => read(step())));

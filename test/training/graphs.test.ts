@@ -99,6 +99,7 @@ test.each([
     const { test: metrics } = await train(await people(count, edgesOf(count)), {
       pretrainEpochs: 2,
       epochs: 2,
+      methodOptions: { table: false },
       onProgress,
     });
     expect(metrics.auc).not.toBeNull();

@@ -49,6 +49,8 @@ describe.each(CASES)("$name", (fixture) => {
   const features = Float32Array.from(fixture.features);
   const links = neighbourLists(nodeCount, fixture.edges);
   const groups = Int32Array.from(fixture.groups);
+  const asItIs = { kind: "number", name: "", scale: { log: false, centre: 0, factor: 1, missing: 0 } };
+  const encoding = { scaling: "none", columns: range(featureCount).map(() => asItIs) };
   const scoped = (name, body) => test(name, () => scope(body));
 
   scoped("GCN outputs", () => {
@@ -75,13 +77,14 @@ describe.each(CASES)("$name", (fixture) => {
 
   for (const preset of ["paper", "default"]) {
     scoped(`FPrompt, ${preset} recipe: loss, gradients and ten Adam steps`, () => {
-      const methodOptions = { tokens: 3, epsilon: 1, groupsOverride: true };
+      const penalised = preset === "default" && { table: false, lambda1: 0.2, lambda2: 1, gapPenalty: 0.5 };
+      const methodOptions = { ...penalised, tokens: 3, epsilon: 1, groupsOverride: true };
       const recipe = resolveRecipe({ ...ARCHITECTURE, preset, learningRate: 0.001, methodOptions });
       const graph = new DeviceGraph({
         ids: range(nodeCount).map(String),
         links,
-        features,
-        featureCount,
+        cells: Float32Array.from(fixture.features.flatMap((value) => [value, 0])),
+        encoding,
         groups,
       });
       const split = Uint8Array.from(fixture.split);
@@ -93,10 +96,17 @@ describe.each(CASES)("$name", (fixture) => {
         knownGroups,
         labels: Int32Array.from(fixture.labels),
         favourable: 1,
+        attributes: [],
+        hidden: new Int32Array(),
       };
       const membership = new Membership(graph.order.arrange(knownGroups), 2);
-      const task = createTask(graph, supervision, recipe.settings, new Random(0), () => membership);
-      const blueprint = { ...recipe, ...sizes, featureCount, seed: 0 };
+      const task = createTask(
+        graph,
+        supervision,
+        { ...recipe.settings, threshold: 0.5 },
+        { random: new Random(0), membership: () => membership },
+      );
+      const blueprint = { ...recipe, ...sizes, featureCount, encoding, seed: 0 };
       const { scorer, step } = startTraining(blueprint, task, {
         ...fixture.backbone,
         ...fixture[preset].start,

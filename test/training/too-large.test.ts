@@ -21,7 +21,7 @@ function leaveSpare(bytes) {
 test("a graph that cannot fit is refused before it is copied", async () => {
   const graph = syntheticLarge({ nodes: 20_000, edges: 50_000, features: 64 });
   leaveSpare(10e6);
-  await expect(train(graph)).rejects.toThrow(/too large for memory: it needs at least 17 MB/);
+  await expect(train(graph)).rejects.toThrow(/too large for memory: it needs at least 32 MB/);
   expect(encode).not.toHaveBeenCalled();
 });
 
@@ -32,7 +32,7 @@ test("a graph that cannot fit is not scored", async () => {
   leaveSpare(10e6);
   expect(encode).toHaveBeenCalled();
   encode.mockClear();
-  await expect(model.predict(graph)).rejects.toThrow(/too large for memory: it needs at least 17 MB/);
+  await expect(model.predict(graph)).rejects.toThrow(/too large for memory: it needs at least 32 MB/);
   expect(encode).not.toHaveBeenCalled();
 });
 

@@ -12,7 +12,8 @@ import { expectLevel, heldMemory } from "../support/memory.ts";
 
 const graph = syntheticLending({ nodes: 1200 });
 const QUICK = { pretrainEpochs: 20, epochs: 40 };
-const MASKED = { ...QUICK, methodOptions: { epsilon: 0.6 } };
+const PROMPTS_ALONE = { table: false, lambda1: 0.2, lambda2: 1, gapPenalty: 0.5 };
+const MASKED = { ...QUICK, methodOptions: { ...PROMPTS_ALONE, epsilon: 0.6 } };
 const device = openDevice();
 const scoresOf = async (source, options) => (await train(source, options)).predictions.scores;
 
@@ -42,7 +43,7 @@ describe("FPrompt", () => {
   test("the two views differ", async () => {
     const losses = [];
     for (const lambda2 of [0, 1]) {
-      await withTraining({ methodOptions: { epsilon: 0.6, lambda2 } }, ({ step }) =>
+      await withTraining({ methodOptions: { ...MASKED.methodOptions, lambda2 } }, ({ step }) =>
         losses.push(step().item()),
       );
     }

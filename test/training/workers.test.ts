@@ -29,7 +29,7 @@ test("workers that train at once get the bits of a lone run", async () => {
 
 test("a terminated worker frees its memory", async () => {
   const startAndTerminate = async () => {
-    const worker = trainInWorker(20_000, { pretrainEpochs: 1e9, width: 96 });
+    const worker = trainInWorker(20_000, { method: "adapter", pretrainEpochs: 1e9, width: 96 });
     await once(worker, "message");
     const during = process.memoryUsage.rss();
     await worker.terminate();

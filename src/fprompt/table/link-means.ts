@@ -13,6 +13,7 @@ import {
   multiply,
   Selection,
   scope,
+  slice,
   sqrt,
   subtract,
   type Tensor,
@@ -42,7 +43,7 @@ export class LinkMeans {
 
   constructor(parameters: Parameters, setup: Setup) {
     const count = Math.min(MOST_FEATURES, sum(freeFeatures(setup) ?? [setup.featureCount]));
-    this.width = HOPS * (count + 1) + 1;
+    this.width = HOPS * (count + 1);
     this.#setup = setup;
     this.#features = parameters.statistic("features", [count]);
     this.#mean = parameters.statistic("mean", [1, this.width]);
@@ -89,7 +90,9 @@ export class LinkMeans {
       reached = spmm(average, reached);
       parts.push(gather(reached, rows));
     }
-    return concatenate([...parts, spmm(average.selectRows(rows), reached)], -1);
+    // The degrees of the last ring would take a newcomer's score one hop further.
+    const last = slice(spmm(average.selectRows(rows), reached), 1, 0, picked.width);
+    return concatenate([...parts, last], -1);
   }
 }
 
