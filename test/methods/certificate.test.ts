@@ -48,7 +48,7 @@ function decisionAt({ weights, blueprint }, h: number[], t: number): boolean {
     (x, i) => ((x - mean[i]) * scale[i]) / Math.sqrt(variance[i] + 1e-5) + shift[i],
   );
   const [no, yes] = linear("head", adapted).map((logit, i) => logit + valuesOf("priorShift")[i]);
-  return 1 / (1 + Math.exp(no - yes)) >= blueprint.settings.threshold;
+  return 1 / (1 + Math.exp(no - yes)) >= blueprint.threshold;
 }
 
 test("holds exactly where no move changes the decision, also where both ends agree", async () => {
@@ -64,8 +64,7 @@ test("holds exactly where no move changes the decision, also where both ends agr
   const [below, above] = (await new Model({ ...trained, weights }).predict(graph)).scores
     .sort()
     .subarray(100);
-  const settings = { ...trained.blueprint.settings, threshold: (below + above) / 2 };
-  const state = { ...trained, weights, blueprint: { ...trained.blueprint, settings } };
+  const state = { ...trained, weights, blueprint: { ...trained.blueprint, threshold: (below + above) / 2 } };
 
   const all = embeddings(state);
   /** Whether the row keeps its decision, at even steps from −ε to ε. */

@@ -81,7 +81,7 @@ describe.each(Object.keys(METHODS))("%s", (method) => {
 
   test("steps without a trip to the host, and in level memory", () =>
     Run.with(graph, { seed: 0, ...oneThread }, async (run) => {
-      // The table branch has a loop of its own, which test/fprompt/table.test.ts watches.
+      // The table branch has a loop of its own, which test/fprompt/links.test.ts watches.
       const recipe = resolveRecipe({ method, methodOptions: method === "fprompt" ? { table: false } : {} });
       const [options] = recipe.method.candidates?.(recipe.options) ?? [recipe.options];
       const { blueprint, task } = run.prepare({ ...recipe, options });

@@ -92,7 +92,7 @@ describe("a context", async () => {
       { links: [] },
     );
     expect(probabilities).toEqual({ no: expect.closeTo(1 - score), yes: score });
-    expect(prediction).toBe(score >= 0.5 ? "yes" : "no");
+    expect(prediction).toBe(score >= model.state.blueprint.threshold ? "yes" : "no");
     expect(notes).toEqual([expect.stringContaining('"purpose": 1 row')]);
   });
 

@@ -63,8 +63,12 @@ test("a percent sign is taken only where training had one", async () => {
   // Other numbers would be dealt another split, and other batches.
   const split = drawSplit(graph, 0);
   const fit = async (source) =>
-    (await train({ ...(await createGraph({ ...source, ...ROLES })), split }, { ...QUICK, method: "adapter" }))
-      .model;
+    (
+      await train(
+        { ...(await createGraph({ ...source, ...ROLES })), split },
+        { ...QUICK, method: "adapter", pretrainEpochs: 0, scaling: "robust" },
+      )
+    ).model;
   const alike = await loadModel(await saved(await fit(signed(table))));
   expectClose(
     (await alike.predict(signed(next))).scores,

@@ -11,7 +11,7 @@ import { adjacencyMatrix } from "../../src/sparse/index.ts";
 import { resolveRecipe } from "../../src/study/recipe.ts";
 import { DeviceGraph } from "../../src/training/device-graph.ts";
 import { startTraining } from "../../src/training/fit.ts";
-import { createTask } from "../../src/training/task.ts";
+import { classSharesOf, createTask } from "../../src/training/task.ts";
 import { expectClose } from "../support/close.ts";
 import { neighbourLists } from "../support/graphs.ts";
 import { range } from "../support/matrices.ts";
@@ -23,7 +23,7 @@ const ARCHITECTURE = { backbone: "gcn", width: 6, depth: 2 };
 function expectSameTraining(parameters, step, expected) {
   const minimise = vi.spyOn(Adam.prototype, "minimise").mockImplementationOnce((loss) => loss);
   const variables = parameters.trainable();
-  const { gradients } = differentiate(variables, step());
+  const { gradients } = differentiate(variables, () => step()());
   minimise.mockRestore();
   expect(variables).toHaveLength(Object.keys(expected.gradients).length);
   for (const [name, { values }] of Object.entries(expected.gradients)) {
@@ -106,11 +106,21 @@ describe.each(CASES)("$name", (fixture) => {
         { ...recipe.settings, threshold: 0.5 },
         { random: new Random(0), membership: () => membership },
       );
+      // The fixture takes the population's class shares from the validation nodes alone.
+      const [trained, validated] = [task.train, task.validation].map(({ nodes }) =>
+        classSharesOf(nodes, task.supervision),
+      );
+      const classWeights = validated.map((share, label) => share / trained[label]);
+      const priorShift = classWeights.map((weight) => (preset === "default" ? Math.log(weight) : 0));
       const blueprint = { ...recipe, ...sizes, featureCount, encoding, seed: 0 };
-      const { scorer, step } = startTraining(blueprint, task, {
-        ...fixture.backbone,
-        ...fixture[preset].start,
-      });
+      const { scorer, step } = startTraining(
+        blueprint,
+        { ...task, classWeights, priorShift },
+        {
+          ...fixture.backbone,
+          ...fixture[preset].start,
+        },
+      );
       expectSameTraining(scorer.parameters, step, fixture[preset]);
     });
   }
