@@ -62,7 +62,7 @@ describe("a table gives what its clean form gives", () => {
     ["utf-16le", Buffer.from(`\ufeff${CLEAN}`, "utf16le")],
     ["utf-16be", Buffer.from(CLEAN, "utf16le").swap16()],
   ])("in %s, once that is named", async (encoding, content) => {
-    await expectRefusal(load(content), /line \d is not UTF-8 text.*`encoding: "windows-1252"`/);
+    await expectRefusal(load(content), /line \d .*is not UTF-8 text.*`encoding: "windows-1252"`/);
     const graph = await load(content, { encoding });
     expect(essence(graph)).toEqual(essence(await load(CLEAN)));
     expect(graph.features[2].names).toContain("Zürich");
@@ -249,7 +249,7 @@ test.each([
     /holds 2 files. Unpack it/,
   ],
   ["damaged Parquet", "PAR1\x15 and no more", /as Parquet/],
-  ["binary data", Buffer.of(1, 0, 2, 0), /line 1 is not UTF-8 text/],
+  ["binary data", Buffer.of(1, 0, 2, 0), /line 1 holds a NUL byte/],
   ["too many columns", `${"x,".repeat(LIMITS.columns)}x\n`, /limit of 50,000 columns/],
 ])("%s is refused", (_, content, message) => expectRefusal(load(content), message));
 

@@ -78,6 +78,12 @@ describe("Parquet", () => {
     expect((await read(content, { id: "person" })).ids).toEqual(["9", "4"]);
   });
 
+  test("a long row group is read in runs, each row once", async () => {
+    const x = Array.from({ length: 150_000 }, (_, row) => row + 0.5);
+    const { features } = await read(parquet({ x }, { rowGroupSize: x.length, pageSize: 100_000 }));
+    expect(features[0].values.join()).toBe(x.join());
+  });
+
   test("a folder is read whole, with its partition column", async () => {
     const files = {
       "city=New%20York/part-10.parquet": parquet({ x: [3], y: [0] }),

@@ -1,10 +1,11 @@
 // Parquet, as one file or as a folder of shards.
 
 import { dirname, join, sep } from "node:path";
-import type { FileMetaData, SchemaElement } from "hyparquet";
+import type { ColumnData, FileMetaData, SchemaElement } from "hyparquet";
 import { sum } from "../../arrays.ts";
 import { InputError } from "../../errors.ts";
 import { quoted } from "../../wording.ts";
+import { DAMAGED, unreadable } from "../input/bytes.ts";
 import type { Part } from "../input/open.ts";
 import { checkHeaderSize, checkInflation } from "../limits.ts";
 import { repeatedColumn } from "../table/finish.ts";
@@ -13,6 +14,8 @@ import type { ValueTable } from "../table/values.ts";
 
 /** The name that Hive, Spark and Arrow give the folder of rows whose partition value is null. */
 const NO_PARTITION = "__HIVE_DEFAULT_PARTITION__";
+/** The library decodes this many rows without a pause. */
+const RUN_ROWS = 65_536;
 
 async function readingAs<Result>(path: string, read: () => Promise<Result>): Promise<Result> {
   try {
@@ -73,14 +76,21 @@ async function openShard(path: string, { name, bytes }: Part) {
     if (!scales.has(heading)) return yield new Array(rowCount).fill(partition.get(heading));
     const scale = scales.get(heading);
     for (const group of metadata.row_groups) {
-      const chunks: ArrayLike<unknown>[] = [];
       const alone = { ...metadata, row_groups: [group], num_rows: group.num_rows };
-      const options = { file, metadata: alone, compressors, columns: [heading], utf8: false };
-      await readingAs(path, () =>
-        parquetRead({ ...options, onChunk: (chunk) => chunks.push(chunk.columnData) }),
-      );
-      for (const chunk of chunks)
-        yield scale === undefined ? chunk : Array.from(chunk, (value) => decimalText(value, scale));
+      for (let row = 0; row < group.num_rows; ) {
+        const pages: ColumnData[] = [];
+        const range = { rowStart: row, rowEnd: Math.min(row + RUN_ROWS, Number(group.num_rows)) };
+        const options = { file, metadata: alone, compressors, columns: [heading], utf8: false, ...range };
+        await readingAs(path, () => parquetRead({ ...options, onChunk: (page) => pages.push(page) }));
+        // Whole pages come back, which may start before the range and end after it.
+        for (const { columnData, rowStart, rowEnd } of pages) {
+          if (rowEnd <= row) continue;
+          const fresh: ArrayLike<unknown> = rowStart < row ? columnData.slice(row - rowStart) : columnData;
+          yield scale === undefined ? fresh : Array.from(fresh, (value) => decimalText(value, scale));
+          row = rowEnd;
+        }
+        if (row < range.rowEnd) throw unreadable(path, DAMAGED);
+      }
     }
   }
   const columns = metadata.row_groups.flatMap((group) => group.columns);

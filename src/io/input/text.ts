@@ -43,7 +43,13 @@ export async function* linesOf(path: string, bytes: Bytes, options: TextOptions)
     const lines = tidied(text, skipped);
     skipped = text.endsWith("\r") ? "\n" : "";
     const nul = lines.indexOf("\0");
-    if (nul >= 0) throw misfit(path, line + lineCount(lines.slice(0, nul)), decoder.encoding);
+    if (nul >= 0)
+      throw misfit(
+        path,
+        line + lineCount(lines.slice(0, nul)),
+        decoder.encoding,
+        "holds a NUL byte, so it is",
+      );
 
     const end = lines.lastIndexOf("\n") + 1;
     if (end > 0) yield rest + lines.slice(0, end);
@@ -88,9 +94,9 @@ export function lineCount(text: string): number {
   return count;
 }
 
-const misfit = (path: string, line: number, encoding: string) =>
+const misfit = (path: string, line: number, encoding: string, cause = "is") =>
   new InputError(
-    `${path}, line ${line} is not ${encoding.toUpperCase()} text. Save the file as UTF-8, or name its encoding: ` +
+    `${path}, line ${line} ${cause} not ${encoding.toUpperCase()} text. Save the file as UTF-8, or name its encoding: ` +
       `${option("encoding", "windows-1252")} for Excel's plain CSV, ${option("encoding", "utf-16le")} for its Unicode text.`,
   );
 
