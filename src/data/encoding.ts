@@ -39,7 +39,7 @@ export const encodingSchema = z.strictObject({
 
 /** How a graph got its links, so that the next graph gets its own in the same way. */
 export const linkRuleSchema = z.discriminatedUnion("kind", [
-  z.strictObject({ kind: z.literal("given") }),
+  z.strictObject({ kind: z.literal("given"), edgeWeight: z.string().optional() }),
   z.strictObject({ kind: z.literal("none") }),
   z.strictObject({ kind: z.literal("nearest"), k: z.int().min(1).max(100), encoding: encodingSchema }),
 ]);

@@ -27,7 +27,7 @@ import {
 } from "./options.ts";
 import { readOptionsFor } from "./reading.ts";
 import { type UnlinkedGraph, withRoles } from "./roles.ts";
-import { checkEdges, readRowsFor, type SavedRules } from "./saved-rules.ts";
+import { checkEdges, readRowsFor, type SavedRules, withTrainedWeight } from "./saved-rules.ts";
 
 /** Reads a table of people and, if there is one, a list of links between them. */
 export async function loadGraph(given: LoadGraphOptions): Promise<Graph> {
@@ -54,7 +54,7 @@ export async function loadGraphFor(saved: SavedRules, given: LoadGraphForOptions
 /** The same rows, linked as a model's training graph was. */
 export async function relink(graph: Graph, linkRule: LinkRule, linking: Linking = {}): Promise<Graph> {
   checkEdges(linkRule, graph.linkRule.kind === "given");
-  const same = JSON.stringify(graph.linkRule) === JSON.stringify(linkRule);
+  const same = linkRule.kind === "given" || JSON.stringify(graph.linkRule) === JSON.stringify(linkRule);
   return same ? graph : linked(graph, linkRule, undefined, linking);
 }
 
@@ -70,7 +70,14 @@ async function fromTable(
       k === 0 ? { kind: "none" } : { kind: "nearest", k, encoding: fitEncoding(unlinked) };
     return linked(unlinked, rule, undefined, options);
   }
-  return linked(unlinked, { kind: "given" }, edges, { ...options, isForTraining: true }, table);
+  const { edgeWeight } = options;
+  return linked(
+    unlinked,
+    { kind: "given", ...(edgeWeight && { edgeWeight }) },
+    edges,
+    { ...options, isForTraining: true },
+    table,
+  );
 }
 
 async function linked(
@@ -85,7 +92,7 @@ async function linked(
   const { ids } = graph;
   const { links, summary } =
     edges !== undefined
-      ? await givenLinks(graph, edges, options, table)
+      ? await givenLinks(graph, edges, withTrainedWeight(linkRule, options), table)
       : linkRule.kind === "nearest"
         ? await nearestLinks(graph, linkRule, { signal, onProgress, threads })
         : { links: new EdgeList().finish(ids.length).links, summary: ["Rows are not linked."] };

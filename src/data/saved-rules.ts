@@ -6,6 +6,7 @@ import {
   asInTraining,
   type Column,
   ColumnNames,
+  type EdgeOptions,
   findColumn,
   fitsFloat32,
   idsOf,
@@ -65,6 +66,10 @@ export function groupsBy(table: Table, rule: GroupRule): Categories {
       "Add it, or train a model that needs no groups, as the default one does.",
   );
 }
+
+/** The next edge list weighs by the same field as that of training, unless told otherwise. */
+export const withTrainedWeight = (rule: LinkRule, options: EdgeOptions): EdgeOptions =>
+  rule.kind === "given" ? { ...options, edgeWeight: options.edgeWeight ?? rule.edgeWeight } : options;
 
 export function checkEdges({ kind }: LinkRule, hasEdges: boolean): void {
   if (hasEdges === (kind === "given")) return;

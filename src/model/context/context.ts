@@ -3,7 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import { z } from "zod";
 import { pickRows } from "../../arrays.ts";
 import { type Scope, Selection } from "../../autograd/index.ts";
-import { checkNoShift, type Encoded, loadGraphForSchema } from "../../data/index.ts";
+import { checkNoShift, type Encoded, loadGraphForSchema, withTrainedWeight } from "../../data/index.ts";
 import { InputError, option } from "../../errors.ts";
 import { IdIndex, watchFields } from "../../io/index.ts";
 import { parseOptions } from "../../options.ts";
@@ -108,10 +108,15 @@ export class Context {
     const edges =
       source.edges === undefined
         ? undefined
-        : await readAttachments(source.edges, this.#known, rows, {
-            ...parseOptions(loadGraphForSchema, source),
-            ...watch,
-          });
+        : await readAttachments(
+            source.edges,
+            this.#known,
+            rows,
+            withTrainedWeight(this.#state.linkRule, {
+              ...parseOptions(loadGraphForSchema, source),
+              ...watch,
+            }),
+          );
     if (edges?.links.neighbours.length === 0) throw unlinkedContext(this.#known.name);
     const neighbourhoods = edges ? new Neighbourhoods(edges.links) : this.#neighbourhoods;
 
