@@ -75,6 +75,8 @@ class CsvReader {
   /** A row whose quoted cell runs on into the next piece. */
   #open = "";
   #lastLine = "";
+  /** The piece's next quote. As a local variable, V8 would search for it again on every line. */
+  #quote = -1;
 
   constructor(path: string, layout: Layout, expectedRows: number, options: ReadOptions) {
     const { separator, headings, skipped } = layout;
@@ -100,13 +102,13 @@ class CsvReader {
 
   #addLines(text: string): void {
     const separator = this.#layout.separator.charCodeAt(0);
-    let quote = text.indexOf('"');
+    this.#quote = text.indexOf('"');
     for (let start = 0, end = 0; start < text.length; start = end + 1, this.#line++) {
       end = text.indexOf("\n", start);
-      const hasQuotes = quote >= 0 && quote < end;
+      const hasQuotes = this.#quote >= 0 && this.#quote < end;
       if (hasQuotes) {
-        quote = nextLinesQuote(text, quote, start, end, separator);
-        if (quote === ODD_QUOTES) {
+        this.#quote = nextLinesQuote(text, this.#quote, start, end, separator);
+        if (this.#quote === ODD_QUOTES) {
           this.#addQuoted(text.slice(start));
           return;
         }

@@ -25,13 +25,14 @@ export const isBlank = (row: readonly string[]) => row.every((cell) => cell.trim
 /** `wanted` are names that the caller expects in the header. */
 export function findLayout(head: string, wanted: readonly string[]): Layout | undefined {
   const keys = new Set(wanted.map(nameKey));
-  const candidates = SEPARATORS.map((separator) => sample(head, separator, keys));
+  const used = SEPARATORS.filter((separator) => separator === "," || head.includes(separator));
+  const candidates = used.map((separator) => sample(head, separator, keys));
   let best = candidates.reduce((a, b) =>
     (b.mostHits - a.mostHits || b.agreement - a.agreement) > 0 ? b : a,
   );
   if (best.agreement === 0) {
     const spaced = sample(head, " ", keys);
-    best = spaced.agreement === spaced.filled && spaced.filled > 1 ? spaced : candidates[3];
+    best = spaced.agreement === spaced.filled && spaced.filled > 1 ? spaced : candidates[used.length - 1];
   }
   return best.filled === 0 ? undefined : { separator: best.separator, ...headerIn(best) };
 }
