@@ -4,4 +4,4 @@ export { type Breakdown, stratumLabel, type View, viewsOf, type WholeAudit } fro
 export { findingsOf, groupFindings } from "./findings.ts";
 export { type AuditOptions, auditSchema } from "./options.ts";
 export { auditScores } from "./scores.ts";
-export { FOUR_FIFTHS, shownThreshold } from "./sentences.ts";
+export { constantSentence, FOUR_FIFTHS, shownThreshold } from "./sentences.ts";

@@ -17,6 +17,7 @@ import {
 import { defineCommand, outputFlags } from "./command.ts";
 import { dataFlags, loadData } from "./data.ts";
 import { methodFrom } from "./method.ts";
+import { exitIfMissed, POLICY_KEYS, policyFlags } from "./policy.ts";
 import { studyOptions } from "./study.ts";
 
 const NAMES = Object.keys(METHODS);
@@ -69,8 +70,9 @@ async function variantsOf({ methods, method: own = [], methodOptions = {} }: z.i
 export const command = defineCommand({
   sections: {
     data: dataFlags,
+    policy: policyFlags,
     methods: methodFlags,
-    comparison: compareSchema.omit({ methods: true, checkpoints: true }),
+    comparison: compareSchema.omit({ ...POLICY_KEYS, methods: true, checkpoints: true }),
     output: outputFlags.extend({ format: formatFlag, ...columnChoiceSchema.shape }),
   },
   examples: [
@@ -78,24 +80,25 @@ export const command = defineCommand({
     "fprompt compare --dataset german --methods fprompt,strict=fprompt --method-options strict.maxGap=0.01",
     "fprompt compare --dataset german --methods fprompt,fairgnn --method ./mine.mjs --curves --out curves",
   ],
-  async run({ data, methods, comparison, output: { out, format, columns } }, { terminal, signal }) {
+  async run({ data, policy, methods, comparison, output: { out, format, columns } }, { terminal, signal }) {
     const variants = await variantsOf(methods);
     const folder =
       out && (await checkOutputFolder(out, COMPARISON_FILES, [data.nodes, data.edges], "comparison"));
     const graph = await loadData(data, comparison, terminal, signal);
     const result = await compare(graph, {
+      ...policy,
       ...comparison,
       methods: variants,
       ...studyOptions(out, terminal, signal),
     });
-    if (folder) {
-      await folder.write(await comparisonFiles(graph.ids, result, { columns }));
-      terminal.note(`Wrote ${COMPARISON_FILES.join(", ")} to ${out}.`);
-    }
+    if (folder) await folder.write(await comparisonFiles(graph.ids, result, { columns }));
 
+    terminal.alerts(result.alerts, format !== undefined && format !== "terminal");
+    terminal.result(comparisonSummary(result), formatComparison(result, format, { columns }));
     if (result.resumed > 0)
       terminal.note(`Resumed: ${result.resumed} of the results were in ${out} already.`);
     for (const note of result.notes) terminal.note(`note: ${note}`);
-    terminal.result(comparisonSummary(result), formatComparison(result, format, { columns }));
+    if (folder) terminal.note(`Wrote ${COMPARISON_FILES.join(", ")} to ${out}.`);
+    exitIfMissed(result.policy, terminal);
   },
 });

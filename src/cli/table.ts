@@ -23,7 +23,12 @@ const metrics = z.looseObject({
 /** What a table needs of a comparison's result.json. */
 const savedComparison = z.object({
   data: z.object({ name: z.string() }),
-  methods: z.record(z.string(), z.object({ runs: z.array(z.object({ test: metrics })).min(1) })),
+  methods: z.record(
+    z.string(),
+    z.object({
+      runs: z.array(z.object({ test: metrics, measuredOn: z.enum(["test", "held-out"]).optional() })).min(1),
+    }),
+  ),
 });
 
 /** A folder may have = in its own name, so the whole text is tried as a path first. */
@@ -39,6 +44,7 @@ async function readResult(text: string) {
       name: equals > 0 ? text.slice(0, equals) : data.name,
       methods: Object.entries(methods).map(([name, { runs }]) => ({
         name,
+        measuredOn: runs[0].measuredOn,
         runs: runs.map(({ test }) => test as unknown as Metrics),
       })),
     };

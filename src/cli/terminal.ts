@@ -30,6 +30,15 @@ export class Terminal {
     process.stdout.write(this.#json ? toJson(value) : `${printable(text.trimEnd())}\n`);
   }
 
+  /** What must be read before the result. It heads stdout, unless a program reads that. */
+  alerts(alerts: readonly string[], isForProgram = false): void {
+    this.endProgress();
+    for (const alert of alerts) {
+      if (isForProgram || this.#json) this.note(`warning: ${alert}`);
+      else process.stdout.write(`${printable(alert)}\n\n`);
+    }
+  }
+
   note(text: string): void {
     this.endProgress();
     process.stderr.write(`${printable(withFlags(text))}\n`);

@@ -1,12 +1,20 @@
 // The default method: a table branch, and FPrompt where links help. Under the paper's preset, FPrompt alone.
 
 import { add } from "../autograd/index.ts";
+import { pretrainingSchema } from "../pretrain/index.ts";
 import { defineMethod, type Network, owning, type Setup } from "../training/index.ts";
 import { FPrompt } from "./network.ts";
 import { type FPromptOptions, fpromptOptions, PAPER_OPTIONS, usesPaperParts } from "./options.ts";
 import { TableBranch } from "./table/branch.ts";
 import { HOPS } from "./table/link-means.ts";
 import { fitTwoBranches } from "./two-branches.ts";
+
+const TABLE_ONLY = ["links", "units", "tableRate", "lasso", "dropout"];
+const GRAPH_ONLY = [
+  ...Object.keys(pretrainingSchema.shape),
+  ...["learningRate", "weightDecay", "validateEvery", "patience", "gapWeight", "skip"],
+  ...Object.keys(fpromptOptions.shape).filter((name) => name !== "table" && !TABLE_ONLY.includes(name)),
+];
 
 function twoBranches(setup: Setup<FPromptOptions>): Network {
   const { links } = setup.options;
@@ -35,6 +43,7 @@ export const fprompt = defineMethod({
   needsGroupsToPredict: ({ groupsOverride }) => groupsOverride,
   needsStatedGroups: (options) => !options.table || usesPaperParts(options),
   holdsDirections: ({ table }) => table,
+  ignores: ({ table, links }) => (!table ? TABLE_ONLY : links === "graph" ? [] : GRAPH_ONLY),
   candidates: (options) => [options.epsilon].flat().map((epsilon) => ({ ...options, epsilon })),
   fairnessWeight: { name: "maxGap", values: [1, 0.1, 0.05, 0.02, 0.01] },
   searchSpace: {

@@ -1,11 +1,12 @@
 // The same scores for everyone: the class shares. It is perfectly fair and useless, which makes it a yardstick.
 import { add, full, tensor, zeros } from "../autograd/index.ts";
-import { defineMethod } from "../training/index.ts";
+import { architectureFields, defineMethod } from "../training/index.ts";
 
 export const constant = defineMethod({
   name: "constant",
   defaults: { epochs: 1 },
   searchSpace: {},
+  ignores: () => [...Object.keys(architectureFields), "learningRate", "weightDecay", "skip"],
   create({ parameters, classCount }) {
     const logShares = parameters.statistic("logShares", [classCount]);
     return {

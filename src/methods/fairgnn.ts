@@ -83,6 +83,7 @@ function covariance(a: Tensor, b: Tensor): Tensor {
 
 export const fairGnn = defineMethod({
   name: "fairgnn",
+  ignores: () => ["skip"],
   options: fairGnnOptions,
   defaults: { learningRate: 0.01, slope: 0, lastSlope: 1 },
   fair: true,

@@ -147,6 +147,7 @@ const squaredError = (x: Tensor, target: number) => mean(square(add(x, -target))
 
 export const fairVgnn = defineMethod({
   name: "fairvgnn",
+  ignores: () => ["backbone", "depth", "slope", "lastSlope", "skip"],
   options: fairVgnnOptions,
   defaults: {
     width: 16,

@@ -5,6 +5,7 @@ import { fromScratch, SCRATCH_SETTINGS } from "./from-scratch.ts";
 
 export const gnn = defineMethod({
   name: "gnn",
+  ignores: () => ["skip"],
   ...SCRATCH_SETTINGS,
   create(setup) {
     const backbone = backboneOf(setup, { frozen: false });

@@ -173,6 +173,7 @@ class GraphPar implements Network {
 
 export const graphPar = defineMethod({
   name: "graphpar",
+  ignores: () => ["skip"],
   options: graphParOptions,
   defaults: { learningRate: 0.01 },
   pretrained: true,

@@ -28,6 +28,7 @@ function classAverages(labels: Int32Array, classCount: number): Tensor {
 
 export const graphPrompt = defineMethod({
   name: "graphprompt",
+  ignores: () => ["skip"],
   options: z.strictObject({
     temperature: z.number().positive().default(0.1).describe("what the cosines are divided by"),
   }),

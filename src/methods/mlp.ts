@@ -5,6 +5,7 @@ import { fromScratch, SCRATCH_SETTINGS } from "./from-scratch.ts";
 
 export const mlp = defineMethod({
   name: "mlp",
+  ignores: () => ["backbone", "slope", "lastSlope", "skip"],
   ...SCRATCH_SETTINGS,
   create(setup) {
     const { parameters, settings, featureCount, classCount } = setup;

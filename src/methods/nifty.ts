@@ -85,6 +85,7 @@ function siameseLoss(parameters: Parameters, width: number): (embeddings: Tensor
 
 export const nifty = defineMethod({
   name: "nifty",
+  ignores: () => ["skip"],
   options: niftyOptions,
   defaults: { sensitiveAsFeature: true, width: 16, depth: 1, lastSlope: 1, learningRate: 0.03 },
   fair: true,

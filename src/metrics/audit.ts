@@ -71,14 +71,27 @@ function otherOutcomeGap(tallies: Tallies, input: AuditInput): Estimate | null {
 }
 
 /** Balanced accuracy this near to chance is of no use, however many rows show that it is above. */
-const LEAST_GAIN = 0.02;
+export const LEAST_SKILL = 0.02;
 const NEARLY_ALL = 0.99;
 
-function isNoBetterThanConstant({ overall }: Tallies, favourable: number, balanced?: Estimate): boolean {
+function isLikeConstant({ overall }: Tallies, favourable: number, balanced?: Estimate): boolean {
   if (overall.given.filter((count) => count > 0).length <= 1) return true;
   if (!balanced) return rateOf(overall.selected(favourable)) >= NEARLY_ALL;
   const chance = 1 / presentClasses(overall).length;
-  return balanced.low <= chance || balanced.value < chance + LEAST_GAIN;
+  return balanced.low <= chance || balanced.value < chance + LEAST_SKILL;
+}
+
+/** What an audit with the same draws would find, without the rest of it. `balanced` is the balanced accuracy. */
+export function isNoBetterThanConstant(
+  evaluation: Evaluation,
+  balanced: number | null,
+  draws: Draws,
+): boolean {
+  const tallies = tallyDecisions(evaluation, populationOf(evaluation, evaluation.predictions.length));
+  const { favourable } = evaluation;
+  if (balanced === null) return isLikeConstant(tallies, favourable);
+  const interval = percentileInterval(balanced, resampleTallies(tallies, draws).map(balancedAccuracy));
+  return isLikeConstant(tallies, favourable, { ...interval, value: balanced });
 }
 
 function intervalsOf(metrics: Metrics, tallies: Tallies, input: AuditInput, draws: Draws) {
@@ -125,7 +138,7 @@ export function* auditSteps(input: AuditInput, draws: Draws): Generator<void, Au
     ...metrics,
     fourFifthsRatio: ratio.value,
     otherOutcomeGap: otherOutcomeGap(tallies, input),
-    noBetterThanConstant: isNoBetterThanConstant(tallies, favourable, balanced),
+    noBetterThanConstant: isLikeConstant(tallies, favourable, balanced),
     reasons: ratio.reason ? { ...metrics.reasons, fourFifthsRatio: ratio.reason } : metrics.reasons,
     intervals: ratio.interval ? { ...intervals, fourFifthsRatio: ratio.interval } : intervals,
     rows: tallies.heads.overall.rows,

@@ -1,5 +1,5 @@
 // Utility and fairness metrics, on plain arrays.
-export { type Audit, type AuditedName, type AuditInput, auditSteps } from "./audit.ts";
+export * from "./audit.ts";
 export { type PairedDifference, pairedDifference, tradeOffFront } from "./compare.ts";
 export { cutAboveMedian, cutAtShare } from "./cut.ts";
 export { decide, evaluate } from "./evaluate.ts";

@@ -3,5 +3,5 @@ export { choose, halfOf } from "./choice.ts";
 export { cutOf, decisionsAt, marginsOf, probabilitiesOf, savedCut } from "./cut.ts";
 export { between, Frontier, type Point, type Stop } from "./frontier.ts";
 export * from "./options.ts";
-export { describeLimits, frontierPoint, type PolicyOutcome, reasonFor } from "./outcome.ts";
+export * from "./outcome.ts";
 export { Panel, type Partition, type Reading } from "./panel.ts";

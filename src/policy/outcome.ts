@@ -53,10 +53,10 @@ export function describeLimits({ ratio, ...gaps }: Limits): string {
 }
 
 /** The held-out figures that the limits bind. */
-export function describeGaps(point: FrontierPoint, limits: Limits): string {
+export function describeGaps(point: Partial<Gaps>, limits: Limits): string {
   const figures = (Object.keys(limits) as (keyof Gaps)[]).map((kind) =>
     kind === "ratio"
-      ? `impact ratio ${point.ratio.toFixed(2)}`
+      ? `impact ratio ${point.ratio?.toFixed(2)}`
       : `${GAP_TITLES[kind]} gap ${percent(point[kind] ?? null)}`,
   );
   return figures.join(", ");

@@ -4,7 +4,7 @@ import { type Breakdown, FOUR_FIFTHS, viewsOf } from "../audit/index.ts";
 import { type Audit, type AuditedName, GAP_NAMES, type Interval } from "../metrics/index.ts";
 import { percent } from "../wording.ts";
 import { AUDITED_TITLES } from "./audit-tables.ts";
-import { html, type Part } from "./html.ts";
+import { alert, html, type Part } from "./html.ts";
 
 type Verdict = [text: string, isConcern: boolean];
 
@@ -29,10 +29,10 @@ function card(audit: Audit, name: AuditedName, title = AUDITED_TITLES[name]): Pa
 ${name in audit.reasons && html`<span>Leaves out small groups</span>`}</div>`;
 }
 
-function constantCard({ noBetterThanConstant }: Audit): Part {
+export function constantCard({ noBetterThanConstant }: Audit): Part {
   return (
     noBetterThanConstant &&
-    html`<p class="alert">These decisions are no better than a constant model's, as far as these rows show.</p>`
+    alert("These decisions are no better than a constant model's, as far as these rows show.")
   );
 }
 
@@ -46,5 +46,5 @@ export function headlineCards(whole: Breakdown): Part {
           card(whole, name),
         );
   const utility = card(whole, whole.auc === null ? "accuracy" : "auc");
-  return [constantCard(whole), html`<div class="cards">${utility}${fairness}</div>`];
+  return html`<div class="cards">${utility}${fairness}</div>`;
 }

@@ -4,10 +4,12 @@ import { sum } from "../arrays.ts";
 import { GAP_NAMES, METRIC_TITLES, type MetricName, type Spread, type Summary } from "../metrics/index.ts";
 import { printableLine } from "../printable.ts";
 import { NO_VALUE, percent } from "../wording.ts";
+import type { MethodRuns } from "./types.ts";
 
 export interface SummarisedMethod {
   readonly name: string;
   readonly runCount: number;
+  readonly measuredOn?: MethodRuns["measuredOn"];
   readonly summary: Summary;
 }
 

@@ -6,6 +6,8 @@ import { intervalChart, tradeOffChart } from "./charts.ts";
 import { CHANCE_AUC, curvesFigure, methodPoints, methodsFigure } from "./comparison-figures.ts";
 import { COMPARED, describeTrial, GAPS, referenceOf, trialsTable } from "./comparison-tables.ts";
 import { figure, type Part, section, sideBySide, table } from "./html.ts";
+import { FINAL_NOTE, isFinal, measuredRows } from "./methods-table.ts";
+import { haveEqualShares, standingSentences } from "./policy-sentences.ts";
 import type { ComparisonReport, SearchReport } from "./types.ts";
 
 const READING = "Up and to the left is better.";
@@ -13,21 +15,27 @@ const FRONT = "The line joins the points that no other beats on both. Constant s
 
 export function comparisonFindings(report: ComparisonReport): string[] {
   const { methods } = report;
-  const front = tradeOffFront(methodPoints(report, { utility: "auc", gap: "statisticalParity" })).reverse();
-  const described = front.map(
-    ({ name, utility, gap }) => `${name} (AUC ${percent(utility)}, gap ${percent(gap)})`,
-  );
-  const scope = `This compares ${counted(methods.length, "method")} over ${counted(methods[0]?.runs.length ?? 0, "run")}, each on a split that all of them share.`;
-  return front.length > 0
-    ? [scope, `Unbeaten on mean AUC and parity gap together: ${described.join("; ")}.`]
-    : [scope];
+  const points = methodPoints(report, { utility: "auc", gap: "statisticalParity" });
+  const described = tradeOffFront(points)
+    .reverse()
+    .map(({ name, utility, gap }) => `${name} (AUC ${percent(utility)}, gap ${percent(gap)})`);
+  const drawn = methods.filter(({ name }) => points.some((point) => point.name === name));
+  const front = haveEqualShares(drawn)
+    ? `Unbeaten on mean AUC and parity gap together, at equal shares of approvals: ${described.join("; ")}.`
+    : "The methods approve different shares of people, so their gaps cannot be compared. State a share of approvals to compare them.";
+  return [
+    ...(report.standing ? standingSentences(report.standing) : []),
+    `This compares ${counted(methods.length, "method")} over ${counted(methods[0]?.runs.length ?? 0, "run")}, each on a split that all of them share.`,
+    ...(isFinal(methods) ? [FINAL_NOTE] : []),
+    ...(points.length > 0 ? [front] : []),
+  ];
 }
 
 export function methodsTradeOffSection(report: ComparisonReport): Part {
   const gaps = GAPS.filter((gap) => methodPoints(report, { utility: "auc", gap }).length > 0);
   const figures = (draw: typeof methodsFigure) =>
     sideBySide(gaps.map((gap) => figure(METRIC_TITLES[gap], "", draw(report, { utility: "auc", gap }))));
-  const bars = "On test rows. Bars reach one sample standard deviation of the runs to each side.";
+  const bars = `On ${measuredRows(report.methods)}. Bars reach one sample standard deviation of the runs to each side.`;
   const along = "Each line follows one method's own fairness weight, from the ring at its first value.";
   return (
     gaps.length > 0 && [
@@ -51,7 +59,7 @@ export function differencesSection(report: ComparisonReport): Part {
       ];
     });
     const caption = GAPS.some((gap) => gap === metric)
-      ? "Left of the line is fairer."
+      ? "Left of the line is a smaller gap."
       : "Right of the line is better.";
     return (
       estimates.length > 0 &&
@@ -69,7 +77,7 @@ export function differencesSection(report: ComparisonReport): Part {
   );
 }
 
-export function searchFindings({ trials, chosen, rule }: SearchReport): string[] {
+export function searchFindings({ trials, chosen, rule, methods }: SearchReport): string[] {
   const { validation } = trials[chosen];
   const figures = COMPARED.filter((name) => validation[name] !== null).map(
     (name) => `${METRIC_TITLES[name]} ${percent(validation[name])}`,
@@ -77,7 +85,7 @@ export function searchFindings({ trials, chosen, rule }: SearchReport): string[]
   return [
     `Of ${counted(trials.length, "trial")}, the search chose ${describeTrial(trials[chosen])}.`,
     `Its rule, applied to validation rows alone: ${rule.replace(/\.$/, "")}.`,
-    `On those rows, in percent: ${figures.join("; ")}. They made the choice and so flatter it; judge it by test rows.`,
+    `On those rows, in percent: ${figures.join("; ")}. They made the choice and so flatter it${isFinal(methods) ? ", and a final model has no test rows" : "; judge it by test rows"}.`,
   ];
 }
 

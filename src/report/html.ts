@@ -30,6 +30,8 @@ export const section = (title: string, intro: string, ...body: Part[]) =>
 export const list = (items: readonly string[], className = "") =>
   items.length > 0 && html`<ul class="${className}">${items.map((item) => html`<li>${item}</li>`)}</ul>`;
 
+export const alert = (text: string) => html`<p class="alert">${text}</p>`;
+
 export const figure = (title: string, caption: string, chart: Markup) =>
   html`<figure><figcaption><b>${title}</b> ${caption}</figcaption>${chart}</figure>`;
 

@@ -10,5 +10,7 @@ export { formatAudit } from "./audit-tables.ts";
 export { tradeOffSvg } from "./comparison-figures.ts";
 export { formatDifferences, formatTrials } from "./comparison-tables.ts";
 export * from "./methods-table.ts";
-export { TEXT_WIDTH, wrap } from "./table.ts";
+export { standingSentences } from "./policy-sentences.ts";
+export { formatSummary } from "./summary-text.ts";
+export { paragraph, TEXT_WIDTH, wrap } from "./table.ts";
 export * from "./types.ts";

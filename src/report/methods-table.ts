@@ -37,7 +37,24 @@ export function reasonNotes(
 }
 
 const summarised = (methods: readonly MethodRuns[]): SummarisedMethod[] =>
-  methods.map(({ name, runs }) => ({ name, runCount: runs.length, summary: summarise(runs) }));
+  methods.map(({ name, runs, measuredOn }) => ({
+    name,
+    measuredOn,
+    runCount: runs.length,
+    summary: summarise(runs),
+  }));
+
+type Measured = readonly Pick<MethodRuns, "measuredOn">[];
+
+export const isFinal = (methods: Measured) => methods.some(({ measuredOn }) => measuredOn === "held-out");
+
+export const measuredRows = (methods: Measured) => (isFinal(methods) ? "held-out rows" : "test rows");
+
+export const FINAL_NOTE =
+  "A final model has no test rows. Its figures come from the held-out rows that chose it, so they flatter it a little.";
+
+export const measuredTitle = (methods: Measured, dataName: string) =>
+  `${isFinal(methods) ? "Held-out rows" : "Test nodes"} of ${dataName}`;
 
 export const spreadCell = ({ mean, std }: Spread, runCount: number) =>
   mean === null || runCount === 1 ? percent(mean) : `${percent(mean)} ± ${percent(std)}`;
@@ -50,7 +67,11 @@ function notesOn(methods: readonly SummarisedMethod[], columns: readonly MetricN
   const spread = runCounts.some((count) => count > 1)
     ? `mean ± sample standard deviation of ${runCounts.join(" or ")} runs`
     : "one run";
-  return [`Percent, on test rows; ${spread}. Smaller gaps are fairer.`, ...reasonNotes(reasons)];
+  return [
+    `Percent, on ${measuredRows(methods)}; ${spread}.`,
+    ...(isFinal(methods) ? [FINAL_NOTE] : []),
+    ...reasonNotes(reasons),
+  ];
 }
 
 function textTable(methods: readonly SummarisedMethod[], columns: readonly MetricName[]): TextTable {

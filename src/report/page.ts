@@ -1,8 +1,8 @@
 // Puts a report's sections together as one page, with no script and nothing to fetch.
 
-import { findingsOf } from "../audit/index.ts";
+import { constantSentence, findingsOf } from "../audit/index.ts";
 import { manifest } from "../manifest.ts";
-import { headlineCards } from "./audit-cards.ts";
+import { constantCard, headlineCards } from "./audit-cards.ts";
 import { auditSections } from "./audit-sections.ts";
 import {
   comparisonFindings,
@@ -13,17 +13,31 @@ import {
   trialsTradeOffSection,
 } from "./comparison-sections.ts";
 import { referenceOf } from "./comparison-tables.ts";
-import { definitions, html, list, Markup, type Part, section } from "./html.ts";
+import { frontierSection } from "./frontier-section.ts";
+import { alert, definitions, html, list, Markup, type Part, section } from "./html.ts";
+import { FINAL_NOTE, isFinal, measuredRows } from "./methods-table.ts";
+import { policyEntries } from "./policy-sentences.ts";
 import { settingEntries } from "./settings.ts";
 import { STYLESHEET } from "./style.ts";
-import { curvesSection, diagnosticsSection, gainSentence, methodsSection } from "./training-sections.ts";
-import type { Provenance, Report } from "./types.ts";
+import { curvesSection, diagnosticsSection, methodsSection } from "./training-sections.ts";
+import type { Provenance, Report, TrainingReport } from "./types.ts";
 
 interface Outline {
   readonly title: string;
-  readonly cards?: Part;
+  /** What stands above the findings. */
+  readonly lead?: Part;
   readonly findings: readonly string[];
-  readonly sections: readonly (Part | Promise<Part>)[];
+  readonly sections: readonly Part[];
+}
+
+function trainingFindings({ audit, methods }: TrainingReport): string[] {
+  const rows = isFinal(methods)
+    ? FINAL_NOTE
+    : "These figures are from test rows, whose outcomes training never saw.";
+  const run = methods[0].runs.length > 1 ? " They are the first run's, unless said otherwise." : "";
+  // An alert has said so already.
+  const findings = findingsOf(audit).filter((finding) => finding !== constantSentence(audit));
+  return [rows + run, ...findings];
 }
 
 function outlineOf(report: Report): Outline {
@@ -31,20 +45,17 @@ function outlineOf(report: Report): Outline {
     case "audit":
       return {
         title: "Fairness audit",
-        cards: !report.audit.strata && headlineCards(report.audit),
+        lead: !report.audit.strata && [constantCard(report.audit), headlineCards(report.audit)],
         findings: findingsOf(report.audit),
         sections: auditSections(report.audit),
       };
     case "training":
       return {
         title: "Training report",
-        cards: headlineCards(report.audit),
-        findings: [
-          `Figures are from test rows, whose outcomes training never saw${report.methods[0]?.runs.length > 1 ? ", and from the first run unless said otherwise" : ""}.`,
-          ...findingsOf(report.audit),
-          ...gainSentence(report.methods),
-        ],
+        lead: [definitions(policyEntries(report), "verdict"), headlineCards(report.audit)],
+        findings: trainingFindings(report),
         sections: [
+          frontierSection(report.policy),
           methodsSection("Beside the yardsticks", report.methods),
           ...auditSections(report.audit),
           curvesSection(report),
@@ -64,11 +75,13 @@ function outlineOf(report: Report): Outline {
     case "search":
       return {
         title: "Search for settings",
+        lead: definitions(policyEntries(report), "verdict"),
         findings: searchFindings(report),
         sections: [
-          methodsSection("The choice on test rows", report.methods),
+          methodsSection(`The choice on ${measuredRows(report.methods)}`, report.methods),
           trialsTradeOffSection(report),
           trialsSection(report),
+          frontierSection(report.policy),
         ],
       };
   }
@@ -85,9 +98,9 @@ function recordSection({ data, settings, hashes = {} }: Provenance): Part {
   );
 }
 
-export async function renderPage(report: Report): Promise<string> {
-  const { title, cards, findings, sections } = outlineOf(report);
-  const { data, notes = [] } = report;
+export function renderPage(report: Report): string {
+  const { title, lead, findings, sections } = outlineOf(report);
+  const { data, alerts = [], notes = [] } = report;
   const { version } = manifest;
   const warnings = data.warnings.length > 0 && [
     html`<h3>Warnings about the data</h3>`,
@@ -104,8 +117,8 @@ export async function renderPage(report: Report): Promise<string> {
 </head>
 <body><main>
 <header><p>${title}</p><h1>${data.name}</h1></header>
-${section("In short", "", cards, list([...findings, ...notes]), warnings)}
-${await Promise.all(sections)}
+${section("In short", "", alerts.map(alert), lead, list([...findings, ...notes]), warnings)}
+${sections}
 ${recordSection(report)}
 <footer>Made by fprompt ${version}. Gaps measure differences between groups; they do not say why the groups differ, or what the law requires.</footer>
 </main></body>

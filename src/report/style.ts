@@ -57,6 +57,9 @@ dl { margin: 0; font-size: 13.5px; }
 dl div { display: grid; grid-template-columns: minmax(0, 1fr) minmax(0, 3.5fr); gap: 12px; padding: 3px 0; break-inside: avoid; }
 dt { color: ${MUTED}; }
 dd { margin: 0; }
+.verdict { margin: 12px 0; font-size: 15px; }
+.verdict div { grid-template-columns: 6.5em minmax(0, 1fr); }
+.verdict dt, .verdict div:first-child dd { font-weight: 600; }
 .settings { columns: 400px; column-gap: 32px; }
 .settings div { grid-template-columns: minmax(0, 1fr) minmax(0, 1fr); border-bottom: 1px solid ${RULE}; }
 .settings dd, .hashes dd { font: 12.5px/1.7 ui-monospace, Menlo, Consolas, monospace; }

@@ -1,12 +1,35 @@
 // The plain results that tables and reports are made from.
 
-import type { WholeAudit } from "../audit/index.ts";
-import type { Audit, Metrics } from "../metrics/index.ts";
+import type { Breakdown, WholeAudit } from "../audit/index.ts";
+import type { Metrics } from "../metrics/index.ts";
+import type { Limits, PolicyOptions, PolicyOutcome } from "../policy/index.ts";
+import type { Fit } from "../training/index.ts";
 
 /** A method's test metrics in each run. Methods that stand together share their splits, run by run. */
 export interface MethodRuns {
   readonly name: string;
   readonly runs: readonly Metrics[];
+  /** A final model has no test rows. */
+  readonly measuredOn?: "test" | "held-out";
+  /** The share of approvals that it was set to, as the mean of its runs. */
+  readonly share?: number;
+}
+
+/** A policy as it was stated, and what came of it in the first run. */
+export interface PolicyRecord extends PolicyOutcome {
+  readonly stated: Partial<PolicyOptions>;
+  readonly hasGroups: boolean;
+  /** Whether `frontier` starts from an unmitigated model. */
+  readonly hasFrontier: boolean;
+  readonly noBetterThanConstant: boolean;
+  readonly links?: Fit["links"];
+}
+
+/** Which of the methods compared meet the limits in every run. */
+export interface Standings {
+  readonly limits: Limits;
+  readonly metBy: readonly string[];
+  readonly missedBy: readonly string[];
 }
 
 /** What every report records, so that its result can be checked and made again. */
@@ -17,6 +40,8 @@ export interface Provenance {
     readonly summary: readonly string[];
     readonly warnings: readonly string[];
   };
+  /** Sentences that stand before all else. */
+  readonly alerts?: readonly string[];
   readonly settings: object;
   /** SHA-256, by what was hashed: `{ data, model }`. */
   readonly hashes?: Readonly<Record<string, string>>;
@@ -39,10 +64,13 @@ interface CurvePoint {
 export interface TrainingReport extends Provenance {
   readonly kind: "training";
   /** Of the first run's test rows. */
-  readonly audit: Audit;
+  readonly audit: Breakdown;
+  readonly policy: PolicyRecord;
   /** The model first, then the unmitigated and the constant one. */
   readonly methods: readonly MethodRuns[];
   readonly curves: readonly CurvePoint[];
+  /** What a curve's `epoch` counts; by default epochs. */
+  readonly curveUnit?: "epoch" | "step";
   /** The epoch whose weights were kept. */
   readonly selectedEpoch?: number;
   /** The share of links within a group. `after` is null when no mask was used. */
@@ -60,6 +88,7 @@ export interface MethodCurve {
 
 export interface ComparisonReport extends Provenance {
   readonly kind: "comparison";
+  readonly standing?: Standings;
   readonly methods: readonly MethodRuns[];
   /** The method that paired differences are taken from; by default the first. */
   readonly reference?: string;
@@ -74,6 +103,7 @@ export interface Trial {
 
 export interface SearchReport extends Provenance {
   readonly kind: "search";
+  readonly policy: PolicyRecord;
   /** In words: "the best AUC with both gaps under 3%". */
   readonly rule: string;
   readonly trials: readonly Trial[];

@@ -7,7 +7,9 @@ import { disclose } from "../groups/index.ts";
 import { METHODS } from "../methods/index.ts";
 import { METRIC_NAMES, type MetricName, type PairedDifference, pairedDifference } from "../metrics/index.ts";
 import { parseOptions } from "../options.ts";
+import { limitsOf } from "../policy/index.ts";
 import { deviceOf, executionFields, type Method, repeatFields, Scorer } from "../training/index.ts";
+import { type ComparedPolicy, judgeComparison } from "./alerts.ts";
 import { type Curve, curveFields, curvesOf, sweepsOf } from "./curves.ts";
 import { describeEntrant, type Entrant, type Entry, entrantsOf } from "./entrants.ts";
 import type { RunResult } from "./evaluation.ts";
@@ -18,6 +20,7 @@ import { runnerFields } from "./runners/options.ts";
 import { runStudy } from "./study.ts";
 import { describeData, type MethodResult, methodResult, type TrainSummary } from "./train.ts";
 import { tuningFields } from "./tuning.ts";
+import { type UsedSettings, usedSettings } from "./used-settings.ts";
 
 const entry = z.custom<Entry>(
   (given) => typeof given === "string" || (typeof given === "object" && given !== null),
@@ -44,7 +47,7 @@ export const compareSchema = z.strictObject({
 export type CompareOptions = z.input<typeof compareSchema>;
 
 export interface ComparedMethod extends MethodResult {
-  readonly config: ReturnType<typeof describeEntrant>;
+  readonly config: UsedSettings & Pick<ReturnType<typeof describeEntrant>, "search">;
   readonly runs: readonly JobResult["run"][];
   /** This method minus the reference, run by run. The reference has none. */
   readonly differences?: Readonly<Record<MetricName, PairedDifference | null>>;
@@ -52,6 +55,8 @@ export interface ComparedMethod extends MethodResult {
 
 /** What result.json holds. */
 export interface ComparisonSummary {
+  readonly alerts: TrainSummary["alerts"];
+  readonly policy: ComparedPolicy;
   readonly data: TrainSummary["data"];
   readonly config: { readonly reference: string; readonly seed: number } & Record<string, unknown>;
   /** By label. */
@@ -131,9 +136,12 @@ export async function compare(graph: Graph, given: CompareOptions = {}): Promise
   const compared = entrants.map((entrant, place): [string, ComparedMethod] => {
     const own = runsOf[place];
     const differences = own === theirs ? undefined : differencesOf(own, theirs);
-    return [entrant.label, { config: describeEntrant(entrant), ...methodResult(own), differences }];
+    const config = usedSettings(describeEntrant(entrant), entrant.recipe, own);
+    return [entrant.label, { config, ...methodResult(own), differences }];
   });
+  const entered = entrants.map((entrant, place) => ({ ...entrant, runs: runsOf[place] }));
   return {
+    ...judgeComparison(entered, limitsOf(options)),
     data,
     config: { reference, seed, runs, knownGroups, computedOn: workers[0] ?? deviceOf(here).describe() },
     methods: Object.fromEntries(compared),

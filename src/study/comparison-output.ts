@@ -9,15 +9,19 @@ import {
   formatDifferences,
   formatMethods,
   type MethodRuns,
+  measuredTitle,
+  paragraph,
   renderReport,
   type SearchReport,
+  standingSentences,
   type TableFormat,
   tradeOffSvg,
 } from "../report/index.ts";
 import { toCsv } from "../storage/index.ts";
 import type { Comparison, ComparisonSummary } from "./compare.ts";
 import type { SearchResult, SearchSummary } from "./search.ts";
-import { methodRuns } from "./train-output.ts";
+import { methodRuns, policyRecord, runsOf } from "./train-output.ts";
+import { withChosen } from "./used-settings.ts";
 
 export const SEARCH_FILES = ["result.json", "report.html"] as const;
 const FIGURES = {
@@ -41,7 +45,7 @@ export const comparisonSummary = ({ splits, resumed, ...summary }: Comparison): 
 export const searchSummary = ({ best, resumed, ...summary }: SearchResult): SearchSummary => summary;
 
 function comparedRuns({ methods }: Pick<ComparisonSummary, "methods">): MethodRuns[] {
-  return Object.entries(methods).map(([name, { runs }]) => ({ name, runs: runs.map((run) => run.test) }));
+  return Object.entries(methods).map(([name, { runs }]) => runsOf(name, runs));
 }
 
 /**
@@ -61,7 +65,8 @@ export function formatComparison(
   const methods = comparedRuns(result);
   const table = formatMethods(methods, format, options);
   if (format !== "terminal") return table;
-  return `Test nodes of ${result.data.name}\n${table}\n${formatDifferences(methods, result.config.reference)}`;
+  const limits = standingSentences(result.policy).map((sentence) => `${paragraph(sentence)}\n\n`);
+  return `${limits.join("")}${measuredTitle(methods, result.data.name)}\n${table}\n${formatDifferences(methods, result.config.reference)}`;
 }
 
 /** Settings that methods share stand once, and the rest under each method's label. */
@@ -85,10 +90,12 @@ function settingsOf({ config, methods }: ComparisonSummary): object {
 const sourceOf = (data: ComparisonSummary["data"]) => ({ data, hashes: { "data, as loaded": data.sha256 } });
 
 export function comparisonReport(result: ComparisonSummary): ComparisonReport {
-  const { data, notes, config } = result;
+  const { alerts, policy, data, notes, config } = result;
   const methods = comparedRuns(result);
   return {
     kind: "comparison",
+    alerts,
+    standing: policy,
     ...sourceOf(data),
     notes,
     settings: settingsOf(result),
@@ -103,7 +110,7 @@ export function comparisonReport(result: ComparisonSummary): ComparisonReport {
 }
 
 export function searchReport(result: SearchSummary): SearchReport {
-  const { data, config, runs } = result;
+  const { alerts, data, config, runs } = result;
   const { trials = [], chosen = 0 } = runs[0].search ?? {};
   const perRun = "Each run searches on its own validation rows. The trials shown are the first run's.";
   const notes = runs.length > 1 ? [perRun, ...result.notes] : result.notes;
@@ -112,7 +119,9 @@ export function searchReport(result: SearchSummary): SearchReport {
     kind: "search",
     ...sourceOf(data),
     notes,
-    settings: config,
+    alerts,
+    policy: policyRecord(result),
+    settings: withChosen(config, runs[0], trials[chosen]?.settings),
     rule,
     trials,
     chosen,

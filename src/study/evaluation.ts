@@ -3,12 +3,15 @@
 import { pickRows, UNKNOWN } from "../arrays.ts";
 import { Selection, scope } from "../autograd/index.ts";
 import { rowsIn, type Split } from "../data/index.ts";
+import { Draws } from "../draws.ts";
 import { balancedAccuracyOn, estimateNotes, groupCodes, heldOutBalancedAccuracy } from "../groups/index.ts";
 import {
   type AuditInput,
   decide,
   edgeHomophily,
   evaluate,
+  isNoBetterThanConstant,
+  LEAST_SKILL,
   type Metrics,
   MIN_GROUP_SIZE,
 } from "../metrics/index.ts";
@@ -31,6 +34,8 @@ export interface RunResult {
   /** Without test rows, these are the figures of the held-out rows. */
   readonly test: Metrics;
   readonly measuredOn: "test" | "held-out";
+  /** On those rows or on the held-out ones, the decisions do no better than giving everyone the same one. */
+  readonly noBetterThanConstant: boolean;
   readonly validation: Metrics;
   /** The method's options, with what validation chose among them. */
   readonly chosen: unknown;
@@ -50,7 +55,12 @@ export interface Outcome {
   readonly split: Split;
   readonly predictions: Predictions;
   /** The test rows, ready for an audit. */
-  readonly testRows: AuditInput;
+  readonly testRows: MeasuredRows;
+}
+
+export interface MeasuredRows extends AuditInput {
+  /** Each of several sensitive columns by itself. */
+  readonly attributes?: readonly Pick<AuditInput, "attribute" | "groups" | "groupNames" | "groupCount">[];
 }
 
 /** The paper's Eq. 18: the largest difference between two groups' mean scores. */
@@ -93,8 +103,8 @@ function measuredRows(
   { task, graph }: { readonly task: Task; readonly graph: DeviceGraph },
   fit: NonNullable<Fit["unmitigated"]>,
   scorer: Scorer,
-): AuditInput {
-  const { labels, groups, weights, memberships, schema } = run.graph;
+): MeasuredRows {
+  const { labels, groups, attributes = [], weights, memberships, schema } = run.graph;
   const { split, classCount, favourable } = run.disclosure.supervision;
   const {
     blueprint: { threshold },
@@ -127,6 +137,15 @@ function measuredRows(
     attribute: schema.sensitive.length === 1 ? schema.sensitive[0] : undefined,
     favourable,
     threshold,
+    ...(attributes.length > 1 &&
+      !memberships && {
+        attributes: attributes.map(({ column, codes, names }) => ({
+          attribute: column,
+          groups: own(codes),
+          groupNames: names,
+          groupCount: names.length,
+        })),
+      }),
   };
 }
 
@@ -175,10 +194,15 @@ function outcomeOf(run: Run, fit: Trained, scorer: Scorer): Outcome {
     ...disclosure.notes,
     ...(estimate ? estimateNotes(estimate.heldOut) : []),
   ];
+  const metrics = evaluate(testRows);
+  const draws = new Draws(blueprint.seed, "audit");
   const result = {
     seed: blueprint.seed,
-    test: evaluate(testRows),
+    test: metrics,
     measuredOn: test.length > 0 ? ("test" as const) : ("held-out" as const),
+    noBetterThanConstant:
+      validation.reading.skill < LEAST_SKILL ||
+      isNoBetterThanConstant(testRows, metrics.balancedAccuracy, draws),
     validation: validation.metrics,
     chosen: blueprint.options,
     bestEpoch,

@@ -3,10 +3,11 @@ import { z } from "zod";
 import type { Graph } from "../data/index.ts";
 import { parseOptions } from "../options.ts";
 import { executionFields, repeatFields } from "../training/index.ts";
+import { alertsOf, policyOver } from "./alerts.ts";
 import { type ComparedMethod, type ComparisonSummary, compare, compareSchema } from "./compare.ts";
-import { type RecipeOptions, recipeSchema, withOptions } from "./recipe.ts";
+import { type RecipeOptions, recipeSchema, resolveRecipe, withOptions, withPretrained } from "./recipe.ts";
 import { runnerFields } from "./runners/options.ts";
-import type { MethodResult } from "./train.ts";
+import type { MethodResult, TrainSummary } from "./train.ts";
 import { DEFAULT_TRIALS, tuningFields } from "./tuning.ts";
 
 export const searchSchema = z.strictObject({
@@ -23,7 +24,8 @@ export type SearchOptions = z.input<typeof searchSchema>;
 
 /** What result.json holds. Each of the `runs` has its own trials and its own choice. */
 export interface SearchSummary
-  extends Pick<ComparisonSummary, "data" | "notes">,
+  extends Pick<TrainSummary, "alerts" | "data" | "policy">,
+    Pick<ComparisonSummary, "notes">,
     Pick<ComparedMethod, "runs" | "summary"> {
   readonly config: ComparedMethod["config"] & Record<string, unknown>;
   readonly yardsticks: Readonly<Record<string, MethodResult>>;
@@ -45,7 +47,14 @@ export async function search(graph: Graph, given: SearchOptions = {}): Promise<S
   const { [reference]: searched, ...yardsticks } = comparison.methods;
   const outcome = searched.runs[0].search;
   const recipe = Object.fromEntries(Object.entries(given).filter(([name]) => name in recipeSchema.shape));
+  const entered = {
+    label: reference,
+    recipe: resolveRecipe(await withPretrained(recipe)),
+    runs: searched.runs,
+  };
   return {
+    alerts: alertsOf(entered),
+    policy: policyOver(searched.runs),
     data,
     config: { ...searched.config, ...repeats },
     runs: searched.runs,

@@ -1,9 +1,10 @@
 // `train`: one method, over one or more runs.
 import { z } from "zod";
-import { auditScores } from "../audit/index.ts";
+import { auditScores, type Breakdown } from "../audit/index.ts";
 import { checkGraph, type Graph, hashGraph } from "../data/index.ts";
 import { InputError, option } from "../errors.ts";
-import { type Audit, type Metrics, type Summary, summarise } from "../metrics/index.ts";
+import { METHODS } from "../methods/index.ts";
+import { type AuditInput, type Metrics, type Summary, summarise } from "../metrics/index.ts";
 import { Model } from "../model/index.ts";
 import { parseOptions } from "../options.ts";
 import type { PolicyOutcome } from "../policy/index.ts";
@@ -15,11 +16,13 @@ import {
   profileField,
   repeatFields,
 } from "../training/index.ts";
-import type { Outcome, RunResult } from "./evaluation.ts";
+import { alertsOf, policyOver } from "./alerts.ts";
+import type { MeasuredRows, Outcome, RunResult } from "./evaluation.ts";
 import type { JobResult } from "./job.ts";
 import { describeRecipe, recipeSchema, resolveRecipe, withPretrained } from "./recipe.ts";
 import { sideBySideFields } from "./runners/options.ts";
 import { runStudy } from "./study.ts";
+import { type UsedSettings, usedSettings } from "./used-settings.ts";
 
 export const trainSchema = z.strictObject({
   ...recipeSchema.shape,
@@ -49,8 +52,14 @@ export interface MethodResult<Run = RunResult> {
   readonly summary: Summary;
 }
 
+interface YardstickRun extends Pick<RunResult, "seed" | "test" | "measuredOn"> {
+  readonly policy?: PolicyOutcome;
+}
+
 /** What result.json holds. */
 export interface TrainSummary extends MethodResult {
+  /** What to know before any figure, such as a missed limit. Usually empty. */
+  readonly alerts: readonly string[];
   readonly data: Pick<Graph, "name" | "summary" | "warnings"> & {
     /** Of the graph as it was loaded. */
     readonly sha256: string;
@@ -58,12 +67,12 @@ export interface TrainSummary extends MethodResult {
     readonly favourable?: string;
   };
   /** Every setting that made the result, and where it was computed. */
-  readonly config: ReturnType<typeof describeRecipe> & Record<string, unknown>;
-  readonly yardsticks: Readonly<Record<string, MethodResult<Pick<RunResult, "seed" | "test">>>>;
+  readonly config: UsedSettings & Record<string, unknown>;
+  readonly yardsticks: Readonly<Record<string, MethodResult<YardstickRun>>>;
   /** The first run's, but `met` is false if any run missed a limit. */
   readonly policy: PolicyOutcome;
-  /** Of the first run's test rows. */
-  readonly audit: Audit;
+  /** Of the first run's test rows, or a final model's held-out rows. */
+  readonly audit: Breakdown;
   readonly curve: readonly CurvePoint[];
   /** SHA-256, by what was hashed. */
   readonly hashes: Readonly<Record<string, string>>;
@@ -75,7 +84,29 @@ export interface TrainResult extends TrainSummary, Pick<Outcome, "predictions" |
   readonly test: Metrics;
 }
 
-const unmitigatedRun = ({ seed, test, unmitigated = test }: RunResult) => ({ seed, test: unmitigated });
+const unmitigatedRun = ({ seed, test, unmitigated = test, measuredOn }: RunResult) => ({
+  seed,
+  test: unmitigated,
+  measuredOn,
+});
+
+/** The default model keeps its unmitigated self. Any other fair method needs `yardsticks` to show what it gained. */
+export function needsYardstick(given: TrainOptions): boolean {
+  const { method, options } = resolveRecipe(given);
+  return Boolean(method.fair) && !isTwoBranched(method.name, options);
+}
+
+export const isTwoBranched = (method: string, options: unknown) =>
+  method === METHODS.fprompt.name && Object(options).table === true;
+
+function auditOf(
+  { attributes, ...rows }: MeasuredRows,
+  { seed, noBetterThanConstant }: RunResult,
+): Breakdown {
+  const audited = (input: AuditInput) => ({ ...auditScores(input, seed), noBetterThanConstant });
+  const each = attributes?.map((attribute) => audited({ ...rows, ...attribute }));
+  return { ...audited(rows), ...(each && { attributes: each }) };
+}
 
 export function methodResult<Run extends Pick<RunResult, "test">>(runs: readonly Run[]): MethodResult<Run> {
   return { runs, summary: summarise(runs.map((run) => run.test)) };
@@ -125,18 +156,25 @@ async function trainRuns(
   const [own, ...others] = results.map((jobs) => methodResult(jobs.map(({ run }) => run)));
   const { model, testRows, ...first } = results[0][0].kept as NonNullable<JobResult["kept"]>;
   return {
+    alerts: alertsOf({ ...entrants[0], runs: own.runs }),
     ...first,
     model: new Model({ ...model, blueprint: { ...model.blueprint, method: recipe.method } }),
     test: own.runs[0].test,
     data,
-    config: { ...describeRecipe(recipe), seed, runs, knownGroups, computedOn: deviceOf(options).describe() },
+    config: {
+      ...usedSettings(describeRecipe(recipe), recipe, own.runs),
+      seed,
+      runs,
+      knownGroups,
+      computedOn: deviceOf(options).describe(),
+    },
     ...own,
     yardsticks: {
       ...(own.runs[0].unmitigated && { unmitigated: methodResult(own.runs.map(unmitigatedRun)) }),
       ...Object.fromEntries(others.map((result, place) => [yardsticks[place].method.name, result])),
     },
-    policy: { ...own.runs[0].policy, met: own.runs.every(({ policy }) => policy.met) },
-    audit: auditScores(testRows, seed),
+    policy: policyOver(own.runs),
+    audit: auditOf(testRows, own.runs[0]),
     hashes: { "data, as loaded": data.sha256 },
   };
 }

@@ -147,6 +147,8 @@ export interface Method<Options = unknown> {
   readonly onlyTwo?: readonly ("groups" | "classes")[];
   /** It reads each node's group from the graph that it scores. */
   needsGroupsToPredict?(options: Options): boolean;
+  /** The shared settings, and its own options, that a model with these options does not depend on. Results leave them out. */
+  ignores?(options: Options): readonly string[];
   /** Variants of the options. Each is trained, and validation keeps the best. */
   candidates?(options: Options): Options[];
   /** Where `search` looks by default. Every method gets the same number of trials, whatever the size of its space. */

@@ -16,7 +16,8 @@ const reproduce = (line, path) =>
 test("compare writes every table, the report and the splits, and resumes from its folder", () => {
   const out = scratchFolder();
   const read = (name) => readFileSync(join(out, name), "utf8");
-  const line = "compare --methods gpf,lean=fprompt --method-options lean.tokens=2,lean.skip=false --runs 2";
+  const line =
+    "compare --methods gpf,lean=fprompt --method-options lean.links=graph,lean.tokens=2,lean.skip=false --runs 2";
   const { stdout } = fprompt(`${line} --json --out`, out);
   expect(stdout).toBe(read("result.json"));
   const { methods } = JSON.parse(stdout);
@@ -56,7 +57,7 @@ test("search prints its rule, and flags with which train gets the same result", 
     "search --space epsilon=none,0.7 --space skip=true,false --max-gap 0.1 --out",
     out,
   );
-  expect(stdout).toMatch(/The rule is the best AUC with .* at most 10%/s);
+  expect(stdout).toMatch(/The rule is the best AUC with .* at\smost\s10.0\spoints/s);
   expect(readFileSync(join(out, "report.html"), "utf8")).toMatch(/Of 4 trials.*Utility against gap/s);
   const trained = JSON.parse(fprompt(`train --json ${stdout.trim().split("\n").at(-1)}`).stdout);
   expect(trained.summary).toEqual(JSON.parse(readFileSync(join(out, "result.json"), "utf8")).summary);

@@ -51,7 +51,7 @@ test("--json prints result.json alone, and predictions.csv follows the input", (
   const { status, stdout } = fprompt({ json: true, runs: 2, out: "out" });
   expect(status).toBe(0);
   expect(stdout).toBe(readFileSync(join(cwd, "out/result.json"), "utf8"));
-  const { config, runs, summary } = JSON.parse(stdout);
+  const { config, runs, summary, policy } = JSON.parse(stdout);
   expect(config).toMatchObject({ method: "fprompt", epochs: 60, runs: 2 });
   expect(summary.auc.mean).toBeCloseTo((runs[0].test.auc + runs[1].test.auc) / 2);
 
@@ -63,7 +63,9 @@ test("--json prints result.json alone, and predictions.csv follows the input", (
   expect(lines.map(([id, split]) => [id, split])).toEqual(
     rows.map((row) => [row[0], row[3] === "" ? "unlabelled" : row[4]]),
   );
-  expect(lines.map((line) => line[3])).toEqual(lines.map((line) => (Number(line[2]) >= 0.5 ? "yes" : "no")));
+  expect(lines.map((line) => line[3])).toEqual(
+    lines.map((line) => (Number(line[2]) >= policy.threshold ? "yes" : "no")),
+  );
   const tested = range(240).filter((i) => lines[i][1] === "test");
   expect(tested.filter((i) => lines[i][3] === rows[i][3]).length / tested.length).toBeCloseTo(
     runs[0].test.accuracy,
@@ -85,7 +87,11 @@ test.each([
 });
 
 test("Ctrl-C stops training and writes nothing", async () => {
-  const child = spawn(process.execPath, argumentsFor({ "pretrain-epochs": 1e9, out: "never" }), { cwd });
+  const child = spawn(
+    process.execPath,
+    argumentsFor({ "method-options": "links=graph", "pretrain-epochs": 1e9, out: "never" }),
+    { cwd },
+  );
   onTestFinished(() => child.kill("SIGKILL"));
   for await (const text of child.stderr.iterator({ destroyOnReturn: false }))
     if (String(text).includes("pre-training")) break;

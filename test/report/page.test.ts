@@ -15,11 +15,15 @@ const executablePath = (process.env.PATH ?? "")
   .find((path) => existsSync(path));
 
 const AUDIT_SECTIONS = ["Group by group", "All metrics", "Across thresholds", "Calibration"];
+const FRONTIER = "The search for a fairer model";
 const CONTENTS = {
   audit: [AUDIT_SECTIONS, 8],
-  training: [["Beside the yardsticks", ...AUDIT_SECTIONS, "Training", "The graph and the method"], 12],
+  training: [
+    [FRONTIER, "Beside the yardsticks", ...AUDIT_SECTIONS, "Training", "The graph and the method"],
+    14,
+  ],
   comparison: [["Results", "Utility against gap", "Paired differences"], 6],
-  search: [["The choice on test rows", "Utility against gap", "Trials"], 2],
+  search: [["The choice on test rows", "Utility against gap", "Trials", FRONTIER], 4],
 };
 
 const HOSTILE = `"'></text></title><img src=x onerror="document.title='run'"><script>document.title='run'</script>`;
@@ -69,6 +73,33 @@ describe.skipIf(!executablePath)("in Chromium", () => {
     expect(await page.locator("script, img, [onerror]").count()).toBe(0);
     expect(await page.locator("h1").textContent()).toBe(hostile[kind].data.name);
     expect(await page.locator("svg").count()).toBe(CONTENTS[kind][1]);
+  });
+
+  test("the verdict, the policy and the reason stand on a laptop's first screen", async () => {
+    const page = await open({ ...plain.training, alerts: ["The limits are not met."] }, 1280);
+    expect(await page.locator(".verdict dt").allTextContents()).toEqual([
+      "Verdict",
+      "Policy",
+      "Choice",
+      "Incumbent",
+    ]);
+    const [alert, verdict] = await Promise.all(
+      [".alert", ".verdict"].map((part) => page.locator(part).boundingBox()),
+    );
+    expect(alert.y).toBeLessThan(verdict.y);
+    expect(verdict.y + verdict.height).toBeLessThan(600);
+  });
+
+  test("the frontier marks the chosen model at the limit, and the others beyond it", async () => {
+    const chart = (await open(plain.training, 1100)).locator("svg").first();
+    const limit = Number.parseFloat(await chart.locator("polyline[stroke-dasharray]").getAttribute("points"));
+    const marks = await chart.locator("circle:not([r='2'])").all();
+    const [unmitigated, incumbent, chosen] = await Promise.all(
+      marks.map(async (mark) => Number(await mark.getAttribute("cx"))),
+    );
+    expect(chosen).toBe(limit);
+    expect(incumbent).toBeGreaterThan(limit);
+    expect(unmitigated).toBeGreaterThan(incumbent);
   });
 
   test("each group has its dot, in the order of the rates", async () => {

@@ -76,10 +76,32 @@ export function sampleReports(named = (text) => text, groupNames = ["under 25", 
     settings: { penalty: trial / 10, mask: named("auto") },
     validation: measured({ bias: 1 - trial / 12, noise: trial / 10, seed: trial }),
   }));
+  const frontier = Array.from({ length: 25 }, (_, step) => ({
+    balancedAccuracy: 0.75 - step / 1000,
+    share: 0.6,
+    parity: 0.1 - step / 250,
+    opportunity: 0.08 - step / 400,
+    ratio: 0.8 + step / 125,
+  }));
+  const policy = {
+    met: true,
+    limits: { parity: 0.02 },
+    threshold: 0.5,
+    rows: 6000,
+    reason: "It is the nearest to the unmitigated model.",
+    frontier,
+    chosen: 20,
+    incumbent: { ...frontier[3], balancedAccuracy: 0.7 },
+    stated: { approve: 0.6 },
+    hasGroups: true,
+    hasFrontier: true,
+    noBetterThanConstant: false,
+  };
   return {
     audit: { kind: "audit", ...record, audit },
     training: {
       kind: "training",
+      policy,
       ...record,
       audit,
       methods: methods.slice(0, 2),
@@ -91,6 +113,7 @@ export function sampleReports(named = (text) => text, groupNames = ["under 25", 
     comparison: { kind: "comparison", ...record, methods },
     search: {
       kind: "search",
+      policy,
       ...record,
       rule: named("the best AUC with gaps under 5%"),
       trials,

@@ -32,6 +32,7 @@ const options = z.strictObject({
 
 export const fairglite = defineMethod({
   name: "fairglite",
+  ignores: () => ["backbone", "slope", "lastSlope", "skip"],
   options,
   defaults: { ...SCRATCH_SETTINGS.defaults, width: 16, epochs: 300 },
   fair: true,
