@@ -1,6 +1,5 @@
 // What a result says of its policy: whether it was met, and the record of the search for a fairer model.
 
-import { percent } from "../wording.ts";
 import { KEPT_SKILL } from "./frontier.ts";
 import { type Gaps, hasLimits, type Limits } from "./options.ts";
 import type { Reading } from "./panel.ts";
@@ -42,23 +41,33 @@ export function frontierPoint(
 
 const GAP_TITLES = { parity: "parity", opportunity: "equal opportunity", odds: "equalized odds" };
 
+/** A gap in points, or a ratio, with as many more digits as it takes to show a limit whole, or a figure past it. */
+function shown(kind: string, value: number, limit?: number): string {
+  const [scale, least] = kind === "ratio" ? [1, 2] : [100, 1];
+  const isFaithful = (digits: number) => {
+    const rounded = Number((scale * value).toFixed(digits)) / scale;
+    const isAt = (other: number) => Math.abs(rounded - other) < 1e-9;
+    return isAt(value) || (limit !== undefined && !isAt(limit));
+  };
+  return (scale * value).toFixed([least, least + 1].find(isFaithful) ?? least + 2);
+}
+
 /** "a parity gap of at most 2.0 points and an impact ratio of at least 0.90" */
 export function describeLimits({ ratio, ...gaps }: Limits): string {
   const parts = Object.entries(gaps).map(
     ([kind, limit]) =>
-      `${kind === "parity" ? "a" : "an"} ${GAP_TITLES[kind as GapKind]} gap of at most ${percent(limit)} points`,
+      `${kind === "parity" ? "a" : "an"} ${GAP_TITLES[kind as GapKind]} gap of at most ${shown(kind, limit)} points`,
   );
-  if (ratio !== undefined) parts.push(`an impact ratio of at least ${ratio.toFixed(2)}`);
+  if (ratio !== undefined) parts.push(`an impact ratio of at least ${shown("ratio", ratio)}`);
   return parts.join(" and ");
 }
 
 /** The held-out figures that the limits bind. */
 export function describeGaps(point: Partial<Gaps>, limits: Limits): string {
-  const figures = (Object.keys(limits) as (keyof Gaps)[]).map((kind) =>
-    kind === "ratio"
-      ? `impact ratio ${point.ratio?.toFixed(2)}`
-      : `${GAP_TITLES[kind]} gap ${percent(point[kind] ?? null)}`,
-  );
+  const figures = (Object.keys(limits) as (keyof Gaps)[]).map((kind) => {
+    const title = kind === "ratio" ? "impact ratio" : `${GAP_TITLES[kind]} gap`;
+    return `${title} ${shown(kind, point[kind] ?? 0, limits[kind])}`;
+  });
   return figures.join(", ");
 }
 

@@ -15,7 +15,8 @@ const FRONT = "The line joins the points that no other beats on both. Constant s
 
 export function comparisonFindings(report: ComparisonReport): string[] {
   const { methods } = report;
-  const points = methodPoints(report, { utility: "auc", gap: "statisticalParity" });
+  const useful = methods.filter((method) => !method.noBetterThanConstant);
+  const points = methodPoints({ ...report, methods: useful }, { utility: "auc", gap: "statisticalParity" });
   const described = tradeOffFront(points)
     .reverse()
     .map(({ name, utility, gap }) => `${name} (AUC ${percent(utility)}, gap ${percent(gap)})`);

@@ -146,21 +146,27 @@ export function frame(x: Axis, y: Axis, height: number, margin = 20) {
   return { area, at, axes, end: area.bottom + 42 };
 }
 
-/** Names beside their colours, in as many lines from `top` down as they need. */
-export function legend(entries: readonly { name: string; colour: string }[], left: number, top: number) {
+/** Names beside their colours, in as many lines from `top` down as they need. A radius makes a dot. */
+export function legend(
+  entries: readonly { name: string; colour: string; radius?: number }[],
+  left: number,
+  top: number,
+) {
   let [x, y] = [left, top + 12];
-  const marks = entries.map(({ name, colour }) => {
+  const marks = entries.map(({ name, colour, radius }) => {
     const label = shortened(name, WIDTH - left - 20);
     if (x > left && x + 20 + textWidth(label) > WIDTH) [x, y] = [left, y + LINE_HEIGHT + 4];
     const mark = [
-      line(
-        [
-          [x, y],
-          [x + 14, y],
-        ],
-        colour,
-        { width: 3 },
-      ),
+      radius
+        ? dot([x + 8, y], colour, radius)
+        : line(
+            [
+              [x, y],
+              [x + 14, y],
+            ],
+            colour,
+            { width: 3 },
+          ),
       text(label, [x + 20, y], "start", INK),
     ];
     x += 36 + textWidth(label);

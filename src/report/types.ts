@@ -13,6 +13,8 @@ export interface MethodRuns {
   readonly measuredOn?: "test" | "held-out";
   /** The share of approvals that it was set to, as the mean of its runs. */
   readonly share?: number;
+  /** In some run, at least. */
+  readonly noBetterThanConstant?: boolean;
 }
 
 /** A policy as it was stated, and what came of it in the first run. */

@@ -19,7 +19,14 @@ type MeasuredRun = TrainSummary["yardsticks"][string]["runs"][number];
 export function runsOf(name: string, runs: readonly MeasuredRun[]): MethodRuns {
   const shares = runs.flatMap(({ policy }) => policy?.frontier[policy.chosen].share ?? []);
   const share = shares.length > 0 ? mean(shares) : undefined;
-  return { name, runs: runs.map((run) => run.test), measuredOn: runs[0].measuredOn, share };
+  const noBetterThanConstant = runs.some((run) => run.noBetterThanConstant);
+  return {
+    name,
+    runs: runs.map((run) => run.test),
+    measuredOn: runs[0].measuredOn,
+    share,
+    noBetterThanConstant,
+  };
 }
 
 /** The trained method, and then its yardsticks. */

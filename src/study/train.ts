@@ -54,6 +54,7 @@ export interface MethodResult<Run = RunResult> {
 
 interface YardstickRun extends Pick<RunResult, "seed" | "test" | "measuredOn"> {
   readonly policy?: PolicyOutcome;
+  readonly noBetterThanConstant?: boolean;
 }
 
 /** What result.json holds. */

@@ -41,3 +41,14 @@ test.each([
   const audit = { ...training.audit, statisticalParity: 0.1, fourFifthsRatio: 0.8, intervals };
   expect(entries({ limits }, { audit }).Verdict).toContain(standing);
 });
+
+test("rounding hides neither a limit's digits nor a near miss", () => {
+  const { Verdict, Policy } = entries({
+    met: false,
+    limits: { parity: 0.02, ratio: 0.875 },
+    frontier: [{ ...training.policy.frontier[0], parity: 0.0203, ratio: 0.91234 }],
+    chosen: 0,
+  });
+  expect(Verdict).toContain("parity gap 2.03, impact ratio 0.91.");
+  expect(Policy).toContain("at most 2.0 points and an impact ratio of at least 0.875");
+});
