@@ -21,6 +21,8 @@ interface CommandDefinition<Sections extends Record<string, z.ZodObject>> {
   readonly argument?: string;
   /** Command lines for the end of the help. */
   readonly examples?: readonly string[];
+  /** A paragraph to follow them. */
+  readonly afterword?: string;
   /** The options are valid, but hold only what the user gave: defaults are left to the function that takes them. */
   run(
     options: { [Name in keyof Sections]: z.input<Sections[Name]> },
@@ -39,6 +41,7 @@ export function defineCommand<Sections extends Record<string, z.ZodObject>>({
   sections,
   argument,
   examples = [],
+  afterword,
   run,
 }: CommandDefinition<Sections>): Command {
   return (parser) => {
@@ -47,6 +50,7 @@ export function defineCommand<Sections extends Record<string, z.ZodObject>>({
       return [name, addFlags(parser, schema, argument)] as const;
     });
     if (examples.length > 0) parser.addHelpText("after", ["\nExamples:", ...examples].join("\n  "));
+    if (afterword) parser.addHelpText("after", `\n${afterword}`);
 
     parser.action(async () => {
       const terminal = new Terminal(parser.opts().json === true);

@@ -17,7 +17,7 @@ import {
 import { defineCommand, outputFlags } from "./command.ts";
 import { dataFlags, loadData } from "./data.ts";
 import { methodFrom } from "./method.ts";
-import { exitIfMissed, POLICY_KEYS, policyFlags } from "./policy.ts";
+import { EXIT_HELP, exitIfMissed, POLICY_KEYS, policyFlags } from "./policy.ts";
 import { studyOptions } from "./study.ts";
 
 const NAMES = Object.keys(METHODS);
@@ -80,6 +80,7 @@ export const command = defineCommand({
     "fprompt compare --dataset german --methods fprompt,strict=fprompt --method-options strict.maxGap=0.01",
     "fprompt compare --dataset german --methods fprompt,fairgnn --method ./mine.mjs --curves --out curves",
   ],
+  afterword: EXIT_HELP,
   async run({ data, policy, methods, comparison, output: { out, format, columns } }, { terminal, signal }) {
     const variants = await variantsOf(methods);
     const folder =

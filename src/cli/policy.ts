@@ -5,6 +5,8 @@ import type { Terminal } from "./terminal.ts";
 
 const LIMIT_MISSED = 3;
 
+export const EXIT_HELP = `If the limits are not met, the files are still written, and the exit code is ${LIMIT_MISSED}.`;
+
 export const policyFlags = z.strictObject(policyFields);
 
 /** For `omit`, since these flags have a section of their own. */

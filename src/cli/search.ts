@@ -13,7 +13,7 @@ import {
 import { defineCommand, outputFlags } from "./command.ts";
 import { dataFlags, loadData } from "./data.ts";
 import { methodFlag, methodFrom } from "./method.ts";
-import { exitIfMissed, POLICY_KEYS, policyFlags } from "./policy.ts";
+import { EXIT_HELP, exitIfMissed, POLICY_KEYS, policyFlags } from "./policy.ts";
 import { flagsOf } from "./spelling.ts";
 import { studyOptions } from "./study.ts";
 
@@ -28,6 +28,7 @@ export const command = defineCommand({
     "fprompt search --dataset german --max-gap 0.03 --out search",
     "fprompt search --dataset german --space units=16,32 --space lasso=0.05,0.1,0.2",
   ],
+  afterword: EXIT_HELP,
   async run({ data, policy, search: options, output: { out } }, { terminal, signal }) {
     const folder = out && (await checkOutputFolder(out, SEARCH_FILES, [data.nodes, data.edges], "search"));
     const method = await methodFrom(options.method);

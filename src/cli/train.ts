@@ -15,7 +15,7 @@ import {
 import { defineCommand, outputFlags } from "./command.ts";
 import { dataFlags, loadData } from "./data.ts";
 import { methodFlag, methodFrom } from "./method.ts";
-import { exitIfMissed, POLICY_KEYS, policyFlags } from "./policy.ts";
+import { EXIT_HELP, exitIfMissed, POLICY_KEYS, policyFlags } from "./policy.ts";
 
 export const command = defineCommand({
   sections: {
@@ -29,6 +29,7 @@ export const command = defineCommand({
     "fprompt train --nodes people.csv --edges links.csv --id user_id --label repaid --sensitive gender --out loans",
     "fprompt train --dataset credit --approve 0.6 --min-ratio 0.9 --out credit",
   ],
+  afterword: EXIT_HELP,
   async run({ data, policy, training, output }, { terminal, signal }) {
     const inputs = [data.nodes, data.edges, training.pretrained].filter((path) => typeof path === "string");
     const folder = output.out && (await checkOutputFolder(output.out, TRAIN_FILES, inputs, "training"));

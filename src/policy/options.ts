@@ -14,9 +14,11 @@ export const policyFields = {
   threshold: inside.describe("approve the share that the unmitigated model would at this score"),
   falseApprovalCost: cost.describe("cost of approving someone whose outcome is not the favourable one"),
   falseDenialCost: cost.describe("cost of denying someone whose outcome is the favourable one"),
-  maxParityGap: fraction.describe("limit on the difference between groups' rates of approval"),
-  maxOpportunityGap: fraction.describe("the same among people with the favourable outcome"),
-  maxOddsGap: fraction.describe("the same among people of each outcome"),
+  maxParityGap: fraction.describe(
+    "limit on the difference between groups' rates of approval, where 0.02 is 2 points",
+  ),
+  maxOpportunityGap: fraction.describe("that limit among people with the favourable outcome"),
+  maxOddsGap: fraction.describe("that limit among the people of each outcome"),
   maxGap: fraction.describe("limit on both the parity and the opportunity gap"),
   minRatio: fraction.describe("least rate of approval of any group, as a share of the highest"),
   limitBy: z

@@ -131,7 +131,7 @@ function linksSentence({ links }: PolicyRecord): string | undefined {
   const figures = `${percent(links.with)} with the links and ${percent(links.without)} without them`;
   return links.used
     ? `The same model's held-out AUC is ${figures}.`
-    : `The same model's held-out AUC is ${figures}. That is no clear gain, so the model reads no link.`;
+    : `In a trial, the same model's held-out AUC was ${figures}. That is no clear gain, so the model reads no link.`;
 }
 
 /** Each line under its heading. */

@@ -61,7 +61,8 @@ dd { margin: 0; }
 .verdict div { grid-template-columns: 6.5em minmax(0, 1fr); }
 .verdict dt, .verdict div:first-child dd { font-weight: 600; }
 .settings { columns: 400px; column-gap: 32px; }
-.settings div { grid-template-columns: minmax(0, 1fr) minmax(0, 1fr); border-bottom: 1px solid ${RULE}; }
+.settings div { grid-template-columns: minmax(0, auto) minmax(30%, 1fr); border-bottom: 1px solid ${RULE}; }
+.settings dd { text-align: right; }
 .settings dd, .hashes dd { font: 12.5px/1.7 ui-monospace, Menlo, Consolas, monospace; }
 @page { margin: 12mm 6mm; }
 @media print {

@@ -87,7 +87,7 @@ export function chooseAmong(
 /** The record of a choice among `readings`, which is the frontier where there is more than one. */
 export function policyOutcome(
   task: Task,
-  { settings, threshold }: Blueprint,
+  { method, settings, threshold }: Blueprint,
   panel: Panel,
   readings: readonly Reading[],
   chosen?: number,
@@ -107,7 +107,10 @@ export function policyOutcome(
     limits,
     threshold,
     rows: nodes.length,
-    reason: reasonFor(limits, met, chosen ?? 0, chosen !== undefined),
+    reason:
+      method.fair || !hasLimits(limits)
+        ? reasonFor(limits, met, chosen ?? 0, chosen !== undefined)
+        : `${method.name} does not aim at fairness, so the limits did not choose its epoch.`,
     frontier: readings.map((reading) => frontierPoint(reading, limits)),
     chosen: chosen ?? 0,
     ...(logits && { incumbent: frontierPoint(panel.read(logits, { share }), limits) }),
