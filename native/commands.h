@@ -149,10 +149,16 @@ struct Place {
   float share;
 };
 
+// Among rows that count from 0 to `last`.
+SHARED Place placeAmong(float cell, float last) {
+  if (!(cell >= 0 && cell <= last)) return {-1, 0};
+  return {int32_t(cell), cell - float(int32_t(cell))};
+}
+
 SHARED Place placeOf(const Positions& p, int64_t row, int64_t column) {
-  const float cell = p.cells[row * p.columns + column];
-  if (!(cell >= 0 && cell <= float(p.starts[column + 1] - p.starts[column] - 1))) return {-1, 0};
-  return {p.starts[column] + int32_t(cell), cell - float(int32_t(cell))};
+  const int32_t start = p.starts[column];
+  const Place place = placeAmong(p.cells[row * p.columns + column], float(p.starts[column + 1] - start - 1));
+  return {place.row < 0 ? -1 : start + place.row, place.share};
 }
 
 // out[rows, width] = the sum over the columns of what each cell reads from the table

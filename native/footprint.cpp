@@ -41,6 +41,7 @@ class Examiner final : public Operands {
     Footprint& footprint = found.footprint;
     footprint.uses[i].byRows = footprint.rows * stride == buffers_[i].count && offset + reach <= stride;
     footprint.floats = std::max(footprint.floats, footprint.rows * reach);
+    footprint.growth += (footprint.uses[i].writes ? 1 : -1) * footprint.rows * reach;
   }
 
   void operand(const void* start, int64_t stride) { window(start, stride, stride); }

@@ -30,7 +30,8 @@ SHARED bool fetchesAhead(const Spmm& c) { return c.pattern.columns * c.width > 2
 
 // A row of x that is read this often is worth copying to the start of a cache line.
 SHARED bool alignsRows(const Spmm& c) {
-  return !fetchesAhead(c) && c.width % 16 != 0 && c.pattern.entries >= 12 * c.pattern.columns;
+  return !fetchesAhead(c) && c.width % 16 != 0 &&
+         c.pattern.entries >= (c.width > 32 ? 6 : 12) * c.pattern.columns;
 }
 
 }  // namespace fprompt

@@ -12,7 +12,7 @@ namespace {
 constexpr int64_t kLargeFloats = 8192;
 
 // Of a tile's largest operand. Several such fit in the second-level cache.
-constexpr int64_t kTileFloats = 24576;
+constexpr int64_t kTileFloats = 32768;
 
 // What some commands do to each buffer.
 class Traffic {
@@ -65,11 +65,42 @@ bool canJoin(const Footprint& command, const Sweep& sweep, const Traffic& traffi
          (sweep.rows % command.rows == 0 && traffic.sharesRowsWith(command));
 }
 
+bool dependsOn(const Footprint& later, const Footprint& earlier) {
+  return std::any_of(later.uses.begin(), later.uses.end(), [&](Use one) {
+    return std::any_of(earlier.uses.begin(), earlier.uses.end(),
+                       [&](Use other) { return one.buffer == other.buffer && (one.writes || other.writes); });
+  });
+}
+
+// A command that writes more than it reads moves to the sweep that needs it, where its output may stay in a
+// tile.
+void postponeGrowth(std::vector<Sweep>& sweeps, std::span<const Footprint> commands, int bufferCount) {
+  for (auto own = sweeps.begin(); own != sweeps.end(); ++own) {
+    for (size_t place = own->commands.size(); place-- > 0;) {
+      const int position = own->commands[place];
+      const Footprint& command = commands[position];
+      const auto needsIt = [&](int other) { return dependsOn(commands[other], command); };
+      if (!isLarge(command) || command.growth <= 0 ||
+          std::any_of(own->commands.begin() + place + 1, own->commands.end(), needsIt))
+        continue;
+      const auto user = std::find_if(own + 1, sweeps.end(), [&](const Sweep& sweep) {
+        return std::any_of(sweep.commands.begin(), sweep.commands.end(), needsIt);
+      });
+      if (user == sweeps.end() || user->rows == 1 || command.rows % user->rows != 0) continue;
+      Traffic traffic(bufferCount);
+      for (const int member : user->commands) traffic.add(commands[member]);
+      if (traffic.mustFinishBefore(command)) continue;
+      user->commands.insert(user->commands.begin(), position);
+      own->commands.erase(own->commands.begin() + place);
+    }
+  }
+}
+
 int64_t roundUp(int64_t count, int64_t step) { return (count + step - 1) / step * step; }
 
 // With too few tiles for the threads it stays in one, whose commands share out their own work.
 void cutIntoTiles(Sweep& sweep, std::span<const Footprint> commands, int threads) {
-  if (sweep.commands.size() == 1) return;
+  if (sweep.commands.size() <= 1) return;
   int64_t grain = 1, largest = 0;
   for (const int member : sweep.commands) {
     const Footprint& command = commands[member];
@@ -110,12 +141,11 @@ std::vector<Sweep> planSweeps(std::span<const Footprint> commands, int bufferCou
         sweeps.push_back({{position}});
       }
     }
-    if (!sweep.commands.empty()) {
-      cutIntoTiles(sweep, commands, threads);
-      sweeps.push_back(sweep);
-    }
+    if (!sweep.commands.empty()) sweeps.push_back(sweep);
     left = waiting;
   }
+  postponeGrowth(sweeps, commands, bufferCount);
+  for (Sweep& sweep : sweeps) cutIntoTiles(sweep, commands, threads);
   return sweeps;
 }
 

@@ -25,6 +25,8 @@ struct Footprint {
   int64_t grain = 1;
   // The size of the largest operand that is cut.
   int64_t floats = 0;
+  // How much more it writes than it reads, in the operands that are cut.
+  int64_t growth = 0;
 };
 
 struct Sweep {

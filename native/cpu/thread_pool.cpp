@@ -14,6 +14,8 @@
 namespace fprompt::cpu {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+
 // Long enough to bridge the JavaScript between two ops, short enough not to starve another process.
 constexpr std::chrono::microseconds kSpinTime{100};
 
@@ -43,19 +45,41 @@ struct FlushDenormals {};
 
 template <class Condition>
 bool spinUntil(Condition holds) {
-  const auto deadline = std::chrono::steady_clock::now() + kSpinTime;
+  const auto deadline = Clock::now() + kSpinTime;
   while (!holds()) {
-    if (std::chrono::steady_clock::now() > deadline) return false;
+    if (Clock::now() > deadline) return false;
     relax();
   }
   return true;
 }
 
+// A helper that loses its core in the middle of a task holds the caller up for milliseconds. Where that keeps
+// happening, as beside a busy process, the caller is faster alone.
+class Crowding {
+ public:
+  bool callsForRest(Clock::time_point now) const { return now < restUntil_; }
+
+  void noteJob(Clock::time_point start, Clock::time_point ownEnd) {
+    const Clock::time_point now = Clock::now();
+    const Clock::duration waited = now - ownEnd;
+    if (waited < kStall || waited < ownEnd - start) return;
+    rest_ = start - restUntil_ < kRecurrence ? std::min<Clock::duration>(4 * rest_, kLongestRest) : kStall;
+    restUntil_ = now + rest_;
+  }
+
+ private:
+  static constexpr std::chrono::milliseconds kStall{1}, kRecurrence{20}, kLongestRest{250};
+
+  Clock::duration rest_ = kStall;
+  Clock::time_point restUntil_;
+};
+
 class ThreadPool {
  public:
   bool tryRun(int threads, int64_t count, Task task, const void* context) {
     const std::unique_lock turn(caller_, std::try_to_lock);
-    if (!turn) return false;
+    const Clock::time_point start = Clock::now();
+    if (!turn || crowding_.callsForRest(start)) return false;
     for (; started_ < threads; started_++) std::thread(&ThreadPool::serve, this, started_).detach();
 
     job_ = {threads, task, context};
@@ -73,7 +97,9 @@ class ThreadPool {
     work(0);
     // A helper that the system has not yet scheduled is not waited for.
     open_ = false;
+    const Clock::time_point ownEnd = Clock::now();
     while (!spinUntil([&] { return helping_ == 0; })) std::this_thread::yield();
+    crowding_.noteJob(start, ownEnd);
     return true;
   }
 
@@ -117,6 +143,7 @@ class ThreadPool {
 
   std::mutex caller_, sleep_;
   std::condition_variable wake_;
+  Crowding crowding_;
   int started_ = 1;
   Job job_{};
   alignas(64) std::atomic<uint64_t> jobNumber_ = 0;

@@ -36,7 +36,17 @@ function strides([, middle, inner]: Run[], alongOuter: boolean, alongMiddle: boo
 }
 
 export function mapInto(out: Tensor, formula: Formula, a: Tensor, b = a, scalar = 0): Tensor {
-  const { device } = out;
+  const { device, size } = out;
+  if (a.size === size && b.size === size) {
+    // biome-ignore format: nothing is broadcast, so all values lie in one run.
+    device.run(
+      "Map", device.formula(formula), scalar, 1, 1, size,
+      0, 0, 0, 1, a.on(device),
+      0, 0, 0, 1, b.on(device),
+      0, 0, 0, 1, out.on(device),
+    );
+    return out;
+  }
   const runs = threeRuns(out.shape, a.shape, b.shape);
   const [outer, middle, inner] = runs;
   const ofA = strides(runs, outer.aRuns, middle.aRuns, inner.aRuns);

@@ -221,8 +221,13 @@ function partsOf(value: unknown): unknown[] | undefined {
   return Object.values(value).filter((part) => typeof part !== "number");
 }
 
-/** Nothing but a class's source shows its #fields. */
+const classesSeen = new WeakMap<object, boolean>();
+
+/** Nothing but a class's source shows its #fields, and that is slow to read. */
 function hasHiddenFields(kind: unknown): boolean {
   if (typeof kind !== "function" || kind === Object || kind === Array) return false;
-  return String(kind).includes(".#") || hasHiddenFields(Object.getPrototypeOf(kind));
+  const hasSome =
+    classesSeen.get(kind) ?? (String(kind).includes(".#") || hasHiddenFields(Object.getPrototypeOf(kind)));
+  classesSeen.set(kind, hasSome);
+  return hasSome;
 }

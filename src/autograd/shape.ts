@@ -9,7 +9,7 @@ export function sizeOf(shape: Shape, from = 0, to = shape.length): number {
 }
 
 export function sameShape(a: Shape, b: Shape): boolean {
-  return a.length === b.length && a.every((length, axis) => length === b[axis]);
+  return a === b || (a.length === b.length && a.every((length, axis) => length === b[axis]));
 }
 
 export function shapeError(op: string, rule: string, ...shapes: Shape[]): RangeError {

@@ -121,6 +121,10 @@ const TRUE_GRADIENT = {
     const features = nn.featureSignal(new Float32Array(4 * width).fill(1).fill(2, 0, 3), width);
     return features.dropout(random(), 0.5).project(ops.matmul(other([width, 4]), x));
   }),
+  sparseFeatureSignal: (x) => {
+    const csr = { columnCount: 4, rowStart: Int32Array.of(0, 1, 3), columns: Int32Array.of(2, 0, 3) };
+    return nn.sparseFeatureSignal(csr, Float32Array.of(1, 2, 3), Float32Array.of(1, 0, 1, 0)).project(x);
+  },
   ...named("GatLayer.forward GcnLayer.forward GinLayer.forward SageLayer.forward", (name) => (x) => {
     const Layer = nn.BACKBONES[name.split("Layer")[0].toLowerCase()];
     return new Layer(parameters(), 4, 3).forward(constant(x), graph(), { rows: rows() });

@@ -1,4 +1,5 @@
 // Products with a CSR matrix. An output row stays in registers while its entries stream by.
+#include "cpu/kernels/aligned_rows.h"
 #include "cpu/kernels/epilogue.h"
 #include "kernel_choices.h"
 
@@ -15,19 +16,13 @@ constexpr int64_t kFetchAhead = 24;
 // The matrix itself streams by faster than the processor fetches it unasked.
 constexpr int64_t kStreamAhead = 512;
 
-// The dense operand, whose rows may be further apart than their width.
-struct Operand {
-  const float* data;
-  int64_t stride;
-};
-
 constexpr float kKeeps[] = {0, 1};
 
 // Some columns of some rows of the product.
 template <int vectors, bool prefetches>
 class Strip {
  public:
-  Strip(const Spmm& command, Operand x, int64_t firstColumn)
+  Strip(const Spmm& command, Rows x, int64_t firstColumn)
       : c_(command), first_(firstColumn), x_(x.data + firstColumn), stride_(x.stride) {}
 
   SHARED void computeRow(int64_t row, const RowFinisher& finish) const {
@@ -86,31 +81,17 @@ class Strip {
 };
 
 template <int vectors, bool prefetches>
-void computeStrip(const Spmm& c, Operand x, int64_t firstColumn, int64_t begin, int64_t end,
+void computeStrip(const Spmm& c, Rows x, int64_t firstColumn, int64_t begin, int64_t end,
                   const RowFinisher& finish) {
   const Strip<vectors, prefetches> strip(c, x, firstColumn);
   for (int64_t row = begin; row < end; row++) strip.computeRow(row, finish);
-}
-
-void spreadRows(const Spmm& c, float* spread, int64_t stride, const Workers& workers) {
-  workers.forRanges(c.pattern.columns, stride, [&](int64_t begin, int64_t end) {
-    for (int64_t row = begin; row < end; row++) {
-      for (int64_t k = 0; k < stride; k += kLanes)
-        store(spread + row * stride + k, load(c.x + row * c.width + k));
-    }
-  });
 }
 
 }  // namespace
 
 template <>
 void kernel<kIsa>(const Spmm& c, const Workers& workers) {
-  const int64_t alignedWidth = divideUp(c.width, kLanes) * kLanes;
-  const bool aligns = alignsRows(c) && alignedWidth != c.width;
-  const Scratch aligned(aligns ? c.pattern.columns * alignedWidth : 0);
-  if (aligns) spreadRows(c, aligned.data, alignedWidth, workers);
-  const Operand x = aligns ? Operand{aligned.data, alignedWidth} : Operand{c.x, c.width};
-
+  const AlignedRows x(c.x, c.pattern.columns, c.width, alignsRows(c), workers);
   const RowFinisher finish(c.epilogue, c.width);
   workers.forRows(c.pattern, c.width + kLanes, [&](int64_t begin, int64_t end) {
     for (int64_t column = 0; column < c.width; column += kStripVectors * kLanes) {

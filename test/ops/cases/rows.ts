@@ -14,23 +14,44 @@ function sumCase([outer, length, inner]) {
   };
 }
 
-/** Columns of 3, 1 and 4 table rows. Some cells lie outside their column, and read nothing. */
-function interpolateCase(width) {
-  const starts = [0, 3, 4, 8];
-  const cells = [0, 0, 2.5, 1.25, 0, 3, 2, 1, 0.75, -1, Number.NaN, 3.5, 1.25, 0, 2.5];
+/** Columns of 3, 1, 4 and 2 table rows. Some cells lie outside their column, and read nothing. */
+function interpolateCase(width, repeats = 1) {
+  const starts = [0, 3, 4, 8, 10];
+  const cells = range(repeats).flatMap(() => [
+    0,
+    0,
+    2.5,
+    1,
+    1.25,
+    0,
+    3,
+    0,
+    2,
+    1,
+    0.75,
+    1,
+    -1,
+    Number.NaN,
+    3.5,
+    1,
+    1.25,
+    0,
+    2.5,
+    0,
+  ]);
   const shareOf = (row, column, cell) =>
     cell >= 0 && cell <= starts[column + 1] - starts[column] - 1
       ? Math.max(0, 1 - Math.abs(starts[column] + cell - row))
       : 0;
   return {
     name: "interpolate",
-    inputs: [[8, width]],
-    run: (table) => ops.interpolate(table, ops.tensor(cells, [5, 3]), ops.indices(starts)),
+    inputs: [[10, width]],
+    run: (table) => ops.interpolate(table, ops.tensor(cells, [5 * repeats, 4]), ops.indices(starts)),
     reference: (table) =>
-      toRows(cells, 3).flatMap((own) =>
+      toRows(cells, 4).flatMap((own) =>
         range(width).map((k) =>
           total(
-            range(8).flatMap((row) =>
+            range(10).flatMap((row) =>
               own.map((cell, column) => shareOf(row, column, cell) * table[row * width + k]),
             ),
           ),
@@ -139,6 +160,7 @@ function casesAt(width) {
 
 export const rowCases = [
   ...WIDTHS.flatMap(casesAt),
+  { ...interpolateCase(5, 211), name: "interpolate, over several blocks" },
   ...[
     [1, 5000, 3],
     [2, 20_000, 1],
