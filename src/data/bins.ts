@@ -2,6 +2,7 @@
 // None of it describes fewer than FEWEST_PEOPLE, and none of it moves with a wild cell.
 
 import { z } from "zod";
+import { keptNumber } from "../io/index.ts";
 import { FEWEST_PEOPLE } from "./id-columns.ts";
 
 export const binsSchema = z.strictObject({
@@ -31,7 +32,7 @@ export const coarse = (count: number) => (count < FEWEST_PEOPLE ? 0 : count);
 function roundest(low: number, high: number): number {
   if (low <= 0 && high >= 0) return 0;
   for (let digits = 1; digits < 17; digits++) {
-    const middle = Number(((low + high) / 2).toPrecision(digits));
+    const middle = keptNumber(Number(((low + high) / 2).toPrecision(digits)));
     if (middle >= low && middle <= high) return middle;
   }
   return low;

@@ -15,7 +15,7 @@ export type { Column } from "./table/column.ts";
 export { ColumnNames } from "./table/names.ts";
 export { asInTraining, type Notation, notationOf, notationSchema } from "./table/notation.ts";
 export { categoriesOf, featureNumbersOf, numbersOf } from "./table/parse.ts";
-export { oneNumber } from "./table/precision.ts";
+export { keptNumber, oneNumber } from "./table/precision.ts";
 export { readTable } from "./table/read.ts";
 export * from "./table/table.ts";
 export { type Rows, tableOfColumns, tableOfRow } from "./table/values.ts";

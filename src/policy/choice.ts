@@ -12,21 +12,16 @@ export interface Standing {
 export interface Rule {
   /** Decisions by lot have no gaps. So where gaps count, a model needs this much skill to be chosen. */
   readonly leastSkill?: number;
-  /** Merits this close count as equal. */
-  readonly tolerance?: number;
 }
 
 /** The position of the best: of those with enough skill, the least past the limits, then the highest merit, then the first. */
-export function choose(
-  standings: readonly Standing[],
-  { leastSkill = -Infinity, tolerance = 0 }: Rule = {},
-): number {
+export function choose(standings: readonly Standing[], { leastSkill = -Infinity }: Rule = {}): number {
   const skilled = standings.filter(({ skill }) => skill >= leastSkill);
   const eligible = skilled.length > 0 ? skilled : standings;
   const leastExcess = Math.min(...eligible.map(({ excess }) => excess));
   const nearest = eligible.filter(({ excess }) => excess === leastExcess);
   const mostMerit = Math.max(...nearest.map(({ merit }) => merit));
-  return standings.indexOf(nearest.find(({ merit }) => merit >= mostMerit - tolerance) ?? nearest[0]);
+  return standings.indexOf(nearest.find(({ merit }) => merit === mostMerit) ?? nearest[0]);
 }
 
 /** Skill may fall this much further, since on a rare class it is mostly noise. */

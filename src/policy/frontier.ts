@@ -1,5 +1,6 @@
 // The frontier between skill and gaps: which way to push a model next, and which of its points to keep.
 
+import { sum } from "../arrays.ts";
 import { mean } from "../metrics/index.ts";
 import { choose } from "./choice.ts";
 import { excessOf, hasLimits, type Limits, type OperatingPoint } from "./options.ts";
@@ -32,6 +33,8 @@ const BISECTIONS = 5;
 const MOST_STOPS = 60;
 /** With no limit stated, a model must keep this share of the unmitigated skill. */
 export const KEPT_SKILL = 0.9;
+/** In skill, where two models' gaps differ by less than their noise. */
+const WORTH_OF_GAPS = 0.7;
 /** The way ends where this share of the skill is left: of the unmitigated model's, or of the first that was near enough. */
 const LAST_SKILL = 0.2;
 const LAST_SKILL_ONCE_NEAR = 0.85;
@@ -137,14 +140,17 @@ export class Frontier<Weights> {
       }));
       return choose(standings);
     }
+    const leastSkill = KEPT_SKILL * unmitigated.skill;
+    const skilled = readings.filter(({ skill }) => skill >= leastSkill);
+    const smallest = Math.min(...skilled.map((reading) => this.#gapSum(reading)));
+    const noise = Math.max(0, ...this.#pooled(unmitigated).map(spreadErrorOf));
+    // Gaps within noise of the smallest may be no larger in truth, so among those, skill counts too.
     const standings = readings.map((reading) => ({
       skill: reading.skill,
-      excess: 0,
-      merit: -this.#gapSum(reading),
+      excess: Math.max(0, this.#gapSum(reading) - smallest - noise),
+      merit: reading.skill - WORTH_OF_GAPS * Math.hypot(...this.#gaps(reading)),
     }));
-    const errors = this.#pooled(unmitigated).map(spreadErrorOf);
-    const tolerance = Math.max(0, ...errors);
-    return choose(standings, { leastSkill: KEPT_SKILL * unmitigated.skill, tolerance });
+    return choose(standings, { leastSkill });
   }
 
   #keep(point: Point<Weights>): void {
@@ -168,10 +174,14 @@ export class Frontier<Weights> {
     return rates.map((own, which) => this.#pools[which].apply(own));
   }
 
-  /** The sum of the gaps that count, with the pools as one group each. */
-  #gapSum(reading: Reading): number {
+  /** The gaps that count, with the pools as one group each. */
+  #gaps(reading: Reading): number[] {
     const gaps = gapsOf(this.#pooled(reading).filter((rates) => this.#widthOf(rates, 0) !== undefined));
-    return gaps.parity + gaps.odds;
+    return [gaps.parity, gaps.odds];
+  }
+
+  #gapSum(reading: Reading): number {
+    return sum(this.#gaps(reading));
   }
 
   /** How far apart a kind of rate may be, less a margin; undefined if it does not count. */

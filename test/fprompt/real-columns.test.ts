@@ -126,7 +126,9 @@ describe("prediction never extrapolates", async () => {
 
   test("a row with no usable cell is refused", async () => {
     const empty = { a: null, b: 1e9, z: null, p: null };
-    await expect(model.predict({ nodes: [next[0], empty] })).rejects.toThrow(/no usable/);
+    await expect(model.predict({ nodes: [next[0], empty] })).rejects.toThrow(
+      /"1" has no feature that the model can use/,
+    );
   });
 
   test.each([
