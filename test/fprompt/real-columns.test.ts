@@ -1,7 +1,7 @@
 // The default model on columns as people really keep them, and on input that it must not guess at.
 import { describe, expect, test } from "vitest";
 import { Draws } from "../../src/draws.ts";
-import { changed, flipped, people, trained, UNMITIGATED } from "./support.ts";
+import { changed, flipped, people, shareOf, trained, UNMITIGATED } from "./support.ts";
 
 const base = people(4000);
 const clean = await trained(base, UNMITIGATED);
@@ -42,7 +42,7 @@ test("a code with 2,000 values is learnt, by lookup", async () => {
 });
 
 describe("the same people get the same decisions", () => {
-  const { decisions, scores } = clean.predictions;
+  const { scores } = clean.predictions;
 
   test("in any order of rows and columns, to the bit", async () => {
     const nodes = base.toReversed().map((row) => Object.fromEntries(Object.entries(row).toReversed()));
@@ -60,11 +60,17 @@ describe("the same people get the same decisions", () => {
   });
 
   test.each([
-    ["with another seed", base, { seed: 1 }],
-    ["in other units", changed(base, ({ a }) => ({ a: 1000 * a + 7 })), {}],
-  ])("%s, but for under 2 in 100", async (_, nodes, options) => {
-    const other = await trained(nodes, { ...UNMITIGATED, ...options });
-    expect(flipped(other.predictions.decisions, decisions)).toBeLessThan(0.02);
+    ["with another seed", (nodes) => nodes, { seed: 1 }],
+    ["in other units", (nodes) => changed(nodes, ({ a }) => ({ a: 1000 * a + 7 })), {}],
+  ])("%s, but for under 2 in 100, over three tables", async (_, alter, options) => {
+    const shares = [];
+    for (const seed of [1, 2, 3]) {
+      const nodes = people(4000, { seed });
+      const one = await trained(nodes, UNMITIGATED);
+      const other = await trained(alter(nodes), { ...UNMITIGATED, ...options });
+      shares.push(flipped(other.predictions.decisions, one.predictions.decisions));
+    }
+    expect(shareOf(shares)).toBeLessThan(0.02);
   });
 
   test.each([

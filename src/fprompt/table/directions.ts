@@ -5,7 +5,7 @@ import { type ColumnEncoding, type Encoding, featurePositions, isAmong } from ".
 import { InputError, option } from "../../errors.ts";
 import type { Settings, Setup } from "../../training/index.ts";
 import { listed, quoted } from "../../wording.ts";
-import type { TableBranch } from "./branch.ts";
+import type { Basis } from "./basis.ts";
 
 /** 1, −1, or 0 for a free column. */
 export const directionOf = (column: ColumnEncoding, { increasing, decreasing }: Settings) =>
@@ -43,15 +43,14 @@ export class Directions {
   readonly #lowest: Tensor;
   readonly #highest: Tensor;
 
-  /** A direction is that of the score of class `scored`. */
+  /** The input layer's linear paths follow its `units`. A direction is that of the score of class `scored`. */
   constructor(
-    { basis: { terms }, input, output }: TableBranch,
+    { terms }: Basis,
+    { width, units }: { readonly width: number; readonly units: number },
     { settings, classCount }: Setup,
     scored: number,
   ) {
-    const { width } = input.terms;
-    const isScored = (column: number) =>
-      column >= output.rows && (column - output.rows) % classCount === scored;
+    const isScored = (column: number) => column >= units && (column - units) % classCount === scored;
     const directions = terms.map(({ column, rises }) => (rises ? directionOf(column, settings) : 0));
     const boundsOf = (side: number) =>
       directions.flatMap((direction) =>

@@ -8,6 +8,7 @@ import {
   Adam,
   add,
   concatenate,
+  divide,
   greater,
   matmul,
   mean,
@@ -172,6 +173,13 @@ export async function mitigate(
   const { terms, links, bias } = branch.input;
   const linear = owner.keep(() => slice(terms, 1, branch.output.rows, terms.width));
   const shrinkage = LEARNING_RATE * LASSO * chanceDrift(batches);
+  const isFavourable = owner.keep(() => tensor(new Array(classCount).fill(0).with(favourable, 1)));
+  // Approving everyone would close every gap. The cut moves against that, which takes out the pull's mean near it.
+  const atOneShare = (pull: Tensor, decisions: Tensor, importance: Tensor) => {
+    const nearness = multiply(subtract(decisions, multiply(decisions, decisions)), isFavourable);
+    const common = divide(sum(multiply(nearness, pull)), add(sum(multiply(nearness, importance)), 1e-6));
+    return subtract(pull, multiply(multiply(importance, isFavourable), common));
+  };
   const learn = owner.run(() =>
     replayable((positions: Tensor, links: Tensor | undefined, ...frozen: Tensor[]) => {
       const [units, ensemble, teacher, averages, importance, trains] = frozen;
@@ -181,7 +189,13 @@ export async function mitigate(
         const decisions = softmax(multiply(add(logits, shift), SHARPNESS));
         // The gradient of the cross-entropy in the logits, as a constant factor.
         const drift = withoutGradient(() => multiply(subtract(softmax(logits), teacher), importance));
-        const terms = add(multiply(logits, drift), multiply(decisions, pull));
+        const terms = add(
+          multiply(logits, drift),
+          multiply(
+            decisions,
+            withoutGradient(() => atOneShare(pull, decisions, importance)),
+          ),
+        );
         return multiply(sum(multiply(terms, trains)), 1 / logits.rows);
       });
       for (const inputs of [layer.terms, layer.links]) if (inputs) shrink(inputs, shrinkage);

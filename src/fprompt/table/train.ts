@@ -104,7 +104,12 @@ export async function trainTable(
   const branch = owner.run(() => new TableBranch(setup));
   const { input } = branch;
   const scored = classCount === 2 ? 1 : task.favourable;
-  const directions = freeFeatures(setup) && owner.run(() => new Directions(branch, setup, scored));
+  const directions =
+    freeFeatures(setup) &&
+    owner.run(
+      () =>
+        new Directions(branch.basis, { width: input.terms.width, units: branch.output.rows }, setup, scored),
+    );
   const links = owner.keep(() => branch.linkMeans?.fit(graph, Selection.of(folds.nodes, graph.nodeCount)));
 
   return owning(graph.device, async (training) => {
