@@ -13,6 +13,7 @@ export {
   syntheticLending,
 } from "./data/index.ts";
 export { InputError } from "./errors.ts";
+export type { Explanation, Reason } from "./explain/index.ts";
 export type { Membership } from "./groups/index.ts";
 export type { LoadProgress } from "./io/index.ts";
 export { evaluate, type Metrics, type Summary } from "./metrics/index.ts";

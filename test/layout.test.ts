@@ -23,6 +23,7 @@ const FOLDERS = [
   "pretrain",
   "fprompt",
   "methods",
+  "explain",
   "model",
   "audit",
   "report",

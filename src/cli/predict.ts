@@ -38,6 +38,7 @@ function describeDecisions(
 export const command = defineCommand({
   sections: { input: inputFlags, scoring: predictSchema, output: outputFlags },
   examples: [
+    "fprompt predict --model loans/model.safetensors --nodes applicants.csv --reasons 4 --out decisions.csv",
     "fprompt predict --model loans/model.safetensors --nodes people.csv --edges links.csv --out scores.csv",
     "fprompt predict --model loans/model.safetensors --nodes applicants.csv --context people.csv --out scores.csv",
   ],
@@ -57,7 +58,7 @@ export const command = defineCommand({
     const { linkRule, classes, blueprint } = model.state;
     const watch = { signal, onProgress: terminal.loadProgress };
     const options = predictSchema.parse(scoring);
-    const { profile, certify, ...device } = options;
+    const { profile, certify, reasons, ...device } = options;
     const { acceptShift } = options;
 
     const againstContext = async (nodes: string) => {
@@ -65,14 +66,14 @@ export const command = defineCommand({
       const edges = contextEdges ?? (linkRule.kind === "given" ? [] : undefined);
       const known = await model.context({ ...table, nodes, edges }, { ...device, ...watch });
       terminal.note(known.summary.join("\n"));
-      return profiled(options, () => known.predict(table, { ...watch, acceptShift }));
+      return profiled(options, () => known.predict(table, { ...watch, acceptShift, reasons }));
     };
     const scoringDone = context ? againstContext(context) : model.predict(table, { ...options, ...watch });
     const predictions = await scoringDone.finally(() => model.dispose());
     terminal.note([...predictions.summary, ...predictions.notes.map((note) => `note: ${note}`)].join("\n"));
 
     signal.throwIfAborted();
-    await out.write(predictionsCsv(predictions));
+    await out.write(predictionsCsv(predictions, { reasonCount: reasons }));
     terminal.note(describeDecisions(predictions, classes.favourable, blueprint.threshold));
     terminal.note(`Wrote ${output.out}.`);
   },

@@ -1,5 +1,5 @@
 // The graph, its columns' roles, the encoder, splits, named data sets and generators.
-export { coarse, normalScores, rowsByKnot } from "./bins.ts";
+export { binsSchema, coarse, fitBins, normalScores, rowsByKnot } from "./bins.ts";
 export { DATASET_NAMES, type DatasetName } from "./catalogue.ts";
 export { classKey, isAmong } from "./cuts.ts";
 export { loadDataset } from "./datasets.ts";
@@ -13,6 +13,7 @@ export { type EncodingOptions, fitEncoding } from "./fit-encoding.ts";
 export { type Attribute, checkGraph, type Graph, type Labels, SPLIT_NAMES, type Split } from "./graph.ts";
 export { type Grouping, groupingOf, groupsOf } from "./groups.ts";
 export { hashGraph } from "./hash.ts";
+export { FEWEST_PEOPLE } from "./id-columns.ts";
 export { hasOrder, labelsOf } from "./labels.ts";
 export { createGraph, loadGraph, loadGraphFor, relink } from "./load.ts";
 export { NearestRows, nearestLinks, type Points, pointsOf } from "./nearest.ts";

@@ -25,6 +25,7 @@ function twoBranches(setup: Setup<FPromptOptions>): Network {
     hops: HOPS,
     logits: (graph, rows) =>
       prompted ? add(table.logits(graph, rows), prompted.logits(graph, rows)) : table.logits(graph, rows),
+    hiddenLayer: (person) => (prompted ? undefined : table.hiddenLayer(person)),
     trainer() {
       throw new TypeError("The two branches train in stages, by the method's own fit.");
     },

@@ -10,6 +10,7 @@ import {
   type SavedRules,
 } from "../data/index.ts";
 import { InputError, option } from "../errors.ts";
+import { type Baseline, baselineSchema } from "../explain/index.ts";
 import { LIMITS } from "../io/index.ts";
 import { METHODS } from "../methods/index.ts";
 import type { Weights } from "../nn/index.ts";
@@ -26,6 +27,8 @@ export interface ModelState extends SavedRules {
   readonly classes: { readonly names: readonly string[]; readonly favourable: number };
   /** Those that were large enough to learn from. */
   readonly groupNames: readonly string[];
+  /** Files of format 1 have none. */
+  readonly baseline?: Baseline;
 }
 
 const namedValues = z.record(z.string(), z.unknown());
@@ -43,6 +46,7 @@ const descriptionSchema = z.object({
     .object({ names: z.array(z.string()).min(2).max(LIMITS.classes), favourable: z.int().min(0) })
     .refine(({ names, favourable }) => favourable < names.length),
   groupNames: z.array(z.string()).max(LIMITS.groups),
+  baseline: baselineSchema.optional(),
   probeScores: z.array(z.array(z.number())),
 });
 

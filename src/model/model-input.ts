@@ -9,6 +9,7 @@ import {
   type UnlinkedGraph,
 } from "../data/index.ts";
 import { InputError } from "../errors.ts";
+import { reasonsField } from "../explain/index.ts";
 import { watchFields } from "../io/index.ts";
 import { deviceFields, profileField } from "../training/index.ts";
 import { quoted } from "../wording.ts";
@@ -30,6 +31,7 @@ export const scoringSchema = z.strictObject({
 });
 
 export const predictSchema = scoringSchema.extend({
+  reasons: reasonsField,
   certify: z.boolean().default(false).describe("also say whose decision is certified; for a graphpar model"),
   profile: profileField,
 });

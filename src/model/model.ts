@@ -11,6 +11,7 @@ import {
   DeviceGraph,
   deviceOf,
   type Method,
+  owning,
   profiled,
   Scorer,
 } from "../training/index.ts";
@@ -27,6 +28,7 @@ import {
   type TableSource,
 } from "./model-input.ts";
 import { predictionsOf, type ScoredTable } from "./predictions.ts";
+import { Reasoner } from "./reasons.ts";
 
 export type PredictOptions = z.input<typeof predictSchema>;
 
@@ -85,9 +87,16 @@ export class Model {
       notes: input.notes,
       outOfRange: input.far,
     };
+    const predictions = predictionsOf(scored, blueprint.threshold);
+    const explain = (most: number) =>
+      owning(device, (owner) => {
+        const scorer = owner.run(() => Scorer.restored(blueprint, weights));
+        return new Reasoner(scorer, this.state).explain({ ...input, probabilities }, most, options);
+      }).finally(() => device.trim());
     return {
-      ...predictionsOf(scored, blueprint.threshold),
+      ...predictions,
       ...certificate,
+      ...(options.reasons && (await explain(options.reasons))),
       summary: linked.summary,
       computedOn: device.describe(),
     };

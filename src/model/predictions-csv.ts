@@ -1,23 +1,29 @@
 // Predictions as CSV, in the order of the input's rows.
 import { SPLIT_NAMES, type Split } from "../data/index.ts";
+import type { Reason } from "../explain/index.ts";
 import { toCsv } from "../storage/index.ts";
 import type { Predictions } from "./predictions.ts";
 
 /** Nine digits are enough to read back the very float32, so that no score crosses the threshold on the way. */
 const printed = (score: number) => Number(score.toPrecision(9));
 
+const reasonCells = (reason?: Reason) =>
+  reason ? [reason.column, Math.round(reason.effect * 1e4) / 1e4] : [null, null];
+
 export function predictionsCsv(
-  { ids, classes, probabilities, decisions, certified, outOfRange }: Predictions,
-  split?: Split,
+  { ids, classes, probabilities, decisions, certified, outOfRange, reasons }: Predictions,
+  { split, reasonCount = 0 }: { readonly split?: Split; readonly reasonCount?: number } = {},
 ): string {
   const scored = classes.length === 2 ? [1] : [...classes.keys()];
   const scoreNames = classes.length === 2 ? ["score"] : classes.map((name) => `score_${name}`);
   const isMarked = outOfRange.size > 0;
+  const ranks = Array.from({ length: reasonCount }, (_, rank) => rank + 1);
   const rows = ids.map((id, row) => [
     id,
     ...(split ? [SPLIT_NAMES[split[row]]] : []),
     ...scored.map((label) => printed(probabilities[row * classes.length + label])),
     classes[decisions[row]],
+    ...ranks.flatMap((rank) => reasonCells(reasons?.[row][rank - 1])),
     ...(certified ? [certified[row]] : []),
     ...(isMarked ? [outOfRange.get(row)?.join("; ") ?? ""] : []),
   ]);
@@ -27,6 +33,7 @@ export function predictionsCsv(
       ...(split ? ["split"] : []),
       ...scoreNames,
       "prediction",
+      ...ranks.flatMap((rank) => [`reason_${rank}`, `effect_${rank}`]),
       ...(certified ? ["certified"] : []),
       ...(isMarked ? ["out_of_range"] : []),
     ],

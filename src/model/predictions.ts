@@ -1,8 +1,10 @@
 // A model's scores and decisions for the rows of a table.
 
 import { InputError } from "../errors.ts";
+import type { Reason } from "../explain/index.ts";
 import { decide } from "../metrics/index.ts";
 import { quoted } from "../wording.ts";
+import type { Effects } from "./reasons.ts";
 
 export interface Predictions {
   readonly ids: readonly string[];
@@ -16,6 +18,10 @@ export interface Predictions {
   readonly decisions: Int32Array;
   /** With `certify`: 1 where the decision is proved to hold under the method's perturbation. */
   readonly certified?: Uint8Array;
+  /** With `reasons`: for each row, the inputs that most lowered its chance of the favourable decision, the strongest first. */
+  readonly reasons?: readonly (readonly Reason[])[];
+  /** With `reasons`: all the effects that they were picked from. */
+  readonly effects?: Effects;
   /** By row: the columns whose value lay far beyond all that training saw, and was not taken as it stood. */
   readonly outOfRange: ReadonlyMap<number, readonly string[]>;
   /** What the user should know about the input, such as categories that training never saw. */

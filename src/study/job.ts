@@ -1,10 +1,12 @@
 // A job is one entrant in one run. It and its result are plain data, so either can be stored or sent elsewhere.
 
 import { groupRuleOf } from "../data/index.ts";
+import type { Baseline, Explanation } from "../explain/index.ts";
 import { METHODS } from "../methods/index.ts";
 import type { ModelState } from "../model/index.ts";
 import type { Blueprint, Method } from "../training/index.ts";
 import { evaluateRun, type Outcome, type RunResult } from "./evaluation.ts";
+import { explainRun } from "./explain-run.ts";
 import { fitRecipe, type Trained } from "./fit-recipe.ts";
 import type { Recipe } from "./recipe.ts";
 import type { Run } from "./run.ts";
@@ -29,10 +31,14 @@ type PlainModel = Omit<ModelState, "blueprint"> & { readonly blueprint: Omit<Blu
 
 export interface JobResult {
   readonly run: RunResult & { readonly search?: SearchOutcome };
-  readonly kept?: Omit<Outcome, "result"> & { readonly model: PlainModel };
+  readonly kept?: Omit<Outcome, "result"> & { readonly model: PlainModel; readonly explanation: Explanation };
 }
 
-function modelOf(run: Run, { blueprint: { method, ...blueprint }, weights }: Trained): PlainModel {
+function modelOf(
+  run: Run,
+  { blueprint: { method, ...blueprint }, weights }: Trained,
+  baseline: Baseline,
+): PlainModel {
   const { linkRule, labels, schema } = run.graph;
   const { supervision, groupNames } = run.disclosure;
   return {
@@ -43,6 +49,7 @@ function modelOf(run: Run, { blueprint: { method, ...blueprint }, weights }: Tra
     groupRule: method.needsGroupsToPredict?.(blueprint.options) ? groupRuleOf(schema) : undefined,
     classes: { names: labels?.names ?? [], favourable: supervision.favourable },
     groupNames,
+    baseline,
   };
 }
 
@@ -55,8 +62,11 @@ export async function runJob(job: Job, method: Method, run: Run): Promise<JobRes
   const miss = `In some runs no trial of ${method.name} met the limit on the gaps, and the nearest was taken.`;
   const notes =
     search?.withinLimit === false && method !== METHODS.constant ? [...result.notes, miss] : result.notes;
+  const kept = job.keepsModel ? explainRun(run, trained, outcome.predictions) : undefined;
   return {
     run: { ...result, notes, ...(search && { search }) },
-    ...(job.keepsModel && { kept: { ...outcome, model: modelOf(run, trained) } }),
+    ...(kept && {
+      kept: { ...outcome, explanation: kept.explanation, model: modelOf(run, trained, kept.baseline) },
+    }),
   };
 }

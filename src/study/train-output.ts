@@ -89,7 +89,7 @@ export async function trainFiles(result: TrainResult) {
   const summary = summaryOf(result);
   return {
     "model.safetensors": result.model.toBytes(),
-    "predictions.csv": predictionsCsv(result.predictions, result.split),
+    "predictions.csv": predictionsCsv(result.predictions, { split: result.split }),
     "result.json": toJson(summary),
     "report.html": await renderReport(trainingReport(summary)),
   };

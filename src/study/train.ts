@@ -3,6 +3,7 @@ import { z } from "zod";
 import { auditScores, type Breakdown } from "../audit/index.ts";
 import { checkGraph, type Graph, hashGraph } from "../data/index.ts";
 import { InputError, option } from "../errors.ts";
+import type { Explanation } from "../explain/index.ts";
 import { METHODS } from "../methods/index.ts";
 import { type AuditInput, type Metrics, type Summary, summarise } from "../metrics/index.ts";
 import { Model } from "../model/index.ts";
@@ -74,6 +75,8 @@ export interface TrainSummary extends MethodResult {
   readonly policy: PolicyOutcome;
   /** Of the first run's test rows, or a final model's held-out rows. */
   readonly audit: Breakdown;
+  /** What the first run's model leans on. */
+  readonly explanation: Explanation;
   readonly curve: readonly CurvePoint[];
   /** SHA-256, by what was hashed. */
   readonly hashes: Readonly<Record<string, string>>;

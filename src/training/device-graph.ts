@@ -1,6 +1,6 @@
 // A graph as a method sees it: on the device, with no labels. Each part goes there when it is first read.
 
-import { sum } from "../arrays.ts";
+import { pickRows, sum } from "../arrays.ts";
 import { type Indices, indices, Scope, type Tensor, tensor } from "../autograd/index.ts";
 import {
   denseFeatures,
@@ -90,6 +90,12 @@ export class DeviceGraph extends Scope {
       for (let column = 0; column < width; column++) values[at++] = cells[first + column * PER_CELL];
     }
     return tensor(values, [nodes.length, width]);
+  }
+
+  /** The nodes' rows, as `encode` gave them. */
+  cells(nodes: Int32Array): Float32Array {
+    const { cells, encoding } = this.#arrays;
+    return pickRows(cells, pickRows(this.order.rows, nodes), encoding.columns.length * PER_CELL);
   }
 
   /** Drops what has been derived from it, which on a large graph takes more memory than the graph does. */

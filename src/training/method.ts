@@ -49,6 +49,20 @@ export type Decide = (logits: () => Tensor) => Int32Array;
 /** Named figures about a method's inner workings. Null where one is undefined. */
 export type Diagnostics = Readonly<Record<string, number | null>>;
 
+/** A network as one hidden layer, to whose sums each cell adds what `interpolate` reads from a table. */
+export interface HiddenLayer {
+  /** [positions, width] */
+  readonly table: Float32Array;
+  /** Each column's first row in the table, and then the end. */
+  readonly starts: readonly number[];
+  /** The sums of one given person. */
+  readonly sums: Float32Array;
+  /** So many of the sums pass through a ReLU, and the others stay as they are. */
+  readonly rectified: number;
+  /** [width, classes] */
+  readonly output: Float32Array;
+}
+
 export interface Network {
   /** False where a node's score follows from its own row alone. */
   readonly readsLinks?: boolean;
@@ -64,6 +78,8 @@ export interface Network {
   calibrate?(task: Task): void;
   /** 1 for each row whose decision is proved to hold under the method's perturbation. */
   certify?(graph: DeviceGraph, decide: Decide, rows?: Selection): Uint8Array;
+  /** If that is how it scores people who have no links, their reasons come much sooner. The graph holds one. */
+  hiddenLayer?(person: DeviceGraph): HiddenLayer | undefined;
   diagnostics?(examination: Examination): Diagnostics;
 }
 

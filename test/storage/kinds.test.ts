@@ -15,7 +15,7 @@ const backbone = await pretrain(graph, { pretrainEpochs: 1, threads: QUICK.threa
 const audited = await audit({ data: table.nodes, prediction: "repaid", sensitive: "group" });
 
 const csvWriter = (kind, split) => async (path) =>
-  (await checkOutputFile(path, kind)).write(predictionsCsv(result.predictions, split));
+  (await checkOutputFile(path, kind)).write(predictionsCsv(result.predictions, { split }));
 
 const WRITERS = {
   model: (path) => result.model.save(path),

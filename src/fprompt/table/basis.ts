@@ -49,6 +49,8 @@ const positionCount = (column: ColumnEncoding) =>
 
 export class Basis {
   readonly terms: readonly Term[];
+  /** Each column's first position, and then the end. */
+  readonly starts: readonly number[];
   /** [positions of all columns, terms] */
   readonly #expansion: SparseMatrix;
   readonly #starts: Indices;
@@ -78,6 +80,7 @@ export class Basis {
       columns: Int32Array.from(entries),
     };
     this.#expansion = SparseMatrix.from(csr, values);
+    this.starts = starts;
     this.#starts = indices(starts);
   }
 

@@ -4,6 +4,7 @@ import { everyRow } from "../../arrays.ts";
 import {
   add,
   concatenate,
+  identity,
   matmul,
   maximum,
   mean,
@@ -17,7 +18,7 @@ import {
   type Variable,
 } from "../../autograd/index.ts";
 import { type Parameters, uniform, zero } from "../../nn/index.ts";
-import type { DeviceGraph, Setup } from "../../training/index.ts";
+import type { DeviceGraph, HiddenLayer, Setup } from "../../training/index.ts";
 import type { FPromptOptions } from "../options.ts";
 import { Basis } from "./basis.ts";
 import { LinkMeans } from "./link-means.ts";
@@ -141,6 +142,19 @@ export class TableBranch {
       blocks.map((first) => scope(() => blockAt(first))),
       0,
     );
+  }
+
+  /** The members together, around the one person in the graph. */
+  hiddenLayer(person: DeviceGraph): HiddenLayer {
+    const table = this.basis.tableOf(this.input.terms);
+    const row = { positions: person.positions(everyRow(1)), links: this.linkMeans?.at(person) };
+    return {
+      table: table.toArray(),
+      starts: this.basis.starts,
+      sums: this.input.forward(row, table).toArray(),
+      rectified: this.output.rows,
+      output: this.mean(this.memberLogits(row, identity(table.width))).toArray(),
+    };
   }
 
   /** [rows, classes], from each member's. */

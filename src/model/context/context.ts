@@ -5,6 +5,7 @@ import { pickRows } from "../../arrays.ts";
 import { type Scope, Selection } from "../../autograd/index.ts";
 import { checkNoShift, type Encoded, loadGraphForSchema, withTrainedWeight } from "../../data/index.ts";
 import { InputError, option } from "../../errors.ts";
+import { type Reason, reasonsField } from "../../explain/index.ts";
 import { IdIndex, watchFields } from "../../io/index.ts";
 import { parseOptions } from "../../options.ts";
 import { DeviceGraph, Scorer, YIELD_INTERVAL_MS } from "../../training/index.ts";
@@ -13,14 +14,19 @@ import type { ModelState } from "../model-file.ts";
 import { acceptShiftField, checkNoEmptyRow, rowNameIn, type TableSource } from "../model-input.ts";
 import { predictionsOf, type ScoredTable } from "../predictions.ts";
 import { measureReach } from "../probe.ts";
+import { Reasoner } from "../reasons.ts";
 import { attachmentOf, idSchema, linksSchema, readAttachments } from "./given-attachment.ts";
 import { type KnownGraph, readRows } from "./known-graph.ts";
 import { NearestAttachment } from "./nearest-attachment.ts";
 import { type Attachment, Neighbourhoods } from "./neighbourhood.ts";
 import { type Newcomer, rowReader, tableReader } from "./newcomer.ts";
 
-const scoreSchema = z.strictObject({ id: idSchema.optional(), links: linksSchema.optional() });
-const watchSchema = z.strictObject({ acceptShift: acceptShiftField, ...watchFields });
+const scoreSchema = z.strictObject({
+  id: idSchema.optional(),
+  links: linksSchema.optional(),
+  reasons: reasonsField,
+});
+const watchSchema = z.strictObject({ acceptShift: acceptShiftField, reasons: reasonsField, ...watchFields });
 
 /** What `Predictions` holds, for one row. */
 export interface Decision {
@@ -29,6 +35,8 @@ export interface Decision {
   readonly prediction: string;
   /** By the label's values. */
   readonly probabilities: Readonly<Record<string, number>>;
+  /** With `reasons`: the inputs that most lowered the chance of the favourable decision, the strongest first. */
+  readonly reasons?: readonly Reason[];
   /** The columns whose value lay far beyond all that training saw. */
   readonly outOfRange: readonly string[];
   readonly notes: readonly string[];
@@ -51,6 +59,7 @@ export class Context {
   readonly #neighbourhoods: Neighbourhoods;
   readonly #nearest: NearestAttachment | undefined;
   readonly #read: ReturnType<typeof rowReader>;
+  #madeReasoner: Reasoner | undefined;
 
   constructor(state: ModelState, known: KnownGraph, owner: Scope) {
     const { blueprint, weights } = state;
@@ -70,7 +79,7 @@ export class Context {
 
   /** One newcomer, at once. A model that was trained on given edges needs its `links`, be they none. */
   score(row: object, given: z.input<typeof scoreSchema> = {}): Decision {
-    const { id, links } = parseOptions(scoreSchema, given);
+    const { id, links, reasons } = parseOptions(scoreSchema, given);
     if ((this.#state.linkRule.kind === "given") !== (links !== undefined)) {
       throw new InputError(
         links
@@ -93,6 +102,7 @@ export class Context {
       score: scores[0],
       prediction: classes[decisions[0]],
       probabilities: Object.fromEntries(classes.map((name, label) => [name, probabilities[label]])),
+      ...(reasons && { reasons: this.#reasonsFor(newcomer, probabilities, reasons) }),
       outOfRange: far.get(0) ?? [],
       notes,
     };
@@ -100,7 +110,7 @@ export class Context {
 
   /** A table of newcomers. Each gets the very score that `score` would give it. */
   async predict(source: TableSource, given: z.input<typeof watchSchema> = {}): Promise<ScoredTable> {
-    const { acceptShift, ...watch } = parseOptions(watchSchema, given);
+    const { acceptShift, reasons, ...watch } = parseOptions(watchSchema, given);
     const rows = await readRows(source, this.#state, watch);
     if (!acceptShift) checkNoShift(rows, this.#state.encoding);
     const { newcomerAt, input } = tableReader(this.#state, rows);
@@ -141,8 +151,12 @@ export class Context {
       [...input.notes, ...(edges?.notes ?? [])],
       input.far,
     );
+    const explained =
+      reasons &&
+      (await this.#reasoner.explain({ ...input, probabilities }, reasons, { ...watch, singly: true }));
     return {
       ...predictions,
+      ...(explained || {}),
       summary: [...rows.summary, ...(edges?.summary ?? [])],
       computedOn: this.#owner.device.describe(),
     };
@@ -151,6 +165,16 @@ export class Context {
   dispose(): void {
     this.#owner.dispose();
     this.#owner.device.trim();
+  }
+
+  get #reasoner(): Reasoner {
+    this.#madeReasoner ??= new Reasoner(this.#scorer, this.#state);
+    return this.#madeReasoner;
+  }
+
+  #reasonsFor({ cells, group }: Newcomer, probabilities: Float32Array, most: number): Reason[] {
+    const effects = this.#reasoner.effects({ cells, groups: Int32Array.of(group), probabilities });
+    return this.#reasoner.reasons(effects, most);
   }
 
   #probabilities(

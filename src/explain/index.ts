@@ -1,0 +1,7 @@
+// Why a model scores as it does, and whether new rows are still like those of its training.
+export { type Baseline, baselineSchema, fitBaseline } from "./baseline.ts";
+export { Explainer } from "./explainer.ts";
+export { type Explanation, explanationOf } from "./explanation.ts";
+export { type Explained, explainedOf, logOddsOf } from "./margins.ts";
+export { populationOf } from "./population.ts";
+export { type Reason, reasonsField, reasonsIn } from "./reasons.ts";
