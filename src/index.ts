@@ -21,6 +21,7 @@ export {
   type Context,
   type Decision,
   type Embeddings,
+  type EmbedOptions,
   type LoadBackboneOptions,
   loadBackbone,
   loadModel,

@@ -1,6 +1,6 @@
 // The default method: a table branch, and FPrompt where links help. Under the paper's preset, FPrompt alone.
 
-import { add } from "../autograd/index.ts";
+import { add, concatenate } from "../autograd/index.ts";
 import { pretrainingSchema } from "../pretrain/index.ts";
 import { defineMethod, type Network, owning, type Setup } from "../training/index.ts";
 import { FPrompt } from "./network.ts";
@@ -29,6 +29,8 @@ function twoBranches(setup: Setup<FPromptOptions>): Network {
     trainer() {
       throw new TypeError("The two branches train in stages, by the method's own fit.");
     },
+    embed: (graph) =>
+      prompted ? concatenate([table.embed(graph), prompted.embed(graph)], 1) : table.embed(graph),
     diagnostics: (examination) => prompted?.diagnostics(examination) ?? {},
   };
 }

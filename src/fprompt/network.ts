@@ -98,6 +98,11 @@ export class FPrompt implements Network {
     );
   }
 
+  embed(graph: DeviceGraph): Tensor {
+    const prompted = this.#learnable?.apply(this.#features(graph)) ?? this.#features(graph);
+    return this.#adapter.hidden(this.#adapter.embed(prompted, this.adjacency(graph)));
+  }
+
   /** X with the fixed prompts. */
   counterfactual(graph: DeviceGraph): Signal {
     return this.#fixed?.apply(this.#features(graph)) ?? this.#features(graph);

@@ -97,6 +97,7 @@ export const fairGnn = defineMethod({
     const head = new Linear(parameters.at("head"), encoder.width, 2);
     return {
       logits: ({ features, adjacency }, rows) => head.forward(encoder.forward(features, adjacency, rows)),
+      embed: ({ features, adjacency }) => encoder.forward(features, adjacency),
       trainer(task) {
         const { graph, train, random } = task;
         const estimateGroups = groupEstimator(setup, task);

@@ -74,8 +74,14 @@ class FairVgnn implements Network {
 
   /** The mean of the logits under hard masks, which is the logits under the mean mask. */
   logits(graph: DeviceGraph, rows?: Selection): Tensor {
-    const hard = greater(this.#noisyLogits(this.#setup.random.fork("masks")), zeros([]));
-    return this.#outputs(this.#head, mean(hard, 1), graph, rows);
+    return this.#outputs(this.#head, this.#meanMask(), graph, rows);
+  }
+
+  embed({ features, adjacency }: DeviceGraph): Tensor {
+    const { inputWeight, bias } = this.#encoder;
+    return features.propagate(normalise(adjacency, "symmetric"), multiply(inputWeight, this.#meanMask()), {
+      bias,
+    });
   }
 
   trainer(task: Task): () => Tensor {
@@ -114,6 +120,11 @@ class FairVgnn implements Network {
         inputWeight.assign(clamp(inputWeight, multiply(mean(masks, 1), options.clamp)));
       return loss;
     });
+  }
+
+  /** [columns, 1] */
+  #meanMask(): Tensor {
+    return mean(greater(this.#noisyLogits(this.#setup.random.fork("masks")), zeros([])), 1);
   }
 
   /** [columns, masks]. Gumbel-softmax over "keep" and "drop" is the sigmoid of this: one logit plus logistic noise. */

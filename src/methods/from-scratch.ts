@@ -1,7 +1,7 @@
 // How a network with no pre-training learns from the labels without overfitting: dropout and decay.
 import { z } from "zod";
 import { Adam, type Random, replayable, type Selection, type Tensor } from "../autograd/index.ts";
-import type { Signal } from "../nn/index.ts";
+import type { Linear, Signal } from "../nn/index.ts";
 import { type DeviceGraph, type Network, type Setup, type Task, taskLoss } from "../training/index.ts";
 
 const rate = z.number().min(0).lt(1);
@@ -54,11 +54,15 @@ export function adamWithRidge({ parameters, options, settings }: Setup<Options>,
   return new Adam(parameters.trainable(), { ...settings, weightDecay });
 }
 
+/** The network of a linear `head` on some `hidden` layers. */
 export function fromScratch(
   setup: Setup<Options>,
-  logits: (graph: DeviceGraph, rows: Selection | undefined, dropout: Dropout) => Tensor,
+  head: Linear,
+  hidden: (graph: DeviceGraph, rows: Selection | undefined, dropout: Dropout) => Tensor,
 ): Network {
+  const logits: typeof hidden = (...input) => head.forward(hidden(...input));
   return {
+    embed: (graph) => hidden(graph, undefined, NO_DROPOUT),
     logits: (graph, rows) => logits(graph, rows, NO_DROPOUT),
     trainer(task) {
       const dropout = dropoutOf(setup, task.random);

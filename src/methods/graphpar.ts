@@ -86,6 +86,10 @@ class GraphPar implements Network {
     return this.#head.forward(this.#adapt(this.#embed(graph, rows)));
   }
 
+  embed(graph: DeviceGraph): Tensor {
+    return this.#adapt(this.#embed(graph));
+  }
+
   trainer(task: Task): () => Tensor {
     const { parameters, options, settings } = this.#setup;
     const members = groupMembers(task.knownGroups, task.groupCount);

@@ -51,6 +51,7 @@ export const graphPrompt = defineMethod({
     };
     return {
       logits,
+      embed: (graph) => prompted(readout(graph)),
       trainer({ graph, train }) {
         scope(() => {
           const averages = classAverages(train.labels, classCount);

@@ -35,5 +35,6 @@ export function tuningHead(setup: Setup, { frozen, input }: BeneathHead): Networ
         adam.minimise(() => taskLoss(logits(batch.graph, batch.train.rows), batch)),
       );
     },
+    embed: (graph) => head.hidden(head.embed(input?.(graph) ?? graph.features, graph.adjacency)),
   };
 }

@@ -11,12 +11,12 @@ export const mlp = defineMethod({
     const { parameters, settings, featureCount, classCount } = setup;
     const hiddenWidths = new Array<number>(settings.depth).fill(settings.width);
     const { layers } = new Mlp(parameters.at("mlp"), [featureCount, ...hiddenWidths, classCount]);
-    return fromScratch(setup, ({ features }, rows, dropout) => {
+    return fromScratch(setup, layers[settings.depth], ({ features }, rows, dropout) => {
       let signal = dropout.input(features.at(rows));
       for (const layer of layers.slice(0, -1)) {
         signal = new DenseSignal(dropout.hidden(layer.forward(signal, LEAKY_SLOPE)));
       }
-      return layers[settings.depth].forward(signal);
+      return signal.dense();
     });
   },
 });

@@ -104,6 +104,7 @@ export const nifty = defineMethod({
     const head = new Linear(parameters.at("head"), encoder.width, classCount);
     return {
       logits: ({ features, adjacency }, rows) => head.forward(encoder.forward(features, adjacency, rows)),
+      embed: ({ features, adjacency }) => encoder.forward(features, adjacency),
       trainer(task) {
         const drawViews = viewMaker(setup, task);
         const siamese = Parameters.fresh(task.random.fork("siamese"));

@@ -73,6 +73,7 @@ export const threshold = defineMethod({
         return add(base.logits(graph, rows), gather(lookUp(offsets, groups), rows));
       },
       trainer: (task) => base.trainer(task),
+      embed: base.embed,
       calibrate(task) {
         const { graph, validation, favourable } = task;
         const logits = add(base.logits(graph, validation.rows), tensor(decisionShift(task)));

@@ -17,6 +17,7 @@ import {
 } from "../training/index.ts";
 import { Context } from "./context/context.ts";
 import { readKnownGraph } from "./context/known-graph.ts";
+import { type Embeddings, type EmbedOptions, embedWith } from "./embeddings.ts";
 import { decodeModel, encodeModel, type ModelState } from "./model-file.ts";
 import {
   checkNoEmptyRow,
@@ -100,6 +101,11 @@ export class Model {
       summary: linked.summary,
       computedOn: device.describe(),
     };
+  }
+
+  /** The model's last hidden layer for every row, read as `predict` reads it. */
+  embed(source: Graph | TableSource, options: EmbedOptions = {}): Promise<Embeddings> {
+    return embedWith(this.state, source, options);
   }
 
   /** Prepares a known graph, against which newcomers can then be scored. */

@@ -5,4 +5,4 @@ export { checkOutputFile, checkOutputFolder } from "./output.ts";
 export { REPORT_KINDS } from "./output-kind.ts";
 export { encodeSafetensors, readSafetensors, type TensorFile } from "./safetensors.ts";
 export { replaceFiles } from "./staging.ts";
-export { toCsv } from "./write-csv.ts";
+export { csvLines, toCsv } from "./write-csv.ts";

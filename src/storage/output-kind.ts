@@ -10,6 +10,7 @@ const STARTS = {
   "a backbone": /^.{8}\{"__metadata__":\{[^}]*"fprompt\.kind":"backbone"/s,
   "the predictions of a training run": /^id,split,"?score[^\n]*,prediction\b/,
   "the output of predict": /^id,"?score[^\n]*,prediction\b/,
+  "a table of embeddings": /^id(,embedding_\d+)+(\n|,[^\n]*$|$)/,
   "a training report": reportOn("training"),
   "a comparison's report": reportOn("comparison"),
   "a search's report": reportOn("search"),

@@ -9,6 +9,11 @@ export type CsvCell = string | number | null;
  */
 const FORMULA = /^(?!-\d+(\.\d+)?([eE][-+]?\d+)?$)'*[=+\-@\t\r]/;
 
+/** With no line break after the last row. */
+export function csvLines(rows: (readonly CsvCell[])[]): string {
+  return Papa.unparse(rows, { escapeFormulae: FORMULA, newline: "\n" });
+}
+
 export function toCsv(header: readonly string[], rows: readonly (readonly CsvCell[])[]): string {
-  return `${Papa.unparse([header, ...rows], { escapeFormulae: FORMULA, newline: "\n" })}\n`;
+  return `${csvLines([header, ...rows])}\n`;
 }

@@ -89,13 +89,18 @@ export class Adapter {
     rows?: Selection,
     embedding = this.embed(input, adjacency, rows),
   ): Tensor {
-    // ((h − mean) ⊙ scale)W = h(scale ⊙ W) − mean(scale ⊙ W), which takes no pass over the nodes.
-    const weight = this.#scaledWeight();
-    const bias = subtract(this.#hidden.bias, reshape(matmul(this.#mean, weight), [weight.width]));
-    const logits = this.#output.forward(matmul(embedding, weight, { bias, slope: LEAKY_SLOPE }));
+    const logits = this.#output.forward(this.hidden(embedding));
     return this.#direct
       ? add(logits, input.at(rows).project(multiply(this.#direct, directGain(input.width))))
       : logits;
+  }
+
+  /** The hidden units, from what `embed` gives. */
+  hidden(embedding: Tensor): Tensor {
+    // ((h − mean) ⊙ scale)W = h(scale ⊙ W) − mean(scale ⊙ W), which takes no pass over the nodes.
+    const weight = this.#scaledWeight();
+    const bias = subtract(this.#hidden.bias, reshape(matmul(this.#mean, weight), [weight.width]));
+    return matmul(embedding, weight, { bias, slope: LEAKY_SLOPE });
   }
 
   #scaledWeight(): Tensor {

@@ -74,6 +74,8 @@ export interface Network {
   trainer(task: Task): (batch: Batch) => Tensor;
   /** Returns a function that gives each step's batch. Without it, every batch is the whole graph. */
   batches?(task: Task): () => Batch;
+  /** [nodes, width]: the last hidden layer, for `model.embed`. */
+  embed?(graph: DeviceGraph): Tensor;
   /** Runs once, on the weights that validation has chosen. */
   calibrate?(task: Task): void;
   /** 1 for each row whose decision is proved to hold under the method's perturbation. */

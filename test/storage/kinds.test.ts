@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { audit } from "../../src/audit/audit.ts";
+import { embeddingsCsv } from "../../src/model/embeddings.ts";
 import { predictionsCsv } from "../../src/model/predictions-csv.ts";
 import { checkOutputFile, checkOutputFolder } from "../../src/storage/output.ts";
 import { pretrain } from "../../src/study/pretrain.ts";
@@ -23,6 +24,8 @@ const WRITERS = {
   "training report": (path) => writeReport(result, path),
   "audit report": (path) => writeReport(audited, path),
   "a run's predictions": csvWriter("the predictions of a training run", result.split),
+  embeddings: async (path) =>
+    (await checkOutputFile(path, "a table of embeddings")).write(embeddingsCsv(backbone.embed(graph))),
   predictions: csvWriter("the output of predict"),
 };
 

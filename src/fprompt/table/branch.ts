@@ -120,6 +120,12 @@ export class TableBranch {
     return matmul(activations, concatenate([this.ownPart(this.output), this.#identity], 0));
   }
 
+  /** Every node's activations. */
+  embed(graph: DeviceGraph): Tensor {
+    const positions = graph.positions(everyRow(graph.nodeCount));
+    return this.activations({ positions, links: this.linkMeans?.at(graph) });
+  }
+
   /** Output weights, less those that would join one member's unit to another's output. */
   ownPart(output: Tensor): Tensor {
     return multiply(output, this.#own);

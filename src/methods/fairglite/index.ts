@@ -46,6 +46,7 @@ export const fairglite = defineMethod({
       encoder.forward(features, adjacency, rows);
     return {
       logits: (graph, rows) => head.forward(embed(graph, rows)),
+      embed,
       diagnostics: (examination) => testDisparity(embed(examination.graph), examination),
       trainer(task) {
         const { graph, train } = task;

@@ -13,6 +13,7 @@ import {
   inputFields,
   uploadGraph,
 } from "../../training/index.ts";
+import type { Embeddings } from "../embeddings.ts";
 import { descriptionOf, encodeSaved, isSavedByUs, naming, parseSaved, weightsOf } from "../saved-file.ts";
 import { fromPyg, pygFields } from "./pyg-backbone.ts";
 import { type BackboneState, transfer } from "./transfer.ts";
@@ -29,14 +30,6 @@ const embedSchema = z.strictObject({
   sensitiveAsFeature: inputFields.sensitiveAsFeature,
   ...deviceFields,
 });
-
-export interface Embeddings {
-  readonly width: number;
-  /** Rows × width, in the order of the table. */
-  readonly values: Float32Array;
-  /** Which columns were matched. */
-  readonly notes: readonly string[];
-}
 
 export class PretrainedBackbone {
   /** Its file, for messages. */
@@ -65,7 +58,12 @@ export class PretrainedBackbone {
       const graph = uploadGraph(source, encoding);
       const backbone = restore(weights, graph.features.width, settings);
       const values = backbone.forward(graph.features, graph.adjacency).toArray();
-      return { width: backbone.width, values: graph.order.restore(values, backbone.width), notes };
+      return {
+        ids: source.ids,
+        width: backbone.width,
+        values: graph.order.restore(values, backbone.width),
+        notes,
+      };
     }, deviceOf(options));
   }
 
