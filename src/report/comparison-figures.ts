@@ -35,7 +35,7 @@ function meanPoint(runs: readonly Metrics[], axes: Axes): Required<Omit<TradeOff
 }
 
 function titlesOf({ methods }: ComparisonReport, { utility, gap }: Axes) {
-  const bars = methods[0]?.runs.length > 1 ? " (bars: ± 1 sample SD)" : "";
+  const bars = methods[0]?.runs.length > 1 ? " (± 1 sample SD)" : "";
   return { utility: METRIC_TITLES[utility], gap: METRIC_TITLES[gap] + bars };
 }
 
