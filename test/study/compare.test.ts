@@ -39,11 +39,15 @@ test("each method gets what train would give it, from one pre-training a run", a
 });
 
 test("a variant's options and settings win over the shared ones, and differences are paired", async () => {
-  const bare = { label: "bare", method: "fprompt", methodOptions: { tokens: 0 }, epochs: 10 };
-  const result = await compare(graph, { ...quick, methods: ["fprompt", bare], reference: "bare" });
+  const bare = { label: "bare", method: "fprompt", methodOptions: { units: 3 }, epochs: 10 };
+  const result = await compare(graph, {
+    ...quick,
+    methods: [{ method: "fprompt", methodOptions: { units: 5 } }, bare],
+    reference: "bare",
+  });
   const { fprompt, bare: variant } = result.methods;
-  expect(fprompt.config).toMatchObject({ epochs: 20, methodOptions: { tokens: 10 } });
-  expect(variant.config).toMatchObject({ epochs: 10, methodOptions: { tokens: 0 } });
+  expect(fprompt.config).toMatchObject({ epochs: 20, methodOptions: { units: 5 } });
+  expect(variant.config).toMatchObject({ epochs: 10, methodOptions: { units: 3 } });
   expect(variant.differences).toBeUndefined();
   expect(fprompt.differences.auc.mean).toBeCloseTo(fprompt.summary.auc.mean - variant.summary.auc.mean, 12);
 
