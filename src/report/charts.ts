@@ -5,6 +5,7 @@ import { printableLine } from "../printable.ts";
 import { percent } from "../wording.ts";
 import { html, type Markup, type Part } from "./html.ts";
 import {
+  type Axis,
   asNumber,
   asPercent,
   bottomAxis,
@@ -41,14 +42,10 @@ interface NamedEstimate extends Estimate {
   readonly highlighted?: boolean;
 }
 
-/** A row per name, with a dot on a bar for its interval. The axis spans at least `domain`. */
-export function intervalChart(
-  estimates: readonly NamedEstimate[],
-  domain: readonly number[],
-  marker?: number,
-): Markup {
+/** A row for each name, over one axis, with the name on its left and a figure on its right. */
+function rowFrame(named: readonly { readonly name: string; readonly figure: string }[], axis: Axis) {
   // Names such as those of intersectional groups take several lines, centred on their row.
-  const labels = estimates.map(({ name }) =>
+  const labels = named.map(({ name }) =>
     wrap(printableLine(name), LABEL_CHARACTERS)
       .slice(0, MAX_LABEL_LINES)
       .map((part) => shortened(part, LABEL_WIDTH)),
@@ -56,28 +53,57 @@ export function intervalChart(
   const heights = labels.map((lines) => 10 + LINE_HEIGHT * lines.length);
   const left = Math.max(0, ...labels.flat().map(textWidth)) + 20;
   const area = { left, right: WIDTH - 60, top: 4, bottom: 4 + sum(heights) };
-  const axis = linearAxis([...domain, ...estimates.flatMap(({ low, high }) => [low, high])], asPercent);
-  const x = (value: number) => xIn(area, axis, value);
-  const rows = estimates.map(({ value, low, high, highlighted }, row) => {
-    const y = area.top + sum(heights.slice(0, row)) + heights[row] / 2;
+  const middles = heights.map((height, row) => area.top + sum(heights.slice(0, row)) + height / 2);
+  const words = middles.map((y, row) => {
     const firstLine = y - (LINE_HEIGHT * (labels[row].length - 1)) / 2;
-    const colour = highlighted ? WARM : ACCENT;
     return [
       labels[row].map((part, index) => text(part, [left - 12, firstLine + LINE_HEIGHT * index], "end", INK)),
-      line(
-        [
-          [x(low), y],
-          [x(high), y],
-        ],
-        colour,
-        { width: 6, opacity: 0.35 },
-      ),
-      dot([x(value), y], colour),
-      html`<g font-weight="600">${text(percent(value), [WIDTH - 6, y], "end", INK)}</g>`,
+      html`<g font-weight="600">${text(named[row].figure, [WIDTH - 6, y], "end", INK)}</g>`,
     ];
   });
-  const markers = given(marker).map((value) => upright(area, x(value), MUTED, DASHED));
-  return svg(area.bottom + 24, uprightGrid(area, axis), bottomAxis(area, axis), markers, rows);
+  return {
+    at: (value: number, row: number) => [xIn(area, axis, value), middles[row]] as const,
+    marker: (value: number) => upright(area, xIn(area, axis, value), MUTED, DASHED),
+    image: (...marks: Part[]) =>
+      svg(area.bottom + 24, uprightGrid(area, axis), bottomAxis(area, axis), words, marks),
+  };
+}
+
+/** A row per name, with a dot on a bar for its interval. The axis spans at least `domain`. */
+export function intervalChart(
+  estimates: readonly NamedEstimate[],
+  domain: readonly number[],
+  marked?: number,
+): Markup {
+  const { at, marker, image } = rowFrame(
+    estimates.map(({ name, value }) => ({ name, figure: percent(value) })),
+    linearAxis([...domain, ...estimates.flatMap(({ low, high }) => [low, high])], asPercent),
+  );
+  const rows = estimates.map(({ value, low, high, highlighted }, row) => {
+    const colour = highlighted ? WARM : ACCENT;
+    return [
+      line([at(low, row), at(high, row)], colour, { width: 6, opacity: 0.35 }),
+      dot(at(value, row), colour),
+    ];
+  });
+  return image(given(marked).map(marker), rows);
+}
+
+/** A row per name, with a bar from 0. The axis spans at least `domain`. */
+export function barChart(
+  bars: readonly { readonly name: string; readonly value: number }[],
+  format: (value: number) => string,
+  domain: readonly number[] = [],
+): Markup {
+  const { at, image } = rowFrame(
+    bars.map(({ name, value }) => ({ name, figure: format(value) })),
+    linearAxis([0, ...domain, ...bars.map(({ value }) => value)], asNumber),
+  );
+  return image(
+    bars.map(({ value }, row) =>
+      line([at(0, row), at(value, row)], value < 0 ? WARM : ACCENT, { width: 12 }),
+    ),
+  );
 }
 
 interface SeriesPoint extends Partial<Interval> {

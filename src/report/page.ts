@@ -13,6 +13,7 @@ import {
   trialsTradeOffSection,
 } from "./comparison-sections.ts";
 import { referenceOf } from "./comparison-tables.ts";
+import { explanationFindings, explanationSections } from "./explanation-sections.ts";
 import { frontierSection } from "./frontier-section.ts";
 import { alert, definitions, html, list, Markup, type Part, section } from "./html.ts";
 import { FINAL_NOTE, isFinal, measuredRows } from "./methods-table.ts";
@@ -30,14 +31,14 @@ interface Outline {
   readonly sections: readonly Part[];
 }
 
-function trainingFindings({ audit, methods }: TrainingReport): string[] {
+function trainingFindings({ audit, methods, explanation }: TrainingReport): string[] {
   const rows = isFinal(methods)
     ? FINAL_NOTE
     : "These figures are from test rows, whose outcomes training never saw.";
   const run = methods[0].runs.length > 1 ? " They are the first run's, unless said otherwise." : "";
   // An alert has said so already.
   const findings = findingsOf(audit).filter((finding) => finding !== constantSentence(audit));
-  return [rows + run, ...findings];
+  return [rows + run, ...findings, ...explanationFindings(explanation)];
 }
 
 function outlineOf(report: Report): Outline {
@@ -58,6 +59,7 @@ function outlineOf(report: Report): Outline {
           frontierSection(report.policy),
           methodsSection("Beside the yardsticks", report.methods),
           ...auditSections(report.audit),
+          explanationSections(report.explanation),
           curvesSection(report),
           diagnosticsSection(report),
         ],

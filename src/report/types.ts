@@ -1,6 +1,7 @@
 // The plain results that tables and reports are made from.
 
 import type { Breakdown, WholeAudit } from "../audit/index.ts";
+import type { Explanation } from "../explain/index.ts";
 import type { Metrics } from "../metrics/index.ts";
 import type { Limits, PolicyOptions, PolicyOutcome } from "../policy/index.ts";
 import type { Fit } from "../training/index.ts";
@@ -68,6 +69,7 @@ export interface TrainingReport extends Provenance {
   /** Of the first run's test rows. */
   readonly audit: Breakdown;
   readonly policy: PolicyRecord;
+  readonly explanation: Explanation;
   /** The model first, then the unmitigated and the constant one. */
   readonly methods: readonly MethodRuns[];
   readonly curves: readonly CurvePoint[];

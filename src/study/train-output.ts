@@ -61,7 +61,7 @@ const titleOf = (name: string) =>
   name[0].toUpperCase() + name.slice(1).replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
 
 export function trainingReport(result: TrainSummary): TrainingReport {
-  const { alerts, data, config, curve, audit, hashes } = result;
+  const { alerts, data, config, curve, audit, explanation, hashes } = result;
   const [{ chosen, bestEpoch, diagnostics, notes }] = result.runs;
   const { homophily, homophilyAfterMask = null, ...others } = diagnostics;
   return {
@@ -73,6 +73,7 @@ export function trainingReport(result: TrainSummary): TrainingReport {
     hashes,
     notes,
     audit,
+    explanation,
     methods: methodRuns(result).map(({ name, ...rest }, place) => ({
       ...rest,
       name: (place > 0 && REPORTED_NAMES.get(name)) || name,

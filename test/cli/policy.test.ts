@@ -70,6 +70,7 @@ test("a limit that is met gives the verdict, the frontier and the incumbent", ()
   );
   expect(report).toContain("sex 0");
   expect(report).toContain("Calibration:");
+  expect(report).toMatch(/Most telling alone: &#34;income&#34;/);
   expect(result.config).not.toHaveProperty("backbone");
   expect(report).not.toMatch(/pretrainEpochs|tokens/);
 });

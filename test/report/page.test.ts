@@ -16,11 +16,19 @@ const executablePath = (process.env.PATH ?? "")
 
 const AUDIT_SECTIONS = ["Group by group", "All metrics", "Across thresholds", "Calibration"];
 const FRONTIER = "The search for a fairer model";
+const EXPLANATION = ["What the model leans on", "What stands in for the group"];
 const CONTENTS = {
   audit: [AUDIT_SECTIONS, 8],
   training: [
-    [FRONTIER, "Beside the yardsticks", ...AUDIT_SECTIONS, "Training", "The graph and the method"],
-    14,
+    [
+      FRONTIER,
+      "Beside the yardsticks",
+      ...AUDIT_SECTIONS,
+      ...EXPLANATION,
+      "Training",
+      "The graph and the method",
+    ],
+    18,
   ],
   comparison: [["Results", "Utility against gap", "Paired differences"], 6],
   search: [["The choice on test rows", "Utility against gap", "Trials", FRONTIER], 4],
@@ -111,6 +119,18 @@ describe.skipIf(!executablePath)("in Chromium", () => {
       ranks(hostile.audit.audit.groups.map((group) => group.favourableRate.value)),
     );
   });
+});
+
+test("the findings name what the model leans on, what reveals the group and what carries the gap", async () => {
+  const page = (await renderReport(plain.training)).replaceAll("&#34;", '"');
+  expect(page).toContain('Scores depend most on "income", "job" and "(links)".');
+  expect(page).toContain(
+    'tell "sex 1" from "sex 0", with an AUC of 80.0%. Most telling alone: "job" (75.0%).',
+  );
+  expect(page).toContain(
+    'gap of +0.40 in their mean log-odds, "income" carries +0.50 and "(links)" carries −0.15.',
+  );
+  expect(page).toMatch(/A blank counts \+1.00.*Against 2022-01-09/s);
 });
 
 test.each([

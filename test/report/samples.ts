@@ -97,10 +97,46 @@ export function sampleReports(named = (text) => text, groupNames = ["under 25", 
     hasFrontier: true,
     noBetterThanConstant: false,
   };
+  const shapeOf = (values) => values.map((value, place) => ({ value, effect: (place - 1) / 4 }));
+  const explanation = {
+    inputs: [
+      { name: named("income"), importance: 0.9, reference: 20, shape: shapeOf([10, 20, 40, 90, 1e6, null]) },
+      {
+        name: named("job"),
+        importance: 0.5,
+        reference: named("clerk"),
+        shape: shapeOf(["nurse", "clerk", "miner"].map(named)),
+      },
+      { name: "(links)", importance: 0.3 },
+      {
+        name: named("joined"),
+        importance: 0.2,
+        reference: 19_001,
+        shape: shapeOf([19_000, 19_001, 19_100, 19_200]),
+        dated: true,
+      },
+      { name: named("noise"), importance: 0.001, reference: 1, shape: shapeOf([0, 1]) },
+    ],
+    attributes: [
+      {
+        column: named("sex"),
+        favoured: "1",
+        other: "0",
+        gap: 0.4,
+        together: 0.8,
+        inputs: [
+          { name: named("income"), reveals: 0.55, gap: 0.5 },
+          { name: "(links)", reveals: null, gap: -0.15 },
+          { name: named("job"), reveals: 0.75, gap: 0.05 },
+        ],
+      },
+    ],
+  };
   return {
     audit: { kind: "audit", ...record, audit },
     training: {
       kind: "training",
+      explanation,
       policy,
       ...record,
       audit,
