@@ -26,6 +26,7 @@ import { auditInSteps } from "./scores.ts";
 import { checkNotPooled, divided, strataOf } from "./strata.ts";
 import { type AuditTables, readAuditTables } from "./tables.ts";
 
+/** What `audit` gives: findings in plain sentences, and the metrics and intervals behind them. */
 export interface AuditResult extends WholeAudit {
   /** The result in plain sentences. */
   readonly findings: readonly string[];

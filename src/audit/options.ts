@@ -79,5 +79,6 @@ export const auditSchema = z
 /** The columns that `by` names. */
 export const strataColumns = ({ by = [] }: AuditSettings) => by.filter((name) => name !== "none");
 
+/** The options of `audit`. */
 export type AuditOptions = z.input<typeof auditSchema>;
 export type AuditSettings = z.output<typeof auditSchema> & { readonly pause: () => Promise<void> };

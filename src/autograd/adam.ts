@@ -10,6 +10,7 @@ const BETA1 = 0.9;
 const BETA2 = 0.999;
 const EPSILON = 1e-8;
 
+/** The step size, and the weight of an L2 penalty that is added to the gradient. */
 export interface AdamSettings {
   learningRate: number;
   weightDecay?: number;
@@ -20,6 +21,7 @@ export interface VariableGroup extends Partial<AdamSettings> {
   variables: readonly Variable[];
 }
 
+/** The Adam optimiser, over the given variables. */
 export class Adam extends Scope {
   readonly #slots: (AdamSettings & { variable: Variable; mean: Tensor; square: Tensor; steps: Counter })[];
 

@@ -6,10 +6,12 @@ import { currentDevice } from "./scope.ts";
 import type { Shape } from "./shape.ts";
 import { type Tensor, tensor } from "./tensor.ts";
 
+/** A tensor of that shape, filled with 0. */
 export function zeros(shape: Shape, device = currentDevice()): Tensor {
   return full(shape, 0, device);
 }
 
+/** The identity matrix, of shape [order, order]. */
 export function identity(order: number): Tensor {
   const values = new Float32Array(order * order);
   for (let i = 0; i < order; i++) values[i * order + i] = 1;
@@ -24,16 +26,17 @@ export function weightedSum(first: Tensor, ...terms: [weight: number, term: () =
   );
 }
 
+/** The smaller of each pair of values, with broadcasting. */
 export function minimum(a: Tensor, b: Tensor): Tensor {
   return negate(maximum(negate(a), negate(b)));
 }
 
-/** Into [−bound, bound]. A NaN becomes −bound. */
+/** Limits each element to [−bound, bound]. A NaN becomes −bound. */
 export function clamp(x: Tensor, bound: Tensor): Tensor {
   return minimum(bound, maximum(negate(bound), x));
 }
 
-/** Along the last axis, which stays with length 1. */
+/** The sum of squares along the last axis, which stays with length 1. */
 export function squaredNorm(x: Tensor): Tensor {
   return sum(square(x), -1);
 }

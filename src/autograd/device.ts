@@ -6,6 +6,7 @@ import { defaultThreads, megabytes, memoryBudget, spareMemory } from "./machine.
 import { type Recorder, recorder } from "./recorder.ts";
 import { WASM_MEMORY_LIMIT } from "./webassembly.ts";
 
+/** The options of `openDevice`. */
 export interface DeviceOptions {
   /** "cpu" takes the fastest build that loads, which may be WebAssembly; "wasm" takes that one. */
   device?: DeviceKind;
@@ -30,6 +31,7 @@ function positions(names: string[]): Record<string, number> {
   return Object.fromEntries(names.map((name, position) => [name, position]));
 }
 
+/** Where tensors live and ops run: the CPU, WebAssembly or a GPU. Get one from `openDevice`. */
 export class Device {
   readonly kind: DeviceKind;
   listener: CommandListener | undefined;
@@ -165,6 +167,7 @@ export function openDevice({ device: kind = "cpu", ...settings }: DeviceOptions 
   return device;
 }
 
+/** The instruction sets that the CPU kernels can use on this machine. */
 export function instructionSets(): string[] {
   return addon().instructionSets;
 }

@@ -20,15 +20,18 @@ function fromOutput(formula: Formula, gradientFormula: Formula, x: Tensor, scala
   return record(y, [x, (gradient) => map(gradientFormula, gradient, y, scalar), [y]]);
 }
 
+/** a + b. Shapes broadcast as in NumPy. */
 export function add(a: Tensor, b: Tensor | number): Tensor {
   if (typeof b === "number") return record(map("shift", a, a, b), [a, unchanged, []]);
   return record(map("add", a, b), summand(a), summand(b));
 }
 
+/** a − b. Shapes broadcast as in NumPy. */
 export function subtract(a: Tensor, b: Tensor): Tensor {
   return record(map("subtract", a, b), summand(a), broadcastInput(b, negate, []));
 }
 
+/** a × b, element by element. Shapes broadcast as in NumPy. */
 export function multiply(a: Tensor, b: Tensor | number): Tensor {
   if (typeof b === "number")
     return record(map("scale", a, a, b), [a, (gradient) => multiply(gradient, b), []]);
@@ -39,6 +42,7 @@ export function multiply(a: Tensor, b: Tensor | number): Tensor {
   );
 }
 
+/** a / b, element by element. Shapes broadcast as in NumPy. */
 export function divide(a: Tensor, b: Tensor): Tensor {
   const y = map("divide", a, b);
   const ofDivisor: Rule = (gradient) => negate(divide(sumToShape(multiply(gradient, y), b.shape), b));
@@ -58,7 +62,7 @@ export function blend(a: Tensor, b: Tensor, share: number): Tensor {
   );
 }
 
-/** A tie goes to `a`. */
+/** The larger of each pair of values, with broadcasting. In a tie, the gradient goes to `a`. */
 export function maximum(a: Tensor, b: Tensor): Tensor {
   const throughB: Rule = (gradient) => multiply(gradient, greater(b, a));
   const throughA: Rule = (gradient) => subtract(gradient, throughB(gradient));
@@ -75,39 +79,48 @@ export function greater(a: Tensor, b: Tensor): Tensor {
   return map("greater", a, b);
 }
 
+/** −x, for each element. */
 export function negate(x: Tensor): Tensor {
   return multiply(x, -1);
 }
 
+/** x², for each element. */
 export function square(x: Tensor): Tensor {
   return record(map("multiply", x, x), [x, (gradient) => multiply(multiply(gradient, x), 2), [x]]);
 }
 
+/** The absolute value of each element. */
 export function abs(x: Tensor): Tensor {
   return record(map("abs", x), [x, (gradient) => map("absGradient", gradient, x), [x]]);
 }
 
+/** The square root of each element. */
 export function sqrt(x: Tensor): Tensor {
   const y = map("sqrt", x);
   return record(y, [x, (gradient) => divide(multiply(gradient, 0.5), y)]);
 }
 
+/** eˣ, for each element. */
 export function exp(x: Tensor): Tensor {
   return fromOutput("exp", "multiply", x);
 }
 
+/** The natural logarithm of each element. */
 export function log(x: Tensor): Tensor {
   return record(map("log", x), [x, (gradient) => divide(gradient, x), [x]]);
 }
 
+/** 1 / (1 + e⁻ˣ), for each element. */
 export function sigmoid(x: Tensor): Tensor {
   return fromOutput("sigmoid", "sigmoidGradient", x);
 }
 
+/** The hyperbolic tangent of each element. */
 export function tanh(x: Tensor): Tensor {
   return fromOutput("tanh", "tanhGradient", x);
 }
 
+/** x where it is positive, and eˣ − 1 elsewhere. */
 export function elu(x: Tensor): Tensor {
   return fromOutput("elu", "eluGradient", x);
 }

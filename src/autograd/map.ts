@@ -66,6 +66,7 @@ export function map(formula: Formula, a: Tensor, b = a, scalar = 0): Tensor {
   return mapInto(Tensor.empty(broadcastShapes(formula, a.shape, b.shape), a.device), formula, a, b, scalar);
 }
 
+/** A tensor of that shape, filled with one value. */
 export function full(shape: Shape, value: number, device = currentDevice()): Tensor {
   const out = Tensor.empty(shape, device);
   return mapInto(out, "fill", out, out, value);

@@ -5,12 +5,16 @@ import { sameShape, shapeError, sizeOf } from "./shape.ts";
 import { noGradient, record } from "./tape.ts";
 import { Tensor } from "./tensor.ts";
 
+/** Which operands `matmul` transposes, and a bias and a LeakyReLU slope to apply in the same pass. */
 export interface MatmulOptions extends Epilogue {
   transposeA?: boolean;
   transposeB?: boolean;
 }
 
-/** Each operand is a matrix whose rows are all its axes but the last. Unless transposed, `a` keeps those axes. */
+/**
+ * The matrix product. Each operand is a matrix whose rows are all its axes but the last. Unless transposed,
+ * `a` keeps those axes.
+ */
 export function matmul(a: Tensor, b: Tensor, options: MatmulOptions = {}): Tensor {
   const { transposeA = false, transposeB = false } = options;
   const aRows = sizeOf(a.shape, 0, a.shape.length - 1);

@@ -1,6 +1,7 @@
 // Where the time goes, command by command.
 import type { Device } from "./device.ts";
 
+/** The calls of one native command, and their total time. */
 export interface ProfileRow {
   command: string;
   calls: number;

@@ -9,6 +9,7 @@ import type { Shape } from "./shape.ts";
 import { record } from "./tape.ts";
 import { Indices, Tensor } from "./tensor.ts";
 
+/** A seeded stream of random tensors. One seed gives the same draws at any thread count. */
 export class Random {
   readonly #path: string;
   readonly #keys: Counter;

@@ -4,7 +4,7 @@ import { axisOf, type Shape, sameShape, shapeError, sizeOf } from "./shape.ts";
 import { type Input, record } from "./tape.ts";
 import { Tensor } from "./tensor.ts";
 
-/** Shares the memory. */
+/** The same values in another shape. It shares the memory of `x`. */
 export function reshape(x: Tensor, shape: Shape): Tensor {
   return record(x.detach(shape), [x, (gradient) => gradient.detach(x.shape), []]);
 }
@@ -31,6 +31,7 @@ export function slice(x: Tensor, axis: number, start: number, end: number): Tens
   return record(out, [x, (gradient) => paste(gradient, full(x.shape, 0, x.device), at, start), []]);
 }
 
+/** Joins tensors along an axis that they already have. A negative axis counts from the last. */
 export function concatenate(parts: readonly Tensor[], axis: number): Tensor {
   const [first] = parts;
   const at = axisOf("concatenate", first.shape, axis);

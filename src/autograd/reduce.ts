@@ -23,12 +23,12 @@ function scaledSum(x: Tensor, axis: number | undefined, scaleFor: (length: numbe
   return record(out, [x, (gradient) => (scale === 1 ? gradient : map("scale", gradient, gradient, scale))]);
 }
 
-/** Over one axis, which stays with length 1, or over everything, to a scalar. */
+/** The sum over one axis, which stays with length 1, or over everything, to a scalar. */
 export function sum(x: Tensor, axis?: number): Tensor {
   return scaledSum(x, axis, () => 1);
 }
 
-/** Over one axis, which stays with length 1, or over everything, to a scalar. */
+/** The mean over one axis, which stays with length 1, or over everything, to a scalar. */
 export function mean(x: Tensor, axis?: number): Tensor {
   return scaledSum(x, axis, (length) => 1 / length);
 }

@@ -14,6 +14,7 @@ export function currentDevice(): Device {
 }
 
 // A step makes hundreds of these. With so many subclasses, V8 defines #fields several times slower than plain ones.
+/** Anything that holds native memory. The scope that it was made in frees it, unless `dispose` does so first. */
 export abstract class Resource {
   readonly serial = resourceCount++;
   /** Whether it has been differentiated, or computed from something that was. Nothing is cached from it. */

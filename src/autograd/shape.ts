@@ -1,5 +1,6 @@
 // Arithmetic on shapes, and the errors that name them.
 
+/** The length of each axis. A scalar's shape is []. */
 export type Shape = readonly number[];
 
 export function sizeOf(shape: Shape, from = 0, to = shape.length): number {

@@ -4,6 +4,7 @@ import { shapeError, sizeOf } from "./shape.ts";
 import { record } from "./tape.ts";
 import { type Indices, Tensor } from "./tensor.ts";
 
+/** Turns logits into probabilities, along the last axis. */
 export function softmax(x: Tensor): Tensor {
   const { shape, width, device } = x;
   const rows = sizeOf(shape, 0, shape.length - 1);

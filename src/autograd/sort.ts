@@ -5,7 +5,10 @@ import { gather, Selection } from "./selection.ts";
 import { axisOf, sizeOf } from "./shape.ts";
 import { Indices, type Tensor } from "./tensor.ts";
 
-/** In rising order along an axis: by default, down each column. Equal values keep their order, and NaN comes last. */
+/**
+ * Sorts in rising order along an axis: by default, down each column. Equal values keep their order, and NaN
+ * comes last.
+ */
 export function sort(x: Tensor, axis = 0): Tensor {
   const { shape, size, device } = x;
   const at = axisOf("sort", shape, axis);

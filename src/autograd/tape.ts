@@ -7,7 +7,10 @@ import { Tensor } from "./tensor.ts";
 /** From the gradient of an op's output to that of one input, or to a tensor that broadcasts to it. */
 export type Rule = (gradient: Tensor) => Tensor;
 
-/** `reads` lists all that the rule reads. Without it, no scope around the op frees anything until the rule has run. */
+/**
+ * An op's input, the rule for its gradient, and the tensors that the rule reads. Without that list, no scope
+ * around the op frees anything until the rule has run.
+ */
 export type Input = readonly [input: Tensor | undefined, rule: Rule, reads?: readonly Resource[]];
 
 type Needed = Input & { 0: Tensor };

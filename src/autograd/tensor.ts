@@ -42,6 +42,10 @@ abstract class DeviceArray extends Resource {
   }
 }
 
+/**
+ * An array of float32 on a device, in row-major order. Make one with `tensor`, and read it with `toArray` or
+ * `item`.
+ */
 export class Tensor extends DeviceArray {
   readonly shape: Shape;
   readonly size: number;
@@ -84,6 +88,7 @@ export class Tensor extends DeviceArray {
   }
 }
 
+/** A list of 32-bit integers on a device, such as row numbers or class labels. Make one with `indices`. */
 export class Indices extends DeviceArray {
   readonly length: number;
 
@@ -97,6 +102,7 @@ export class Indices extends DeviceArray {
   }
 }
 
+/** Copies numbers to the current device, in row-major order. Without a shape, it is a vector. */
 export function tensor(values: ArrayLike<number>, shape: Shape = [values.length]): Tensor {
   if (sizeOf(shape) !== values.length)
     throw shapeError("tensor", `the shape must hold ${values.length} values`, shape);
@@ -108,6 +114,7 @@ export function tensor(values: ArrayLike<number>, shape: Shape = [values.length]
   );
 }
 
+/** Copies integers to the current device. */
 export function indices(values: ArrayLike<number>): Indices {
   const device = currentDevice();
   const handle = device.upload(values instanceof Int32Array ? values : Int32Array.from(values));

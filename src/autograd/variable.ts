@@ -4,6 +4,7 @@ import { sameShape, shapeError } from "./shape.ts";
 import { recordAssignment } from "./tape.ts";
 import { Tensor } from "./tensor.ts";
 
+/** A tensor whose values can change, by an optimiser or by `assign`. Gradients are taken in variables. */
 export class Variable extends Tensor {
   /** A frozen variable never changes, so whatever is computed from it may be cached. */
   readonly frozen: boolean;
@@ -24,6 +25,7 @@ export class Variable extends Tensor {
   }
 }
 
+/** Whether the tensor is a variable that never changes. */
 export function isFrozen(tensor: Tensor): boolean {
   return tensor instanceof Variable && tensor.frozen;
 }

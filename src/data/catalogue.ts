@@ -132,5 +132,6 @@ export const DATASETS = {
   ),
 } satisfies Record<string, Dataset>;
 
+/** The names that `loadDataset` knows. */
 export type DatasetName = keyof typeof DATASETS;
 export const DATASET_NAMES = Object.keys(DATASETS) as [DatasetName, ...DatasetName[]];

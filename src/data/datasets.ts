@@ -15,6 +15,7 @@ import { type LoadDatasetOptions, loadDatasetSchema } from "./options.ts";
 /** The paper trains on at most this many rows per class. */
 const TRAINING_CAP = 3000;
 
+/** Loads a named benchmark, which is downloaded on first use. */
 export async function loadDataset(
   name: DatasetName | (string & {}),
   given: LoadDatasetOptions = {},

@@ -23,6 +23,7 @@ export const SPLIT_NAMES = ["train", "val", "test", "unused", "unlabelled"] as c
 /** For each row, an index into SPLIT_NAMES. */
 export type Split = Uint8Array;
 
+/** People, their features, labels and groups, and the links between them, as `loadGraph` gives them. */
 export interface Graph extends FeatureTable {
   readonly ids: readonly string[];
   readonly links: Links;

@@ -126,9 +126,12 @@ export const loadDatasetSchema = z.strictObject({
   ...watchFields,
 });
 
+/** The options of `loadGraph`. */
 export type LoadGraphOptions = z.input<typeof loadGraphSchema>;
+/** The options of `createGraph`. */
 export type CreateGraphOptions = z.input<typeof createGraphSchema>;
 export type LoadGraphForOptions = z.input<typeof loadGraphForSchema>;
 export type LoadGraphForSettings = z.output<typeof loadGraphForSchema>;
+/** The options of `loadDataset`. */
 export type LoadDatasetOptions = z.input<typeof loadDatasetSchema>;
 export type TableOptions = z.output<z.ZodObject<typeof tableFields>> & Linking;

@@ -36,6 +36,7 @@ export interface AttributeEffects {
   }[];
 }
 
+/** How much each input moves a model's scores, and each attribute's gap. */
 export interface Explanation {
   /** The most important first. */
   readonly inputs: readonly InputEffect[];

@@ -9,6 +9,7 @@ export const reasonsField = z
   .optional()
   .describe("give each person up to this many reasons: the columns that most lowered their score");
 
+/** One input that lowered a person's score. */
 export interface Reason {
   /** A column's name, or "(links)" or "(group)". */
   readonly column: string;

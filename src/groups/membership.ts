@@ -6,6 +6,7 @@ import type { GroupEstimate } from "./estimator.ts";
 /** Stretching a weak estimate further would only drive a model to give everyone the same decision. */
 const LEAST_EXPLAINED = 0.25;
 
+/** Each node's group as a method may use it: known, or a probability for each group. */
 export class Membership {
   readonly groupCount: number;
   /** Absent when every group outside the test split is known, and when the user gave probabilities. */

@@ -2,6 +2,7 @@
 import { setImmediate } from "node:timers/promises";
 import { z } from "zod";
 
+/** What `onProgress` is told while a table is fetched, read, linked or scored. */
 export interface LoadProgress {
   readonly stage: "download" | "read" | "link" | "score";
   /** The file or table in hand. */

@@ -91,7 +91,10 @@ export function metricsOf(evaluation: Evaluation, population: Population, tallie
   return { ...values, reasons, rowsWithoutGroup: population.rowsWithoutGroup };
 }
 
-/** A row with no label counts towards the positive rate and parity alone; one with no group, towards no gap. */
+/**
+ * Measures the utility and the fairness of scores and decisions. A row with no label counts towards the
+ * positive rate and parity alone; one with no group, towards no gap.
+ */
 export function evaluate(evaluation: Evaluation): Metrics {
   checkLengths(evaluation);
   const population = populationOf(evaluation, evaluation.predictions.length);

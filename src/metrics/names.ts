@@ -19,7 +19,7 @@ export const METRIC_TITLES: Record<MetricName, string> = {
   equalizedOdds: "Equalized odds gap",
 };
 
-/** Each metric is a fraction, or null where it is undefined. */
+/** The utility and the gaps of some decisions. Each metric is a fraction, or null where it is undefined. */
 export interface Metrics extends Record<MetricName, number | null> {
   /** Why a metric is null, or which groups a gap leaves out. */
   reasons: Partial<Record<MetricName, string>>;

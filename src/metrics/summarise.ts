@@ -11,6 +11,7 @@ export interface Spread {
   readonly reason?: string;
 }
 
+/** Each metric's mean and spread over the runs. */
 export type Summary = Record<MetricName, Spread>;
 
 function spreadOf(runs: readonly Metrics[], name: MetricName): Spread {

@@ -31,8 +31,10 @@ import {
 import { predictionsOf, type ScoredTable } from "./predictions.ts";
 import { Reasoner } from "./reasons.ts";
 
+/** The options of `model.predict`. */
 export type PredictOptions = z.input<typeof predictSchema>;
 
+/** A trained model, from `train` or `loadModel`. It holds weights and the rules for reading a table. */
 export class Model {
   readonly state: ModelState;
   /** What owns the memory of its contexts, on each device. The model itself holds none there. */
@@ -150,7 +152,7 @@ export class Model {
 
 const loadModelSchema = z.strictObject({ method: customMethod.optional() });
 
-/** A model of your own method needs that method again. */
+/** Reads a model that `model.save` or `fprompt train` wrote. A model of your own method needs that `method` again. */
 export async function loadModel(path: string, given: { readonly method?: Method } = {}): Promise<Model> {
   const { method } = parseOptions(loadModelSchema, given);
   return new Model(decodeModel(await readSafetensors(path), path, method));

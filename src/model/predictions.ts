@@ -6,6 +6,7 @@ import { decide } from "../metrics/index.ts";
 import { quoted } from "../wording.ts";
 import type { Effects } from "./reasons.ts";
 
+/** A model's scores and decisions, in the order of the table's rows. */
 export interface Predictions {
   readonly ids: readonly string[];
   /** The label's own values. Of two, the second is the positive one. */
@@ -28,6 +29,7 @@ export interface Predictions {
   readonly notes: readonly string[];
 }
 
+/** What `predict` gives: the predictions, and an account of what was read. */
 export interface ScoredTable extends Predictions {
   /** What was read, imputed and linked, a line each. */
   readonly summary: readonly string[];

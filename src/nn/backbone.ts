@@ -11,11 +11,13 @@ import type { Parameters } from "./parameters.ts";
 import { neighbourhood, PartialSignal } from "./partial-signal.ts";
 import { DenseSignal, type Signal } from "./signal.ts";
 
+/** The built-in message-passing layers, by the names that the option `backbone` takes. */
 export const BACKBONES = { gcn: GcnLayer, gat: GatLayer, gin: GinLayer, sage: SageLayer } satisfies Record<
   string,
   LayerKind
 >;
 
+/** The kind of layer in a backbone, and their width and number. */
 export interface Architecture {
   readonly backbone: keyof typeof BACKBONES;
   readonly width: number;
@@ -25,6 +27,7 @@ export interface Architecture {
   readonly lastSlope?: number;
 }
 
+/** A stack of message-passing layers, which turns features and links into an embedding for each node. */
 export class Backbone {
   readonly layers: Layer[];
   readonly width: number;

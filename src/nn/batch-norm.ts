@@ -17,6 +17,7 @@ const EPSILON = 1e-5;
 
 const one: Initialiser = (_, shape) => full(shape, 1);
 
+/** Batch normalisation of each column, with a learned scale and shift. */
 export class BatchNorm {
   readonly #scale: Variable;
   readonly #shift: Variable;

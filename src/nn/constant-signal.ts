@@ -12,6 +12,7 @@ import { Signal } from "./signal.ts";
 
 const allFrozen = (weight: Tensor, { bias }: Epilogue) => isFrozen(weight) && (!bias || isFrozen(bias));
 
+/** A signal that never changes, such as a graph's features. What is computed from it alone is cached. */
 export class ConstantSignal extends Signal {
   readonly width: number;
   /** Owns the signal's tensors and its cache. */

@@ -116,7 +116,7 @@ function departuresFrom(usual: Float32Array, values: Float32Array): SparseMatrix
   return SparseMatrix.from(csr, departures.subarray(0, count));
 }
 
-/** From a row-major table. */
+/** Features as a signal, from a row-major table. */
 export function featureSignal(values: Float32Array, width: number): ConstantSignal {
   return new ConstantSignal(() => {
     const { usual, blanks, density } = survey(values, width);

@@ -14,15 +14,19 @@ import { InputError } from "../errors.ts";
 /** Variables on the host. */
 export type Weights = Record<string, { readonly shape: Shape; readonly values: Float32Array }>;
 
+/** Gives a variable its first value. */
 export type Initialiser = (random: Random, shape: Shape) => Tensor;
 
+/** Starts a variable at 0. */
 export const zero: Initialiser = (_, shape) => zeros(shape);
 
+/** Starts a variable uniformly within ±bound. */
 export const uniform =
   (bound: number): Initialiser =>
   (random, shape) =>
     random.uniform(shape, bound);
 
+/** Uniform within ±√(6 / (inputs + outputs)) (Glorot and Bengio 2010). */
 export const glorot: Initialiser = (random, shape) =>
   random.uniform(shape, Math.sqrt(6 / (shape[0] + shape[1])));
 
@@ -34,6 +38,7 @@ interface Store {
   readonly entries: Map<string, { variable: Variable; trained: boolean }>;
 }
 
+/** A model's variables, by name. Whatever is declared here is saved with the model, and restored on loading. */
 export class Parameters {
   readonly #store: Store;
   readonly #prefix: string;

@@ -14,6 +14,7 @@ import {
 } from "../autograd/index.ts";
 import { type SparseMatrix, spmm } from "../sparse/index.ts";
 
+/** A layer's input X, with a vector for each node. Ask it for XW or AX, which it can often give without building X. */
 export abstract class Signal {
   abstract readonly width: number;
 
@@ -51,6 +52,7 @@ export abstract class Signal {
   }
 }
 
+/** A plain tensor, as the input of a layer. */
 export class DenseSignal extends Signal {
   readonly width: number;
   private readonly values: Tensor;

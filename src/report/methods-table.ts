@@ -132,7 +132,10 @@ const FORMATTERS: Record<TableFormat, Formatter> = {
   },
 };
 
-/** CSV and JSON hold unrounded fractions; the formats for reading hold percentages. */
+/**
+ * A table of methods and their metrics. CSV and JSON hold unrounded fractions; the formats for reading hold
+ * percentages.
+ */
 export function formatMethods(
   methods: readonly MethodRuns[],
   format: TableFormat = "terminal",

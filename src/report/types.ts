@@ -117,4 +117,5 @@ export interface SearchReport extends Provenance {
   readonly methods: readonly MethodRuns[];
 }
 
+/** The plain data that an HTML report is drawn from. */
 export type Report = AuditReport | TrainingReport | ComparisonReport | SearchReport;

@@ -41,7 +41,7 @@ export function adjacencyMatrix(
 
 const NORMALISATIONS = ["none", "symmetric", "mean"] as const;
 
-/** With `selfWeight` on the diagonal, and entry (i, j) divided by 1, by √(dᵢdⱼ) or by dᵢ. */
+/** A normalised adjacency matrix: `selfWeight` on the diagonal, and entry (i, j) divided by 1, by √(dᵢdⱼ) or by dᵢ. */
 export function normalise(
   adjacency: SparseMatrix,
   normalisation: (typeof NORMALISATIONS)[number],
@@ -68,6 +68,7 @@ export function normalise(
   });
 }
 
+/** How `maskEdges` draws the edges to keep. */
 export interface EdgeMask {
   key: number;
   /** A number for each node. An edge's draw depends on `key` and its two ends' numbers alone. */

@@ -1,5 +1,6 @@
 // Compressed sparse rows on the host: the index work that is done once, before any step.
 
+/** The positions of a sparse matrix's entries, in compressed sparse rows, on the host. */
 export interface Csr {
   readonly columnCount: number;
   readonly rowStart: Int32Array;

@@ -13,6 +13,7 @@ import {
 import { type Csr, pruneCsr } from "./csr.ts";
 import { DerivedPattern, Pattern } from "./pattern.ts";
 
+/** An immutable sparse matrix on a device, such as a graph's adjacency. Multiply by it with `spmm`. */
 export class SparseMatrix extends Scope {
   readonly pattern: Pattern;
   /** A symmetric matrix is its own transpose, which halves the memory that a step reads. */

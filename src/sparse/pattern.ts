@@ -13,6 +13,7 @@ import {
 } from "../autograd/index.ts";
 import { type Csr, type DerivedCsr, selectCsrRows, transposeCsr } from "./csr.ts";
 
+/** The positions of a sparse matrix's entries, on a device. Matrices with other values can share it. */
 export class Pattern extends Scope {
   readonly rowCount: number;
   readonly columnCount: number;

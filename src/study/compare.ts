@@ -44,6 +44,7 @@ export const compareSchema = z.strictObject({
   ...executionFields,
 });
 
+/** The options of `compare`. */
 export type CompareOptions = z.input<typeof compareSchema>;
 
 export interface ComparedMethod extends MethodResult {
@@ -66,6 +67,7 @@ export interface ComparisonSummary {
   readonly notes: readonly string[];
 }
 
+/** What `compare` gives: each method's runs and their summary, and the splits that they shared. */
 export interface Comparison extends ComparisonSummary {
   /** One per run. */
   readonly splits: readonly Split[];
@@ -109,6 +111,7 @@ function mixedWorkerNotes(workers: readonly Record<string, string>[]): string[] 
   ];
 }
 
+/** Trains several methods on the same splits and seeds, and measures their differences. */
 export async function compare(graph: Graph, given: CompareOptions = {}): Promise<Comparison> {
   const options = parseOptions(compareSchema, given);
   const { methods = EVERY_METHOD, seed, runs, knownGroups } = options;

@@ -7,7 +7,7 @@ import type { Method } from "../training/index.ts";
 import { describeRecipe, type Recipe, recipeSchema, resolveRecipe, withPretrained } from "./recipe.ts";
 import { describeRule, planSearch, type SearchPlan, tuningFields } from "./tuning.ts";
 
-const variantSchema = z.strictObject({
+export const variantSchema = z.strictObject({
   label: z.string().min(1).optional(),
   /** Where the method refuses the data, it is left out with a note, and the comparison goes on. */
   ifSuited: z.boolean().optional(),

@@ -27,9 +27,10 @@ export const pretrainSchema = z.strictObject({
   profile: profileField,
 });
 
+/** The options of `pretrain`. */
 export type PretrainOptions = z.input<typeof pretrainSchema>;
 
-/** With the same options, it gives the very backbone that `train` would make for itself. */
+/** Trains a backbone without labels or groups, to tune on this graph or another. */
 export async function pretrain(source: Graph, given: PretrainOptions = {}): Promise<PretrainedBackbone> {
   checkGraph(source);
   const options = parseOptions(pretrainSchema, given);

@@ -20,6 +20,7 @@ export const searchSchema = z.strictObject({
   ...executionFields,
 });
 
+/** The options of `search`. */
 export type SearchOptions = z.input<typeof searchSchema>;
 
 /** What result.json holds. Each of the `runs` has its own trials and its own choice. */
@@ -31,12 +32,14 @@ export interface SearchSummary
   readonly yardsticks: Readonly<Record<string, MethodResult>>;
 }
 
+/** What `search` gives: the best settings, and each run's trials and test metrics. */
 export interface SearchResult extends SearchSummary {
   /** The first run's choice, as options with which `train` makes that very model. */
   readonly best: RecipeOptions & { readonly seed: number; readonly knownGroups?: number };
   readonly resumed: number;
 }
 
+/** Tries settings of one method, and keeps those that do best on the validation nodes. */
 export async function search(graph: Graph, given: SearchOptions = {}): Promise<SearchResult> {
   const { trials, seed, runs, knownGroups } = parseOptions(searchSchema, given);
   const { method, methodOptions, space, ...shared } = given;

@@ -46,6 +46,7 @@ const UNCONSTRAINED = Object.fromEntries(
   ),
 );
 
+/** The options of `train`. A method or a preset may have other defaults for the shared settings. */
 export type TrainOptions = z.input<typeof trainSchema>;
 
 export interface MethodResult<Run = RunResult> {
@@ -82,7 +83,7 @@ export interface TrainSummary extends MethodResult {
   readonly hashes: Readonly<Record<string, string>>;
 }
 
-/** The model, the predictions and `test` are the first run's. */
+/** What `train` gives. The model, the predictions and `test` are the first run's. */
 export interface TrainResult extends TrainSummary, Pick<Outcome, "predictions" | "split"> {
   readonly model: Model;
   readonly test: Metrics;
@@ -129,6 +130,7 @@ export function describeData(graph: Graph): TrainSummary["data"] {
   };
 }
 
+/** Trains a model on a graph, and measures it on held-out nodes. */
 export async function train(graph: Graph, given: TrainOptions = {}): Promise<TrainResult> {
   const options = parseOptions(trainSchema, given);
   checkGraph(graph);

@@ -23,6 +23,7 @@ export const workerSchema = z.strictObject({
   onNotice: noticeField,
 });
 
+/** The options of `runWorker`. */
 export type WorkerOptions = z.input<typeof workerSchema>;
 
 /** Takes jobs from a queue, one at a time, until the signal aborts. */

@@ -29,6 +29,7 @@ async function reportOf(result: Reportable): Promise<Report> {
   return auditReport(result);
 }
 
+/** Writes the result of `train`, `compare`, `search` or `audit` as one self-contained HTML page. */
 export async function writeReport(result: Reportable, path: string): Promise<void> {
   const report = await reportOf(result);
   // Input files are hashed under their paths.

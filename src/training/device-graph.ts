@@ -40,7 +40,7 @@ function signalOf({ cells, encoding }: GraphArrays, rows: Int32Array): ConstantS
   return sparseFeatureSignal(csr, departures, usual);
 }
 
-/** Its nodes are in an order of its own, and so is everything else that a method is handed. */
+/** A graph as a method sees it: features and links on the device, with the nodes in an order of its own. */
 export class DeviceGraph extends Scope {
   readonly nodeCount: number;
   readonly hasLinks: boolean;

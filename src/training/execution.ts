@@ -4,6 +4,7 @@ import { type Device, openDevice, Scope } from "../autograd/index.ts";
 import { threadsField } from "../data/index.ts";
 import type { EpochProgress, Watcher } from "./loop.ts";
 
+/** What `onProgress` is told during training. */
 export interface Progress extends EpochProgress {
   /** "pre-training", or the method's name. */
   readonly stage: string;

@@ -36,6 +36,7 @@ export function backboneOf(
   return new Backbone(parameters.at("backbone", { frozen }), featureCount, settings);
 }
 
+/** The head that methods on a frozen backbone share: a two-layer MLP on the standardised embedding. */
 export class Adapter {
   readonly #hidden: Linear;
   readonly #output: Linear;

@@ -63,6 +63,7 @@ export interface HiddenLayer {
   readonly output: Float32Array;
 }
 
+/** What a method's `create` returns: how to score, how to take a training step, and optional hooks. */
 export interface Network {
   /** False where a node's score follows from its own row alone. */
   readonly readsLinks?: boolean;
@@ -145,6 +146,7 @@ export interface FairnessWeight {
   readonly values: readonly unknown[];
 }
 
+/** A way to build and train a network. Define one with `defineMethod`, and pass it wherever a method's name goes. */
 export interface Method<Options = unknown> {
   readonly name: string;
   /** Validates the method's own options and gives their defaults. */
@@ -178,7 +180,7 @@ export interface Method<Options = unknown> {
   fit?(work: Work<Options>): Promise<Fit> | undefined;
 }
 
-/** Infers the type of a method's options from its schema. */
+/** Defines a method of your own, and infers the type of its options from their schema. */
 export function defineMethod<Options>(method: Method<Options>): Method<Options> {
   return method;
 }

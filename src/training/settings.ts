@@ -49,4 +49,8 @@ export const settingsSchema = z.strictObject({
   decreasing: columnList.describe("columns in which a higher value may never raise the score"),
 });
 
+/**
+ * The settings that all methods share, such as `width` and `learningRate`, with their defaults filled in.
+ * `TrainOptions` describes each.
+ */
 export type Settings = z.output<typeof settingsSchema>;

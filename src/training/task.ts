@@ -9,6 +9,7 @@ import type { DeviceGraph } from "./device-graph.ts";
 import type { NodeOrder } from "./node-order.ts";
 import type { Settings } from "./settings.ts";
 
+/** The labelled nodes of the training or the validation split, with their labels and groups in the same order. */
 export interface LabelledRows {
   readonly nodes: Int32Array;
   readonly rows: Selection;
@@ -27,7 +28,7 @@ export interface Batch {
   readonly train: LabelledRows;
 }
 
-/** As a batch, it is the whole graph. */
+/** All that a method may learn from: no test node's label or group is here. As a batch, it is the whole graph. */
 export interface Task extends Batch {
   readonly validation: LabelledRows;
   /** The nodes that have no label. */

@@ -31,6 +31,7 @@ const embedSchema = z.strictObject({
   ...deviceFields,
 });
 
+/** A backbone from `pretrain` or `loadBackbone`. Pass it to `train` as `pretrained`, or take its embeddings. */
 export class PretrainedBackbone {
   /** Its file, for messages. */
   readonly name: string;
@@ -91,8 +92,9 @@ export const notFromPyg = () =>
     "A backbone's keys and columns are given only for a PyG file, beside its path. Leave them out.",
   );
 
-const loadBackboneSchema = z.strictObject(pygFields);
+export const loadBackboneSchema = z.strictObject(pygFields);
 
+/** The options of `loadBackbone`, which describe a file from PyG. */
 export type LoadBackboneOptions = z.input<typeof loadBackboneSchema>;
 
 /** Reads a file that `pretrain` wrote, which says all about itself, or a PyG state dict, which the options describe. */

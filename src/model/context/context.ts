@@ -47,6 +47,7 @@ const UNLINKED: Attachment = { links: new Map() };
 /** Only a net, for a context that its user forgets to dispose of. */
 const forgotten = new FinalizationRegistry<Scope>((owner) => owner.dispose());
 
+/** A known graph, prepared by `model.context` so that each newcomer is scored quickly and alone. */
 export class Context {
   /** What was read, imputed and linked in the known graph, and what the model did not know of it. */
   readonly summary: readonly string[];

@@ -5,6 +5,7 @@ import { glorot, type Parameters, zero } from "../parameters.ts";
 import type { Signal } from "../signal.ts";
 import type { Layer, LayerCall } from "./layer.ts";
 
+/** A graph attention layer with one head (Veličković et al. 2018). */
 export class GatLayer implements Layer {
   static readonly pygKeys = {
     weight: ["lin.weight", "lin_src.weight", "lin_dst.weight", "lin_l.weight", "lin_r.weight"],

@@ -5,6 +5,7 @@ import { glorot, type Parameters, zero } from "../parameters.ts";
 import type { Signal } from "../signal.ts";
 import type { Layer, LayerCall } from "./layer.ts";
 
+/** A graph convolution, ÂXW + b (Kipf and Welling 2017). */
 export class GcnLayer implements Layer {
   static readonly pygKeys = { weight: ["lin.weight"], bias: ["bias"] };
 

@@ -6,6 +6,7 @@ import type { Parameters } from "../parameters.ts";
 import type { Signal } from "../signal.ts";
 import type { Layer, LayerCall } from "./layer.ts";
 
+/** A graph isomorphism layer: an MLP on (1 + ε)x plus the sum of the neighbours (Xu et al. 2019). */
 export class GinLayer implements Layer {
   /** PyG's MLP is a `Sequential` or its own `MLP` class. */
   static readonly pygKeys = {

@@ -6,6 +6,7 @@ import { type Parameters, uniform } from "../parameters.ts";
 import type { Signal } from "../signal.ts";
 import type { Layer, LayerCall } from "./layer.ts";
 
+/** A GraphSAGE layer: one linear map of a node, plus another of its neighbours' mean (Hamilton et al. 2017). */
 export class SageLayer implements Layer {
   static readonly pygKeys = {
     "neighbours.weight": ["lin_l.weight"],
