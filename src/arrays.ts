@@ -95,3 +95,10 @@ export function joinedRows(first: Int32Array, second: Int32Array): Int32Array {
   both.set(second, first.length);
   return both;
 }
+
+/** Views of `size` rows each, and a last one of those that are left. */
+export function blocksOf(rows: Int32Array, size: number): Int32Array[] {
+  return Array.from({ length: Math.ceil(rows.length / size) }, (_, block) =>
+    rows.subarray(block * size, (block + 1) * size),
+  );
+}

@@ -60,7 +60,7 @@ function gemm(title: string, m: number, k: number, n: number, transposeA = false
 /** In the order that training gives the nodes, for every library alike. */
 function graphOf({ nodes, edges }: Size) {
   const { links } = syntheticLarge({ nodes, edges, features: 1 });
-  return adjacencyMatrix(new NodeOrder(links).arrangeLinks(links)).pattern.toCsr();
+  return adjacencyMatrix(NodeOrder.alongLinks(links).arrangeLinks(links)).pattern.toCsr();
 }
 
 function spmm(direction: "forward" | "backward", size: Size): Case {

@@ -1,6 +1,6 @@
 // Applies an encoding to any table that has its columns. This is the one path from a cell to a feature.
 
-import { recoded, UNKNOWN } from "../arrays.ts";
+import { pickRows, recoded, UNKNOWN } from "../arrays.ts";
 import { InputError, option } from "../errors.ts";
 import { ColumnNames, numberOf, valueKey } from "../io/index.ts";
 import { counted, quoted } from "../wording.ts";
@@ -60,6 +60,20 @@ export function encoder({ columns, scaling }: Encoding): (table: Encodable) => E
         for (const row of unknown) far.set(row, [...(far.get(row) ?? []), column.name]);
     });
     return { cells, notes, far };
+  };
+}
+
+/** Returns a function that encodes some of a table's rows. Its `far` and its notes count among those. */
+export function rowEncoder(table: Encodable, encoding: Encoding): (rows: Int32Array) => Encoded {
+  const encodeTable = encoder(encoding);
+  const whole = featuresOf(table, encoding.columns);
+  return (rows) => {
+    const features = whole.map((feature) =>
+      feature.kind === "number"
+        ? { ...feature, values: pickRows(feature.values, rows) }
+        : { ...feature, codes: pickRows(feature.codes, rows) },
+    );
+    return encodeTable({ name: table.name, nodeCount: rows.length, features, sensitiveFeatures: [] });
   };
 }
 

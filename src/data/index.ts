@@ -5,7 +5,7 @@ export { classKey, isAmong } from "./cuts.ts";
 export { loadDataset } from "./datasets.ts";
 export { deal } from "./deal.ts";
 export { earlierRows } from "./earlier.ts";
-export { type Encodable, type Encoded, encode, encoder, PER_CELL } from "./encode.ts";
+export { type Encodable, type Encoded, encode, encoder, PER_CELL, rowEncoder } from "./encode.ts";
 export * from "./encoding.ts";
 export { checkFavourable, whichIsFavourable } from "./favourable.ts";
 export type { Feature } from "./feature-table.ts";

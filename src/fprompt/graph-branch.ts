@@ -1,13 +1,16 @@
 // Trains FPrompt on what the table branch leaves unexplained: their logits add.
 
-import { pickRows } from "../arrays.ts";
-import { add, crossEntropy, multiply, Selection, type Tensor, tensor } from "../autograd/index.ts";
+import { pickRows, rowsWhere, UNKNOWN } from "../arrays.ts";
+import { add, crossEntropy, multiply, Selection, tensor } from "../autograd/index.ts";
 import type { Weights } from "../nn/index.ts";
 import {
+  Checks,
   type LabelledRows,
   runEpochs,
   type Setup,
   Snapshot,
+  someOf,
+  stepperOf,
   type Task,
   type Watcher,
 } from "../training/index.ts";
@@ -22,58 +25,69 @@ export interface TrainedGraphBranch {
   readonly logits: Float32Array;
 }
 
-/** Each node's logits from `heldOut`, which follows `Folds.nodes`; 0 for a node that is not among them. */
-function logitsAt(
-  nodes: Int32Array,
-  folds: Folds,
-  heldOut: Float32Array,
-  { graph, classCount }: Task,
-): Float32Array {
-  const all = new Float32Array(graph.nodeCount * classCount);
-  for (let row = 0; row * classCount < heldOut.length; row++) {
-    for (let label = 0; label < classCount; label++)
-      all[folds.nodes[row] * classCount + label] = heldOut[row * classCount + label];
-  }
-  return pickRows(all, nodes, classCount);
+interface TableScores {
+  readonly folds: Folds;
+  /** [rows, classes], for `Folds.nodes`. */
+  readonly heldOut: Float32Array;
 }
 
 const PATIENCE = 3;
 
+/** The nodes that the table branch has scored, with those scores as offsets. `places` holds each node's row in the folds. */
+function withOffsets(
+  all: LabelledRows,
+  classWeights: readonly number[],
+  { folds, heldOut }: TableScores,
+  places: Int32Array,
+): LabelledRows {
+  const scored = rowsWhere(all.nodes.length, (row) => places[all.nodes[row]] !== UNKNOWN);
+  const nodes = pickRows(all.nodes, scored);
+  const own = nodes.length < all.nodes.length ? someOf(all, scored, Selection.of(nodes, places.length)) : all;
+  const logits = pickRows(heldOut, pickRows(places, nodes), classWeights.length);
+  // The table's logits lean to its own rows' class shares, and these nodes may have others.
+  const prior = folds.classWeights.map((weight, label) => Math.log(weight / classWeights[label]));
+  return { ...own, offsets: add(tensor(logits, [nodes.length, prior.length]), tensor(prior)) };
+}
+
+/** Each node's loss, when the graph branch adds these logits; without them, that of the table branch alone. */
+function lossesOf(
+  { nodes, targets, weights, offsets }: LabelledRows,
+  classCount: number,
+  logits?: Float32Array,
+) {
+  const own = tensor(logits ?? new Float32Array(nodes.length * classCount), [nodes.length, classCount]);
+  const losses = crossEntropy(offsets ? add(own, offsets) : own, targets);
+  return (weights ? multiply(losses, weights) : losses).toArray();
+}
+
 /** Undefined if it does not lower the loss on the validation nodes, unless it is `wanted` all the same. */
 export async function trainGraphBranch(
   setup: Setup<FPromptOptions>,
-  { task, watcher }: { readonly task: Task; readonly watcher: Watcher },
-  table: { readonly folds: Folds; readonly heldOut: Float32Array },
+  { task: given, watcher }: { readonly task: Task; readonly watcher: Watcher },
+  table: TableScores,
   wanted: boolean,
 ): Promise<TrainedGraphBranch | undefined> {
   const { cache: owner, parameters, settings, classCount } = setup;
-  const { graph, train, validation } = task;
-  // The table's logits lean to its own rows' class shares, and these nodes may have others.
-  const offsetOf = ({ nodes }: LabelledRows, weights: readonly number[]) => {
-    const prior = table.folds.classWeights.map((weight, label) => Math.log(weight / weights[label]));
-    return add(
-      tensor(logitsAt(nodes, table.folds, table.heldOut, task), [nodes.length, classCount]),
-      tensor(prior),
-    );
-  };
+  const { graph } = given;
+  const scored = owner.run(() => Selection.of(table.folds.nodes, graph.nodeCount));
+  const places = scored.places.toArray();
+  const task = owner.run(() => ({
+    ...given,
+    train: withOffsets(given.train, given.classWeights, table, places),
+    validation: withOffsets(given.validation, new Array(classCount).fill(1), table, places),
+    random: given.random.fork("training"),
+  }));
   const network = owner.run(() => new FPrompt(setup));
-  const step = owner.run(() =>
-    network.trainer({ ...task, random: task.random.fork("training") }, offsetOf(train, task.classWeights)),
-  );
-  const offset = owner.run(() => offsetOf(validation, new Array(classCount).fill(1)));
-  const lossesOf = (logits: () => Tensor) =>
-    owner.keep(() => {
-      const losses = crossEntropy(logits(), validation.targets);
-      return (validation.weights ? multiply(losses, validation.weights) : losses).toArray();
-    });
+  const step = owner.run(() => stepperOf(network, task, settings));
+  const checks = owner.run(() => new Checks(network, task, settings));
 
-  const without = lossesOf(() => offset);
   const best = owner.run(() => new Snapshot(parameters.changeable()));
-  let [least, bestEpoch] = [without.map(() => Infinity), 0];
+  const without = owner.keep(() => lossesOf(checks.validation, classCount));
+  let [least, bestEpoch]: [Float32Array, number] = [without.map(() => Infinity), 0];
   const atCheck = (epoch: number) => {
-    const losses = lossesOf(() => add(network.logits(graph, validation.rows), offset));
+    const losses = owner.keep(() => lossesOf(checks.validation, classCount, checks.logits(network)));
     if (meanOf(losses) < meanOf(least)) {
-      [least, bestEpoch] = [losses as Float32Array<ArrayBuffer>, epoch];
+      [least, bestEpoch] = [losses, epoch];
       best.take();
     }
     return epoch - bestEpoch < Math.min(PATIENCE, settings.patience) * settings.validateEvery;
@@ -81,17 +95,16 @@ export async function trainGraphBranch(
   await runEpochs({
     ...watcher,
     owner,
-    step: () => step(task),
+    step,
     epochs: settings.epochs,
     checkEvery: settings.validateEvery,
     atCheck,
   });
   if (!wanted && !isLower(least, without)) return undefined;
   best.restore();
-  const logits = owner.keep(() =>
-    network.logits(graph, Selection.of(table.folds.nodes, graph.nodeCount)).toArray(),
-  );
-  return { weights: parameters.export(), logits };
+  checks.dispose();
+  graph.device.trim();
+  return { weights: parameters.export(), logits: owner.keep(() => network.logits(graph, scored).toArray()) };
 }
 
 /** Whether the rows' losses are lower than their `others`, by more than one standard error. */

@@ -1,12 +1,12 @@
 // The default method: a table branch, and FPrompt where links help. Under the paper's preset, FPrompt alone.
 
-import { add, concatenate } from "../autograd/index.ts";
+import { add, concatenate, scope } from "../autograd/index.ts";
 import { pretrainingSchema } from "../pretrain/index.ts";
 import { defineMethod, type Network, owning, type Setup } from "../training/index.ts";
 import { FPrompt } from "./network.ts";
 import { type FPromptOptions, fpromptOptions, PAPER_OPTIONS, usesPaperParts } from "./options.ts";
 import { TableBranch } from "./table/branch.ts";
-import { HOPS } from "./table/link-means.ts";
+import { HOPS } from "./table/hops.ts";
 import { fitTwoBranches } from "./two-branches.ts";
 
 const TABLE_ONLY = ["links", "units", "tableRate", "lasso", "dropout"];
@@ -24,7 +24,12 @@ function twoBranches(setup: Setup<FPromptOptions>): Network {
     readsLinks: links !== "none",
     hops: HOPS,
     logits: (graph, rows) =>
-      prompted ? add(table.logits(graph, rows), prompted.logits(graph, rows)) : table.logits(graph, rows),
+      prompted
+        ? add(
+            scope(() => table.logits(graph, rows)),
+            prompted.logits(graph, rows),
+          )
+        : table.logits(graph, rows),
     hiddenLayer: (person) => (prompted ? undefined : table.hiddenLayer(person)),
     trainer() {
       throw new TypeError("The two branches train in stages, by the method's own fit.");

@@ -69,33 +69,44 @@ export class FPrompt implements Network {
     }
   }
 
-  /** Eq. 16: prediction uses the learnable prompts and the mask, but not the fixed prompts. */
-  logits(graph: DeviceGraph, rows?: Selection): Tensor {
-    return this.#logits(graph, this.#features(graph), rows);
+  /** The mask and the penalty on the gaps are defined on the whole graph. */
+  get canBeSampled(): boolean {
+    const { epsilon, gapPenalty } = this.#setup.options;
+    return epsilon === "none" && gapPenalty === 0;
   }
 
-  /** `offset` is added to the training nodes' logits. */
-  trainer(task: Task, offset?: Tensor): (batch: Batch) => Tensor {
-    const { parameters, options, settings } = this.#setup;
-    const { graph, train } = task;
+  /** Eq. 16: prediction uses the learnable prompts and the mask, but not the fixed prompts. */
+  logits(graph: DeviceGraph, rows?: Selection): Tensor {
+    const features = this.#features(graph);
+    if (!graph.isLarge) return this.#logits(graph, features, rows);
+    const prompted = scope(() => this.#prompted(graph, features));
+    return this.#adapter.logitsInBlocks(prompted, this.adjacency(graph), rows);
+  }
+
+  trainer(task: Task): (batch: Batch) => Tensor {
+    const { parameters, options, settings, cache } = this.#setup;
     scope(() => this.#fitStatistics(task));
-    const views =
-      this.#fixed && new ConstantSignal(() => new Views(this.#features(graph), this.counterfactual(graph)));
+    const viewsOf = (graph: DeviceGraph) =>
+      cache.memo(
+        [graph, "views"],
+        () => new ConstantSignal(() => new Views(this.#features(graph), this.counterfactual(graph))),
+      );
     const gaps = options.gapPenalty > 0 ? gapPenalty(task) : undefined;
-    const onTraining = (logits: Tensor) => {
-      const own = slice(logits, 0, 0, train.rows.count);
-      return offset ? add(own, offset) : own;
-    };
     const adam = new Adam(parameters.trainable(), settings);
-    return replayable(() =>
-      adam.minimise(() => {
-        const logits = this.#logits(graph, views ?? this.#features(graph), gaps?.rows ?? train.rows);
-        if (!views) return taskLoss(onTraining(logits), task);
-        const [plain, counterfactual] = unstack(logits, 1);
-        const loss = fpromptLoss(onTraining(plain), onTraining(counterfactual), task, options);
-        return gaps ? add(loss, multiply(gaps.of(plain), options.gapPenalty)) : loss;
-      }),
-    );
+    const lossOf = (batch: Batch) => {
+      const { graph, train } = batch;
+      const onTraining = (logits: Tensor) => {
+        const own = slice(logits, 0, 0, train.rows.count);
+        return train.offsets ? add(own, train.offsets) : own;
+      };
+      const views = this.#fixed && viewsOf(graph);
+      const logits = this.#logits(graph, views ?? this.#features(graph), gaps?.rows ?? train.rows);
+      if (!views) return taskLoss(onTraining(logits), batch);
+      const [plain, counterfactual] = unstack(logits, 1);
+      const loss = fpromptLoss(onTraining(plain), onTraining(counterfactual), batch, options);
+      return gaps ? add(loss, multiply(gaps.of(plain), options.gapPenalty)) : loss;
+    };
+    return replayable((batch) => adam.minimise(() => lossOf(batch)));
   }
 
   embed(graph: DeviceGraph): Tensor {
@@ -128,24 +139,33 @@ export class FPrompt implements Network {
     return this.#free ? new ColumnMasked(features, this.#free) : features;
   }
 
-  #logits(graph: DeviceGraph, views: Signal, rows?: Selection): Tensor {
-    const prompted = this.#learnable?.apply(this.#features(graph), views) ?? views;
-    return this.#adapter.logits(prompted, this.adjacency(graph), rows);
+  #prompted(graph: DeviceGraph, views: Signal): Signal {
+    return this.#learnable?.apply(this.#features(graph), views) ?? views;
   }
 
-  #fitStatistics({ graph, train, knownGroups, groupCount }: Task): void {
-    const isTraining = new Set(train.nodes);
-    const groups =
-      this.#setup.options.fitOn === "known"
-        ? knownGroups
-        : knownGroups.map((group, node) => (isTraining.has(node) ? group : UNKNOWN));
-    const features = this.#features(graph);
+  #logits(graph: DeviceGraph, views: Signal, rows?: Selection): Tensor {
+    return this.#adapter.logits(this.#prompted(graph, views), this.adjacency(graph), rows);
+  }
+
+  #fitStatistics(task: Task): void {
+    const { graph, train, knownGroups, groupCount } = task;
     if (this.#fixed) {
+      const isTraining = new Set(train.nodes);
+      const groups =
+        this.#setup.options.fitOn === "known"
+          ? knownGroups
+          : knownGroups.map((group, node) => (isTraining.has(node) ? group : UNKNOWN));
+      const features = this.#features(graph);
       const members = groupMembers(groups, groupCount);
       this.#fixed.fit(features, members);
       this.#estimate?.fit(features, members, this.#fixed.tokens);
     }
-    this.#adapter.standardiseOn(features, this.adjacency(graph), train.rows);
+    const typical = task.sample ?? task;
+    this.#adapter.standardiseOn(
+      this.#features(typical.graph),
+      this.adjacency(typical.graph),
+      typical.train.rows,
+    );
   }
 
   #estimatedGroups(graph: DeviceGraph): Int32Array {

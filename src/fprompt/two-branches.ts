@@ -61,6 +61,8 @@ export async function fitTwoBranches(owner: Scope, work: Work<FPromptOptions>): 
   const { links, table, graphBranch } = branches;
   const blueprint = { ...work.blueprint, options: { ...options, links } };
 
+  if (graph.isLarge) graph.unload();
+
   const priorShift = folds.classWeights.map((weight) => (settings.priorCorrection ? Math.log(weight) : 0));
   const count = Math.min(folds.nodes.length, MOST_JUDGED);
   const panel = panelOn(work, folds, count);

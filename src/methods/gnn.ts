@@ -10,8 +10,9 @@ export const gnn = defineMethod({
   create(setup) {
     const backbone = backboneOf(setup, { frozen: false });
     const head = new Linear(setup.parameters.at("head"), backbone.width, setup.classCount);
-    return fromScratch(setup, head, ({ features, adjacency }, rows, dropout) =>
+    const network = fromScratch(setup, head, ({ features, adjacency }, rows, dropout) =>
       backbone.forward(dropout.input(features), adjacency, rows, dropout.hidden),
     );
+    return { ...network, canBeSampled: true };
   },
 });

@@ -28,7 +28,9 @@ export function tuningHead(setup: Setup, { frozen, input }: BeneathHead): Networ
   };
   return {
     logits,
-    trainer({ graph, train }) {
+    canBeSampled: true,
+    trainer(task) {
+      const { graph, train } = task.sample ?? task;
       head.standardiseOn(graph.features, graph.adjacency, train.rows);
       const adam = new Adam(setup.parameters.trainable(), setup.settings);
       return replayable((batch) =>

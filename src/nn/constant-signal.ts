@@ -51,6 +51,10 @@ export class ConstantSignal extends Signal {
     return this.inner.dropout(random, rate);
   }
 
+  override copyRows(rows: Int32Array): Signal {
+    return this.inner.copyRows(rows);
+  }
+
   protected override select(rows: Selection): Signal {
     return this.owner.memo([rows], () => new ConstantSignal(() => this.inner.at(rows)));
   }

@@ -34,6 +34,10 @@ class DenseTable extends DenseSignal {
     return new DenseSignal(add(random.dropout(subtract(this.dense(), this.blanks), rate), this.blanks));
   }
 
+  override copyRows(rows: Int32Array): Signal {
+    return new DenseTable(super.copyRows(rows).dense(), this.blanks);
+  }
+
   protected override select(rows: Selection): Signal {
     return new DenseTable(gather(this.dense(), rows), this.blanks);
   }
@@ -68,6 +72,10 @@ class SparseTable extends Signal {
     const fromBlanks = () => departuresFrom(blanks.toArray(), this.dense().toArray());
     const { pattern, values } = blanks === this.usual ? departures : departures.memo([blanks], fromBlanks);
     return new SparseTable(new SparseMatrix(pattern, random.dropout(values, rate)), blanks, blanks);
+  }
+
+  override copyRows(rows: Int32Array): Signal {
+    return new SparseTable(this.departures.copyRows(rows), this.usual, this.blanks);
   }
 
   protected override select(rows: Selection): Signal {

@@ -6,6 +6,8 @@
 import {
   type Epilogue,
   gather,
+  indices,
+  lookUp,
   matmul,
   type Random,
   type Selection,
@@ -45,6 +47,11 @@ export abstract class Signal {
   /** The signal at some nodes; at all of them when there is no selection. */
   at(rows: Selection | undefined): Signal {
     return rows ? this.select(rows) : this;
+  }
+
+  /** The listed rows, with no gradient. Unlike a selection, a list costs nothing for the rows that it leaves out. */
+  copyRows(rows: Int32Array): Signal {
+    return new DenseSignal(lookUp(this.dense(), indices(rows)));
   }
 
   protected select(rows: Selection): Signal {

@@ -6,6 +6,7 @@ import {
   mean,
   multiply,
   reshape,
+  type Selection,
   sigmoid,
   type Tensor,
   tensor,
@@ -13,6 +14,7 @@ import {
   zeros,
 } from "../autograd/index.ts";
 import { uniform, WithShuffled } from "../nn/index.ts";
+import type { DeviceGraph } from "../training/index.ts";
 import type { Strategy } from "./strategy.ts";
 
 /** `embeddings` is [nodes, 2, width], the real view first, and each row of `isReal` is 1, 0. */
@@ -24,12 +26,20 @@ export function infomaxLoss(embeddings: Tensor, bilinear: Tensor, isReal: Tensor
   return multiply(mean(binaryCrossEntropy(reshape(scores, [embeddings.rows, 2]), isReal)), 2);
 }
 
-export const infomax: Strategy = ({ backbone, graph, parameters, random }) => {
+export const infomax: Strategy = ({ backbone, graph, sample, parameters, random }) => {
   const { width } = backbone;
   const bilinear = parameters.weight("bilinear", [width, width], uniform(1 / Math.sqrt(width)));
-  const isReal = add(zeros([graph.nodeCount, 2]), tensor([1, 0]));
+  const targetsFor = (count: number) => add(zeros([count, 2]), tensor([1, 0]));
+  const lossOn = ({ features, adjacency, nodeCount }: DeviceGraph, isReal: Tensor, rows?: Selection) => {
+    const views = new WithShuffled(features, random.sample(nodeCount));
+    return infomaxLoss(backbone.forward(views, adjacency, rows), bilinear, isReal);
+  };
+  if (!sample) {
+    const isReal = targetsFor(graph.nodeCount);
+    return () => lossOn(graph, isReal);
+  }
   return () => {
-    const views = new WithShuffled(graph.features, random.sample(graph.nodeCount));
-    return infomaxLoss(backbone.forward(views, graph.adjacency), bilinear, isReal);
+    const { graph: drawn, rows } = sample();
+    return lossOn(drawn, targetsFor(rows.count), rows);
   };
 };

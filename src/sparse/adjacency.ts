@@ -11,6 +11,16 @@ export interface Links {
   readonly weights?: Float32Array;
 }
 
+/** The total weight of each node's links. */
+export function degreesOf({ rowStart, weights }: Links): Float32Array {
+  const degrees = new Float32Array(rowStart.length - 1);
+  for (let node = 0; node < degrees.length; node++) {
+    if (!weights) degrees[node] = rowStart[node + 1] - rowStart[node];
+    else for (let link = rowStart[node]; link < rowStart[node + 1]; link++) degrees[node] += weights[link];
+  }
+  return degrees;
+}
+
 /** Self-loops in the input are ignored. Unless `directed`, every link must stand in both its rows. */
 export function adjacencyMatrix(
   { rowStart, neighbours, weights }: Links,

@@ -1,4 +1,5 @@
 // An immutable CSR matrix on the device. What is derived from it is made once, and freed with it.
+import { pickRows } from "../arrays.ts";
 import {
   full,
   noteRead,
@@ -10,7 +11,7 @@ import {
   type Tensor,
   tensor,
 } from "../autograd/index.ts";
-import { type Csr, pruneCsr } from "./csr.ts";
+import { type Csr, pruneCsr, selectCsrRows } from "./csr.ts";
 import { DerivedPattern, Pattern } from "./pattern.ts";
 
 /** An immutable sparse matrix on a device, such as a graph's adjacency. Multiply by it with `spmm`. */
@@ -70,6 +71,16 @@ export class SparseMatrix extends Scope {
   /** The picked rows; all of them when there is no selection. The index work is done on the host, once. */
   selectRows(selection: Selection | undefined): SparseMatrix {
     return selection ? this.memo([selection], () => this.#along(this.pattern.selectRows(selection))) : this;
+  }
+
+  /** The listed rows, with no gradient. It keeps a copy of itself on the host, so that a call costs only what it picks. */
+  copyRows(rows: Int32Array): SparseMatrix {
+    const whole = this.memo(["on the host"], () => ({
+      csr: this.pattern.toCsr(),
+      values: this.values.toArray(),
+    }));
+    const picked = selectCsrRows(whole.csr, rows);
+    return SparseMatrix.from(picked, pickRows(whole.values, picked.origins));
   }
 
   /** With the picked columns alone. No entry may lie in another. */

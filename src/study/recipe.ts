@@ -96,7 +96,9 @@ export async function withPretrained<Given extends RecipeOptions>(given: Given):
 function settledBy({ name, state: { settings } }: PretrainedBackbone, stated: Record<string, unknown>) {
   const clash = Object.entries(settings).find(([key, value]) => (stated[key] ?? value) !== value);
   if (clash) throw new InputError(`${option(clash[0])}: in ${name} it is ${clash[1]}. Leave the option out.`);
-  const idle = Object.keys(pretrainingSchema.shape).find((key) => key in stated && !(key in settings));
+  const idle = Object.keys(pretrainingSchema.shape).find(
+    (key) => key in stated && !(key in settings) && !(key in settingsSchema.shape),
+  );
   if (idle) throw new InputError(`${option(idle)}: ${name} is pre-trained already. Leave the option out.`);
   return settings;
 }

@@ -1,6 +1,6 @@
 // A graph as a method sees it: on the device, with no labels. Each part goes there when it is first read.
 
-import { pickRows, sum } from "../arrays.ts";
+import { blocksOf, everyRow, pickRows, sum } from "../arrays.ts";
 import { type Indices, indices, Scope, type Tensor, tensor } from "../autograd/index.ts";
 import {
   denseFeatures,
@@ -15,12 +15,14 @@ import { type ConstantSignal, featureSignal, sparseFeatureSignal } from "../nn/i
 import { adjacencyMatrix, type Links, type SparseMatrix } from "../sparse/index.ts";
 import { NodeOrder } from "./node-order.ts";
 
+type RowEncoder = (rows: Int32Array) => Pick<Encoded, "cells" | "far">;
+
 /** Row by row, in the table's order. */
 export interface GraphArrays {
   readonly ids: readonly string[];
   readonly links: Links;
-  /** As `encode` gives them. */
-  readonly cells: Float32Array;
+  /** As `encode` gives them. Where they are too many to keep, a function that encodes the rows that are asked for. */
+  readonly cells: Float32Array | RowEncoder;
   readonly far?: Encoded["far"];
   readonly encoding: Encoding;
   readonly groups?: Int32Array;
@@ -31,12 +33,34 @@ export interface GraphArrays {
 /** With more indicators than this beside each column, no dense matrix of them is built. */
 const MOST_DENSE_INDICATORS = 4;
 
-function signalOf({ cells, encoding }: GraphArrays, rows: Int32Array): ConstantSignal {
+/** Past either, a pass over the whole graph costs many sampled steps, and much memory. */
+const LARGE = { nodes: 500_000, links: 10_000_000 };
+
+/** Rows are encoded in blocks, which stay in the cache. */
+const BLOCK_ROWS = 4096;
+
+/** The cells of some rows, and where each of those rows lies among them. */
+function cellsOf({ cells }: GraphArrays, rows: Int32Array): [cells: Float32Array, rows: Int32Array] {
+  return cells instanceof Float32Array ? [cells, rows] : [cells(rows).cells, everyRow(rows.length)];
+}
+
+function denseOf({ cells, encoding }: GraphArrays, rows: Int32Array, width: number): Float32Array {
+  if (cells instanceof Float32Array) return denseFeatures(cells, encoding, rows);
+  const values = new Float32Array(rows.length * width);
+  blocksOf(rows, BLOCK_ROWS).forEach((block, index) => {
+    values.set(denseFeatures(cells(block).cells, encoding), index * BLOCK_ROWS * width);
+  });
+  return values;
+}
+
+function signalOf(arrays: GraphArrays, rows: Int32Array): ConstantSignal {
+  const { encoding } = arrays;
   const width = Math.max(1, sum(encoding.columns.map(widthOf)));
   if (encoding.scaling !== "rank" || width <= 32 + MOST_DENSE_INDICATORS * encoding.columns.length) {
-    return featureSignal(denseFeatures(cells, encoding, rows), width);
+    return featureSignal(denseOf(arrays, rows, width), width);
   }
-  const { csr, departures, usual } = sparseFeatures(cells, encoding, rows);
+  const [cells, own] = cellsOf(arrays, rows);
+  const { csr, departures, usual } = sparseFeatures(cells, encoding, own);
   return sparseFeatureSignal(csr, departures, usual);
 }
 
@@ -44,24 +68,43 @@ function signalOf({ cells, encoding }: GraphArrays, rows: Int32Array): ConstantS
 export class DeviceGraph extends Scope {
   readonly nodeCount: number;
   readonly hasLinks: boolean;
+  /** A large graph is trained on by samples, and scored in blocks. */
+  readonly isLarge: boolean;
   readonly order: NodeOrder;
+  readonly encoding: Encoding;
+  /** Between the table's rows, and not between nodes. */
+  readonly tableLinks: Links;
   /** Only for a method that needs groups to predict; UNKNOWN where a node has none. */
   readonly groups: Int32Array | undefined;
-  /** By the table's rows. */
-  readonly far: Encoded["far"];
   readonly #arrays: GraphArrays;
   #features: ConstantSignal | undefined;
+  #links: Links | undefined;
   #adjacency: SparseMatrix | undefined;
   #nodeKeys: Indices | undefined;
 
-  constructor(arrays: GraphArrays) {
+  constructor(arrays: GraphArrays, order = NodeOrder.alongLinks(arrays.links, arrays.turns)) {
     super();
+    const linkCount = arrays.links.neighbours.length / 2;
     this.#arrays = arrays;
-    this.far = arrays.far ?? new Map();
-    this.nodeCount = arrays.ids.length;
-    this.hasLinks = arrays.links.neighbours.length > 0;
-    this.order = new NodeOrder(arrays.links, arrays.turns);
-    this.groups = arrays.groups && this.order.arrange(arrays.groups);
+    this.nodeCount = order.rows.length;
+    this.hasLinks = linkCount > 0;
+    this.isLarge = this.hasLinks && (this.nodeCount > LARGE.nodes || linkCount > LARGE.links);
+    this.order = order;
+    this.encoding = arrays.encoding;
+    this.tableLinks = arrays.links;
+    this.groups = arrays.groups && order.arrange(arrays.groups);
+  }
+
+  /** By the table's rows. */
+  get far(): Encoded["far"] {
+    const { cells, far = new Map() } = this.#arrays;
+    if (cells instanceof Float32Array) return far;
+    const farAmong = (rows: Int32Array) =>
+      Array.from(cells(rows).far, ([place, columns]) => [rows[place], columns] as const);
+    return this.memo(
+      ["far"],
+      () => new Map(blocksOf(everyRow(this.nodeCount), BLOCK_ROWS).flatMap(farAmong)),
+    );
   }
 
   get features(): ConstantSignal {
@@ -69,8 +112,17 @@ export class DeviceGraph extends Scope {
     return this.#features;
   }
 
+  /** On the host, for work that takes the links a few at a time. */
+  get links(): Links {
+    this.#links ??= this.order.arrangeLinks(this.tableLinks);
+    return this.#links;
+  }
+
   get adjacency(): SparseMatrix {
-    this.#adjacency ??= this.run(() => adjacencyMatrix(this.order.arrangeLinks(this.#arrays.links)));
+    if (!this.#adjacency) {
+      this.#adjacency = this.run(() => adjacencyMatrix(this.links));
+      this.#links = undefined;
+    }
     return this.#adjacency;
   }
 
@@ -82,11 +134,11 @@ export class DeviceGraph extends Scope {
 
   /** [nodes, columns]: where each cell lies among its column's knots or categories, as `interpolate` reads it. */
   positions(nodes: Int32Array): Tensor {
-    const { cells, encoding } = this.#arrays;
-    const width = encoding.columns.length;
+    const [cells, rows] = cellsOf(this.#arrays, pickRows(this.order.rows, nodes));
+    const width = this.encoding.columns.length;
     const values = new Float32Array(nodes.length * width);
     for (let i = 0, at = 0; i < nodes.length; i++) {
-      const first = this.order.rows[nodes[i]] * width * PER_CELL + 1;
+      const first = rows[i] * width * PER_CELL + 1;
       for (let column = 0; column < width; column++) values[at++] = cells[first + column * PER_CELL];
     }
     return tensor(values, [nodes.length, width]);
@@ -94,13 +146,26 @@ export class DeviceGraph extends Scope {
 
   /** The nodes' rows, as `encode` gave them. */
   cells(nodes: Int32Array): Float32Array {
-    const { cells, encoding } = this.#arrays;
-    return pickRows(cells, pickRows(this.order.rows, nodes), encoding.columns.length * PER_CELL);
+    const [cells, rows] = cellsOf(this.#arrays, pickRows(this.order.rows, nodes));
+    return pickRows(cells, rows, this.encoding.columns.length * PER_CELL);
   }
 
-  /** Drops what has been derived from it, which on a large graph takes more memory than the graph does. */
+  /** Drops what has been derived from it. A large graph's links leave the device too, until they are next read. */
   override forget(): void {
     for (const cache of [this.#features?.owner, this.#adjacency, this.#adjacency?.pattern]) cache?.forget();
+    if (this.isLarge) {
+      this.#adjacency?.dispose();
+      this.#adjacency = undefined;
+    }
     this.device.trim();
+  }
+
+  /** Makes room for another graph: all that a large one holds is made again when it is next read. */
+  unload(): void {
+    if (this.isLarge) {
+      this.#features?.owner.dispose();
+      this.#features = this.#links = undefined;
+    }
+    this.forget();
   }
 }

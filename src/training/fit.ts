@@ -1,7 +1,8 @@
 // Trains a method on a task, and keeps the epoch and the candidate that validate best.
 import { type Scope, tensor } from "../autograd/index.ts";
 import type { Weights } from "../nn/index.ts";
-import { limitsOf } from "../policy/index.ts";
+import { limitsOf, type Panel } from "../policy/index.ts";
+import { Checks, stepperOf } from "./batches.ts";
 import { owning } from "./execution.ts";
 import { diverged, runEpochs } from "./loop.ts";
 import type { Blueprint, CurvePoint, Fit, Validation, Work } from "./method.ts";
@@ -21,7 +22,7 @@ export async function fit(work: Work): Promise<Fit> {
         await (method.fit?.(candidate) ?? owning(task.graph.device, (owner) => fitNetwork(owner, candidate))),
       );
     } finally {
-      task.graph.forget();
+      task.graph.unload();
     }
   }
   return fits[
@@ -42,9 +43,7 @@ export function startTraining(blueprint: Blueprint, task: Task, initial: Weights
   scorer.priorShift.assign(tensor(task.priorShift));
   // Every candidate gets the same draws, whatever was trained before it.
   const own = { ...task, random: task.random.fork("training") };
-  const step = scorer.network.trainer(own);
-  const nextBatch = scorer.network.batches?.(own) ?? (() => own);
-  return { scorer, step: () => step(nextBatch()) };
+  return { scorer, step: stepperOf(scorer.network, own, blueprint.settings) };
 }
 
 async function fitNetwork(owner: Scope, work: Work): Promise<Fit> {
@@ -54,10 +53,9 @@ async function fitNetwork(owner: Scope, work: Work): Promise<Fit> {
   const initial = method.pretrained ? await work.backbone() : {};
   const { scorer, step } = owner.run(() => startTraining(blueprint, task, initial));
   const best = owner.run(() => new Snapshot(scorer.parameters.changeable()));
-  const { nodes, rows } = task.validation;
-  const panel = panelOf(task, blueprint, nodes);
-  const validateNow = (epoch: number) => {
-    const logits = owner.keep(() => scorer.logits(task.graph, rows).toArray());
+  const checks = owner.run(() => new Checks(scorer.network, task, settings));
+  const checked = panelOf(task, blueprint, checks.validation.nodes);
+  const validated = (panel: Panel, logits: Float32Array, epoch: number) => {
     if (!logits.every(Number.isFinite)) throw diverged(epoch);
     return validate(panel, logits);
   };
@@ -66,7 +64,7 @@ async function fitNetwork(owner: Scope, work: Work): Promise<Fit> {
   let leader: Validation | undefined;
   let [bestEpoch, mostSkill] = [0, 0];
   const atCheck = (epoch: number, loss: number) => {
-    const validation = validateNow(epoch);
+    const validation = validated(checked, checks.logits(scorer), epoch);
     curve.push({ epoch, loss, validation: validation.metrics });
     mostSkill = Math.max(mostSkill, validation.reading.skill);
     if (!leader || chooseAmong([leader, validation], preferenceOf(blueprint), mostSkill) === 1) {
@@ -78,8 +76,12 @@ async function fitNetwork(owner: Scope, work: Work): Promise<Fit> {
   await runEpochs({ ...work.watcher(method.name), owner, step, epochs, checkEvery: validateEvery, atCheck });
 
   best.restore();
+  const panel =
+    checks.validation === task.validation ? checked : panelOf(task, blueprint, task.validation.nodes);
+  checks.dispose();
   owner.keep(() => scorer.network.calibrate?.(task));
-  const validation = validateNow(bestEpoch);
+  const logits = owner.keep(() => scorer.logits(task.graph, task.validation.rows).toArray());
+  const validation = validated(panel, logits, bestEpoch);
   const trained = { blueprint, weights: scorer.parameters.export() };
   const model = deciding(trained, task.point, validation.reading.cut, task.favourable);
   const policy = policyOutcome(task, model.blueprint, panel, [validation.reading]);

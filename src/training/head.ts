@@ -1,14 +1,16 @@
 // The head that methods on a frozen backbone share: a two-layer MLP on the standardised embedding.
+import { blocksOf, everyRow } from "../arrays.ts";
 import {
   add,
   concatenate,
   divide,
   full,
+  gather,
   matmul,
   moments,
   multiply,
   reshape,
-  type Selection,
+  Selection,
   scope,
   sqrt,
   subtract,
@@ -21,6 +23,8 @@ import type { Setup } from "./method.ts";
 
 /** Keeps a unit that is nearly dead on the training nodes from being blown up. */
 const LEAST_VARIANCE = 1e-5;
+
+const BLOCK_ROWS = 65_536;
 
 /**
  * Adam moves every weight at one pace, so a linear path over many columns would outrun the rest and overfit.
@@ -59,7 +63,10 @@ export class Adapter {
 
   /** The backbone's embedding and, with `skip`, each node's own input through the first layer's weight. */
   embed(input: Signal, adjacency: SparseMatrix, rows?: Selection): Tensor {
-    const embedding = this.#backbone.forward(input, adjacency, rows);
+    return this.#withSkip(this.#backbone.forward(input, adjacency, rows), input, rows);
+  }
+
+  #withSkip(embedding: Tensor, input: Signal, rows?: Selection): Tensor {
     if (!this.#direct) return embedding;
     const { inputWeight } = this.#backbone.layers[0];
     return scope(() => concatenate([embedding, input.at(rows).project(inputWeight)], -1));
@@ -81,6 +88,20 @@ export class Adapter {
       this.#scaledWeight(),
       this.#output.weight,
     ];
+  }
+
+  /** For a large graph. Each layer runs once, and the wider head takes a block of rows at a time. */
+  logitsInBlocks(input: Signal, adjacency: SparseMatrix, rows?: Selection): Tensor {
+    const embedding = scope(() => this.#backbone.forward(input, adjacency));
+    const ofBlock = (nodes: Int32Array) => {
+      const block = Selection.of(nodes, adjacency.rowCount);
+      return this.logits(input, adjacency, block, this.#withSkip(gather(embedding, block), input, block));
+    };
+    const blocks = blocksOf(rows?.toArray() ?? everyRow(adjacency.rowCount), BLOCK_ROWS);
+    return concatenate(
+      blocks.map((nodes) => scope(() => ofBlock(nodes))),
+      0,
+    );
   }
 
   /** Pass the `embedding` where it is at hand already. */

@@ -1,4 +1,5 @@
 // What a method is written against, and the one loop that trains it.
+export { Checks, someOf, stepperOf } from "./batches.ts";
 export { DeviceGraph } from "./device-graph.ts";
 export * from "./execution.ts";
 export { fit } from "./fit.ts";
@@ -8,8 +9,9 @@ export { diverged, runEpochs, type Watcher, YIELD_INTERVAL_MS } from "./loop.ts"
 export { taskLoss } from "./losses.ts";
 export * from "./method.ts";
 export { profiled, profileField } from "./profile.ts";
+export { isSampled, Sampler } from "./sampler.ts";
 export { Scorer } from "./scorer.ts";
-export { architectureFields, inputFields, keyOf, type Settings, settingsSchema } from "./settings.ts";
+export * from "./settings.ts";
 export { Snapshot } from "./snapshot.ts";
 export { type Batch, classSharesOf, createTask, type LabelledRows, type Task, weightsAt } from "./task.ts";
 export { checkRoomFor, uploadGraph } from "./upload.ts";

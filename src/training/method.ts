@@ -73,7 +73,9 @@ export interface Network {
   logits(graph: DeviceGraph, rows?: Selection): Tensor;
   /** Fits the statistics, and returns a function that takes one step on a batch and gives the loss. */
   trainer(task: Task): (batch: Batch) => Tensor;
-  /** Returns a function that gives each step's batch. Without it, every batch is the whole graph. */
+  /** Its step reads only its batch, through the backbone's layers. So it can take sampled neighbourhoods. */
+  readonly canBeSampled?: boolean;
+  /** Returns a function that gives each step's batch. Without it, a batch is the whole graph or a sample. */
   batches?(task: Task): () => Batch;
   /** [nodes, width]: the last hidden layer, for `model.embed`. */
   embed?(graph: DeviceGraph): Tensor;

@@ -1,6 +1,6 @@
 // An order of the nodes in which neighbours sit close together, so that sparse products stay in cache.
 
-import { pickRows, type RowValues } from "../arrays.ts";
+import { everyRow, pickRows, type RowValues } from "../arrays.ts";
 import type { Links } from "../sparse/index.ts";
 
 /** Position i of the order holds row `rows[i]` of the table, and row r sits at `positions[r]`. */
@@ -8,8 +8,18 @@ export class NodeOrder {
   readonly rows: Int32Array;
   readonly positions: Int32Array;
 
+  private constructor(rows: Int32Array, positions: Int32Array) {
+    this.rows = rows;
+    this.positions = positions;
+  }
+
+  static asGiven(nodeCount: number): NodeOrder {
+    const rows = everyRow(nodeCount);
+    return new NodeOrder(rows, rows);
+  }
+
   /** A node's new neighbours go in together, and the walk goes on from the latest. `turns` lists the rows by who goes first. */
-  constructor({ rowStart, neighbours }: Links, turns?: Int32Array) {
+  static alongLinks({ rowStart, neighbours }: Links, turns?: Int32Array): NodeOrder {
     const nodeCount = rowStart.length - 1;
     const rows = new Int32Array(nodeCount);
     const positions = new Int32Array(nodeCount).fill(-1);
@@ -36,8 +46,7 @@ export class NodeOrder {
         found.length = 0;
       }
     }
-    this.rows = rows;
-    this.positions = positions;
+    return new NodeOrder(rows, positions);
   }
 
   /** From the table's order to this one, for `width` values per node. */

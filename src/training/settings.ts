@@ -19,6 +19,11 @@ export const architectureFields = {
   lastSlope: slope.describe("slope of the LeakyReLU after the last of them; 1 is no activation"),
 };
 
+export const samplingField = z
+  .enum(["auto", "on", "off"])
+  .default("auto")
+  .describe("take each step on sampled neighbourhoods; auto does so past 500,000 nodes or 10 million links");
+
 export const inputFields = {
   scaling: scalingSchema.default("rank").describe("how feature columns are scaled"),
   sensitiveAsFeature: z.boolean().default(false).describe("let the model read the sensitive column"),
@@ -32,6 +37,7 @@ const columnList = z
 export const settingsSchema = z.strictObject({
   ...architectureFields,
   ...inputFields,
+  sampling: samplingField,
   epochs: z.int().min(1).default(1000).describe("most tuning epochs"),
   learningRate: z.number().positive().default(0.005).describe("Adam's step size in tuning"),
   weightDecay: z.number().min(0).default(1e-5).describe("L2 decay"),

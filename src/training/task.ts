@@ -20,6 +20,8 @@ export interface LabelledRows {
   readonly groups: Int32Array;
   /** A column with a mean of 1, where rows stand for different numbers of people. */
   readonly weights?: Tensor;
+  /** [rows, classes]: the logits of another model, to which this one adds. */
+  readonly offsets?: Tensor;
 }
 
 /** What one step learns from: a graph, and the labelled nodes in it. */
@@ -30,6 +32,8 @@ export interface Batch {
 
 /** All that a method may learn from: no test node's label or group is here. As a batch, it is the whole graph. */
 export interface Task extends Batch {
+  /** Where steps take samples: one of them, to fit statistics on. */
+  readonly sample?: Batch;
   readonly validation: LabelledRows;
   /** The nodes that have no label. */
   readonly unlabelled: Int32Array;

@@ -1,8 +1,11 @@
 // Puts a loaded graph on the device, as a model's encoding reads it.
 import { megabytes, spareMemory } from "../autograd/index.ts";
-import { type Encoding, encode, type Graph, PER_CELL } from "../data/index.ts";
+import { type Encoding, encode, type Graph, PER_CELL, rowEncoder } from "../data/index.ts";
 import { InputError } from "../errors.ts";
 import { DeviceGraph, type GraphArrays } from "./device-graph.ts";
+
+/** Encoded cells take twice the memory of the table, so more than this are encoded each time that they are read. */
+const MOST_KEPT_CELLS = 2 ** 26;
 
 /** On the way to the device, features and links are each copied about three times. */
 export function checkRoomFor({ name, nodeCount, links }: Graph, encoding: Encoding): void {
@@ -22,6 +25,7 @@ export function uploadGraph(
 ) {
   const { ids, links } = source;
   checkRoomFor(source, encoding);
-  const { cells, far } = encode(source, encoding);
-  return new DeviceGraph({ ids, links, cells, far, encoding, ...more });
+  const isKept = source.nodeCount * encoding.columns.length <= MOST_KEPT_CELLS;
+  const encoded = isKept ? encode(source, encoding) : { cells: rowEncoder(source, encoding) };
+  return new DeviceGraph({ ids, links, ...encoded, encoding, ...more });
 }

@@ -12,7 +12,6 @@ import {
   reshape,
   type Selection,
   scope,
-  slice,
   type Tensor,
   tensor,
   type Variable,
@@ -137,7 +136,7 @@ export class TableBranch {
     const blockAt = (first: number) => {
       const end = Math.min(first + BLOCK_ROWS, nodes.length);
       const positions = graph.positions(nodes.subarray(first, end));
-      return this.mean(this.memberLogits({ positions, links: links && slice(links, 0, first, end) }));
+      return this.mean(this.memberLogits({ positions, links: links?.(first, end) }));
     };
     if (nodes.length <= BLOCK_ROWS) return blockAt(0);
     const blocks = Array.from(

@@ -4,8 +4,9 @@ import { joinedRows, pickRows } from "../../arrays.ts";
 import { type Indices, indices, scope, slice, type Tensor, tensor } from "../../autograd/index.ts";
 import { Draws } from "../../draws.ts";
 import { probabilitiesOf } from "../../policy/index.ts";
-import { classSharesOf, type Task, weightsAt } from "../../training/index.ts";
+import { classSharesOf, type DeviceGraph, type Task, weightsAt } from "../../training/index.ts";
 import { MEMBERS, type TableRows } from "./branch.ts";
+import { HOPS } from "./hops.ts";
 
 export interface TableBatch extends TableRows {
   /** Its place among `Folds.nodes`. */
@@ -18,6 +19,18 @@ export interface TableBatch extends TableRows {
 
 /** Training never passes over more rows than this, so a larger table gives a sample. */
 const MOST_ROWS = 1_000_000;
+
+/** On a large graph, the rows' columns and link means may take about this many numbers. */
+const MOST_CELLS = 100_000_000;
+const FEWEST_ROWS = 100_000;
+
+const mostRowsOf = ({ isLarge, encoding }: DeviceGraph) =>
+  isLarge
+    ? Math.min(
+        MOST_ROWS,
+        Math.max(FEWEST_ROWS, Math.floor(MOST_CELLS / (HOPS + 1) / encoding.columns.length)),
+      )
+    : MOST_ROWS;
 
 export class Folds {
   /** Shuffled. */
@@ -34,7 +47,9 @@ export class Folds {
     const { train, validation, supervision, classShares } = task;
     const all = joinedRows(train.nodes, validation.nodes).sort();
     this.#task = task;
-    this.nodes = new Draws(task.random.fork("batches").nextKey()).shuffle(all).subarray(0, MOST_ROWS);
+    this.nodes = new Draws(task.random.fork("batches").nextKey())
+      .shuffle(all)
+      .subarray(0, mostRowsOf(task.graph));
     this.labels = pickRows(supervision.labels, this.nodes);
     this.members = pickRows(task.folds(MEMBERS), this.nodes);
     this.weights = weightsAt(this.nodes, supervision) ?? new Float32Array(this.nodes.length).fill(1);

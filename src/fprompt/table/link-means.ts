@@ -1,14 +1,12 @@
 // What the table branch reads of a node's links: the features' means over each of a few hops, and degrees.
 
-import { sum } from "../../arrays.ts";
+import { blocksOf, everyRow, sum } from "../../arrays.ts";
 import {
   add,
   clamp,
   concatenate,
   divide,
   full,
-  gather,
-  log,
   moments,
   multiply,
   Selection,
@@ -22,11 +20,10 @@ import {
 } from "../../autograd/index.ts";
 import { pickColumns } from "../../groups/index.ts";
 import type { Parameters, Signal } from "../../nn/index.ts";
-import { normalise, spmm } from "../../sparse/index.ts";
 import type { DeviceGraph, Setup } from "../../training/index.ts";
 import { freeFeatures } from "./directions.ts";
+import { BLOCK_ROWS, HOPS, hopMeans, hopMeansByBlock, hopMeansOfOne } from "./hops.ts";
 
-export const HOPS = 3;
 /** Of a wider table, the features that vary most. */
 const MOST_FEATURES = 256;
 const LEAST_VARIANCE = 1e-8;
@@ -50,7 +47,7 @@ export class LinkMeans {
     this.#scale = parameters.statistic("scale", [1, this.width]);
   }
 
-  /** Returns what `at` would then give. */
+  /** Returns the rows' means: [rows, width]. */
   fit(graph: DeviceGraph, rows: Selection): Tensor {
     const sample = Selection.of(rows.toArray().subarray(0, SAMPLED_NODES), graph.nodeCount);
     const free = freeFeatures(this.#setup);
@@ -67,32 +64,43 @@ export class LinkMeans {
     return this.#standardised(raw);
   }
 
-  /** [rows, width] */
-  at(graph: DeviceGraph, rows?: Selection): Tensor {
-    return scope(() => this.#standardised(this.#raw(graph, rows)));
+  /** Returns a function that gives the means of the rows from `first` to `end`: [rows, width]. The open scope owns what it reads. */
+  at(graph: DeviceGraph, rows?: Selection): (first: number, end: number) => Tensor {
+    if (!graph.isLarge) {
+      const all = scope(() => this.#standardised(this.#raw(graph, rows)));
+      return (first, end) => slice(all, 0, first, end);
+    }
+    const nodes = rows?.toArray() ?? everyRow(graph.nodeCount);
+    const meansOf = this.#byBlock(graph);
+    return (first, end) => this.#standardised(meansOf(nodes.subarray(first, end)));
   }
 
   #standardised(raw: Tensor): Tensor {
-    return clamp(multiply(subtract(raw, this.#mean), this.#scale), full([], FARTHEST));
+    const scaled = scope(() => multiply(subtract(raw, this.#mean), this.#scale));
+    return clamp(scaled, full([], FARTHEST));
   }
 
-  #raw({ features, adjacency, nodeCount }: DeviceGraph, rows?: Selection): Tensor {
-    const average = normalise(adjacency, "mean", 0);
-    // The matrix has each node on its diagonal, so this is the logarithm of 1 + its degree.
-    const degrees = log(spmm(adjacency, full([nodeCount, 1], 1)));
-    const picked =
-      this.#features.size === features.width
-        ? features.dense()
-        : pickColumns(features, [...this.#features.toArray()]);
-    let reached = concatenate([picked, degrees], -1);
-    const parts = [gather(degrees, rows)];
-    for (let hop = 1; hop < HOPS; hop++) {
-      reached = spmm(average, reached);
-      parts.push(gather(reached, rows));
-    }
-    // The degrees of the last ring would take a newcomer's score one hop further.
-    const last = slice(spmm(average.selectRows(rows), reached), 1, 0, picked.width);
-    return concatenate([...parts, last], -1);
+  #raw(graph: DeviceGraph, rows?: Selection): Tensor {
+    if (rows?.count === 1) return hopMeansOfOne(graph, this.#read(graph), rows.toArray()[0]);
+    if (!graph.isLarge) return hopMeans(graph, this.#read(graph), rows);
+    const inBlocks = () => {
+      const meansOf = this.#byBlock(graph);
+      const blocks = blocksOf(rows?.toArray() ?? everyRow(graph.nodeCount), BLOCK_ROWS);
+      return blocks.map((nodes) => scope(() => meansOf(nodes)));
+    };
+    return scope(() => concatenate(scope(inBlocks), 0));
+  }
+
+  #byBlock(graph: DeviceGraph) {
+    // The hops need the room of what the graph branch has left on the device.
+    graph.forget();
+    return hopMeansByBlock(graph, this.#read(graph));
+  }
+
+  #read({ features }: DeviceGraph): Tensor {
+    return this.#features.size === features.width
+      ? features.dense()
+      : pickColumns(features, [...this.#features.toArray()]);
   }
 }
 

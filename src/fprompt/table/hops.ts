@@ -1,0 +1,118 @@
+// A node's log-degree, and the means of some features and of that over each of three hops.
+// The three ways to get them agree up to rounding, and differ in what they cost.
+
+import { blocksOf, everyRow } from "../../arrays.ts";
+import {
+  concatenate,
+  full,
+  gather,
+  indices,
+  log,
+  lookUp,
+  matmul,
+  type Selection,
+  scope,
+  slice,
+  type Tensor,
+  tensor,
+} from "../../autograd/index.ts";
+import { degreesOf, type Links, normalise, SparseMatrix, spmm } from "../../sparse/index.ts";
+import type { DeviceGraph } from "../../training/index.ts";
+
+export const HOPS = 3;
+
+export const BLOCK_ROWS = 16_384;
+
+/** [rows, HOPS × (features + 1)], by one product with the whole graph for each hop. */
+export function hopMeans({ adjacency, nodeCount }: DeviceGraph, features: Tensor, rows?: Selection): Tensor {
+  const average = normalise(adjacency, "mean", 0);
+  // The matrix has each node on its diagonal, so this is the logarithm of 1 + its degree.
+  const degrees = log(spmm(adjacency, full([nodeCount, 1], 1)));
+  let reached = concatenate([features, degrees], -1);
+  const parts = [gather(degrees, rows)];
+  for (let hop = 1; hop < HOPS; hop++) {
+    reached = spmm(average, reached);
+    parts.push(gather(reached, rows));
+  }
+  // The degrees of the last ring would take a newcomer's score one hop further.
+  const last = slice(spmm(average.selectRows(rows), reached), 1, 0, features.width);
+  return concatenate([...parts, last], -1);
+}
+
+/** Where a random walk stands after one more step. */
+function walked({ rowStart, neighbours, weights }: Links, shares: Float64Array, degrees: Float32Array) {
+  const next = new Float64Array(shares.length);
+  for (let row = 0; row < shares.length; row++) {
+    if (shares[row] === 0 || degrees[row] === 0) continue;
+    const each = shares[row] / degrees[row];
+    for (let link = rowStart[row], end = rowStart[row + 1]; link < end; link++)
+      next[neighbours[link]] += weights ? each * weights[link] : each;
+  }
+  return next;
+}
+
+/** For one node, whose weights go outwards along the links: each link carries one number, and not every feature. */
+export function hopMeansOfOne(
+  { tableLinks, order, nodeCount }: DeviceGraph,
+  features: Tensor,
+  node: number,
+): Tensor {
+  const degrees = degreesOf(tableLinks);
+  let shares = new Float64Array(nodeCount);
+  shares[order.rows[node]] = 1;
+  const parts: Tensor[] = [];
+  for (let hop = 0; hop < HOPS; hop++) {
+    let degree = 0;
+    for (let row = 0; row < nodeCount; row++)
+      if (shares[row] > 0) degree += shares[row] * Math.log1p(degrees[row]);
+    shares = walked(tableLinks, shares, degrees);
+    const weights = tensor(new Float32Array(order.arrange(shares)), [nodeCount, 1]);
+    parts.push(tensor([degree], [1, 1]), matmul(weights, features, { transposeA: true }));
+  }
+  return concatenate(parts, -1);
+}
+
+/** [nodes, all nodes]: the rows of the matrix that takes the mean over neighbours. */
+function averaging({ rowStart, neighbours, weights }: Links, degrees: Float32Array, nodes: Int32Array) {
+  const starts = new Int32Array(nodes.length + 1);
+  for (let row = 0; row < nodes.length; row++)
+    starts[row + 1] = starts[row] + rowStart[nodes[row] + 1] - rowStart[nodes[row]];
+  const columns = new Int32Array(starts[nodes.length]);
+  const values = new Float32Array(columns.length);
+  for (let row = 0, entry = 0; row < nodes.length; row++) {
+    const share = 1 / (degrees[nodes[row]] || 1);
+    for (let link = rowStart[nodes[row]]; entry < starts[row + 1]; link++, entry++) {
+      columns[entry] = neighbours[link];
+      values[entry] = weights ? share * weights[link] : share;
+    }
+  }
+  return SparseMatrix.from({ columnCount: degrees.length, rowStart: starts, columns }, values);
+}
+
+/**
+ * For a large graph: returns a function that gives the means of a block of nodes. The matrix goes to the device a
+ * block at a time, and only the second hop is kept for all nodes. The open scope owns that.
+ */
+export function hopMeansByBlock(graph: DeviceGraph, features: Tensor): (nodes: Int32Array) => Tensor {
+  const { links, nodeCount } = graph;
+  const degrees = degreesOf(links);
+  const logDegrees = tensor(degrees.map(Math.log1p), [nodeCount, 1]);
+  const firstHop = (average: SparseMatrix) =>
+    concatenate([spmm(average, features), spmm(average, logDegrees)], -1);
+  const inBlocks = (hop: (average: SparseMatrix) => Tensor) =>
+    blocksOf(everyRow(nodeCount), BLOCK_ROWS).map((nodes) =>
+      scope(() => hop(averaging(links, degrees, nodes))),
+    );
+  // The first hop is freed before the second's blocks are joined.
+  const secondHopInBlocks = () => {
+    const first = scope(() => concatenate(inBlocks(firstHop), 0));
+    return inBlocks((average) => spmm(average, first));
+  };
+  const second = scope(() => concatenate(scope(secondHopInBlocks), 0));
+  graph.device.trim();
+  return (nodes) => {
+    const [average, picked] = [averaging(links, degrees, nodes), indices(nodes)];
+    const third = slice(spmm(average, second), 1, 0, features.width);
+    return concatenate([lookUp(logDegrees, picked), firstHop(average), lookUp(second, picked), third], -1);
+  };
+}
