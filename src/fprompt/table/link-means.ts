@@ -47,7 +47,7 @@ export class LinkMeans {
     this.#scale = parameters.statistic("scale", [1, this.width]);
   }
 
-  /** Returns the rows' means: [rows, width]. */
+  /** Returns the means of the rows, which must be shuffled: [rows, width]. */
   fit(graph: DeviceGraph, rows: Selection): Tensor {
     const sample = Selection.of(rows.toArray().subarray(0, SAMPLED_NODES), graph.nodeCount);
     const free = freeFeatures(this.#setup);
@@ -57,16 +57,26 @@ export class LinkMeans {
       .filter((feature) => free?.[feature] ?? true)
       .sort((a, b) => (spread ? spread[b] - spread[a] : 0));
     this.#features.assign(tensor(features.slice(0, this.#features.size)));
-    const raw = this.#raw(graph, rows);
-    const { mean, variance } = moments(raw);
-    this.#mean.assign(mean);
-    this.#scale.assign(divide(full([], 1), sqrt(add(variance, LEAST_VARIANCE))));
-    return this.#standardised(raw);
+    if (!graph.isLarge) {
+      const raw = this.#raw(graph, rows);
+      this.#fitScale(raw);
+      return this.#standardised(raw);
+    }
+    // The hops are freed before the blocks are joined.
+    const inBlocks = () => {
+      const meansOf = this.#byBlock(graph);
+      const blocks = blocksOf(rows.toArray(), BLOCK_ROWS);
+      scope(() => this.#fitScale(meansOf(blocks[0])));
+      return blocks.map((nodes) => scope(() => this.#standardised(meansOf(nodes))));
+    };
+    const means = scope(() => concatenate(scope(inBlocks), 0));
+    graph.device.trim();
+    return means;
   }
 
   /** Returns a function that gives the means of the rows from `first` to `end`: [rows, width]. The open scope owns what it reads. */
   at(graph: DeviceGraph, rows?: Selection): (first: number, end: number) => Tensor {
-    if (!graph.isLarge) {
+    if (!graph.isLarge || rows?.count === 1) {
       const all = scope(() => this.#standardised(this.#raw(graph, rows)));
       return (first, end) => slice(all, 0, first, end);
     }
@@ -75,20 +85,22 @@ export class LinkMeans {
     return (first, end) => this.#standardised(meansOf(nodes.subarray(first, end)));
   }
 
+  #fitScale(raw: Tensor): void {
+    const { mean, variance } = moments(raw);
+    this.#mean.assign(mean);
+    this.#scale.assign(divide(full([], 1), sqrt(add(variance, LEAST_VARIANCE))));
+  }
+
   #standardised(raw: Tensor): Tensor {
     const scaled = scope(() => multiply(subtract(raw, this.#mean), this.#scale));
     return clamp(scaled, full([], FARTHEST));
   }
 
   #raw(graph: DeviceGraph, rows?: Selection): Tensor {
-    if (rows?.count === 1) return hopMeansOfOne(graph, this.#read(graph), rows.toArray()[0]);
-    if (!graph.isLarge) return hopMeans(graph, this.#read(graph), rows);
-    const inBlocks = () => {
-      const meansOf = this.#byBlock(graph);
-      const blocks = blocksOf(rows?.toArray() ?? everyRow(graph.nodeCount), BLOCK_ROWS);
-      return blocks.map((nodes) => scope(() => meansOf(nodes)));
-    };
-    return scope(() => concatenate(scope(inBlocks), 0));
+    const features = this.#read(graph);
+    return scope(() =>
+      rows?.count === 1 ? hopMeansOfOne(graph, features, rows.toArray()[0]) : hopMeans(graph, features, rows),
+    );
   }
 
   #byBlock(graph: DeviceGraph) {
