@@ -152,7 +152,7 @@ export class TableBranch {
   /** The members together, around the one person in the graph. */
   hiddenLayer(person: DeviceGraph): HiddenLayer {
     const table = this.basis.tableOf(this.input.terms);
-    const row = { positions: person.positions(everyRow(1)), links: this.linkMeans?.at(person) };
+    const row = { positions: person.positions(everyRow(1)), links: this.linkMeans?.at(person)(0, 1) };
     return {
       table: table.toArray(),
       starts: this.basis.starts,
