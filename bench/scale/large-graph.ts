@@ -1,49 +1,41 @@
-// Trains on one generated graph for a few epochs, in a process of its own so that its peak memory is its own.
+// One whole run on a generated graph, in a process of its own so that its peak memory is its own.
 import { syntheticLarge } from "#lib/data/index";
-import { train } from "#lib/study/train";
-import type { Progress } from "#lib/training/execution";
+import { type TrainOptions, train } from "#lib/study/train";
 import { timed } from "../support/timing.ts";
 
 export interface LargeRun {
   readonly nodes: number;
   readonly edges: number;
   readonly trainMs: number;
-  readonly pretrainStepMs: number;
-  /** Of each candidate, with its share of a validation. */
-  readonly tuningStepMs: readonly number[];
+  /** Of all threads. On a busy machine it says more than the time on the clock. */
+  readonly cpuMs: number;
   readonly peakBytes: number;
-  /** The peak so far, once the graph is made and after each stage. It shows where the memory goes. */
-  readonly peaksAlongTheWay: readonly { after: string; bytes: number }[];
+  readonly auc: number | null;
+  /** At each stage's first report. They show where the time and the memory go. */
+  readonly stages: readonly { stage: string; cpuMs: number; peakBytes: number }[];
 }
 
-/** Pre-training first reports after ten epochs. Steps are timed from one report to the next. */
-const EPOCHS = { pretrainEpochs: 12, epochs: 6, validateEvery: 3 };
-
-const [nodes, edges, features, threads] = process.argv.slice(2).map(Number);
+const [nodes, edges, features] = process.argv.slice(2, 5).map(Number);
+const options: TrainOptions = JSON.parse(process.argv[5] ?? "{}");
 const graph = syntheticLarge({ nodes, edges, features });
 
-const peakSoFar = () => 1024 * process.resourceUsage().maxRSS;
-const peaksAlongTheWay = [{ after: "generating", bytes: peakSoFar() }];
-const stepMs: number[] = [];
-let last = { epoch: 0, at: 0 };
-function onProgress({ stage, epoch, epochs }: Progress): void {
-  const at = performance.now();
-  if (epoch === epochs && stage !== "constant") {
-    stepMs.push((at - last.at) / (epoch - last.epoch));
-    peaksAlongTheWay.push({ after: stage, bytes: peakSoFar() });
-  }
-  last = { epoch, at };
+const atStart = process.cpuUsage();
+function soFar() {
+  const { user, system } = process.cpuUsage(atStart);
+  return { cpuMs: (user + system) / 1000, peakBytes: 1024 * process.resourceUsage().maxRSS };
+}
+const stages = [{ stage: "generated", ...soFar() }];
+function onProgress({ stage }: { readonly stage: string }): void {
+  if (stage !== stages.at(-1)?.stage) stages.push({ stage, ...soFar() });
 }
 
-const [trainMs] = await timed(() => train(graph, { ...EPOCHS, threads, onProgress }));
-const [pretrainStepMs, ...tuningStepMs] = stepMs;
+const [trainMs, { test }] = await timed(() => train(graph, { ...options, onProgress }));
 const result: LargeRun = {
   nodes,
   edges: graph.links.neighbours.length / 2,
   trainMs,
-  pretrainStepMs,
-  tuningStepMs,
-  peakBytes: peakSoFar(),
-  peaksAlongTheWay,
+  ...soFar(),
+  auc: test.auc,
+  stages,
 };
 console.log(JSON.stringify(result));

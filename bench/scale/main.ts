@@ -4,13 +4,14 @@ import { defaultThreads } from "#lib/autograd/machine";
 import { quickFlag, threadsFlag } from "../support/flags.ts";
 import { STOCK_VARIANTS } from "../support/pyg.ts";
 import { progress, publish, type Section } from "../support/results.ts";
-import { type Flags, largeGraph, type Part, start, twoThreads, wholeRun } from "./parts.ts";
+import { type Flags, largeGraph, type Part, sampling, start, twoThreads, wholeRun } from "./parts.ts";
 
 const PARTS: Record<string, { part: Part; needsData?: true }> = {
   start: { part: start },
   run: { part: wholeRun, needsData: true },
   threads: { part: twoThreads, needsData: true },
   large: { part: largeGraph },
+  sampling: { part: sampling },
 };
 
 const variantsFlag = new Option("--variants <names...>", "of stock PyG, beside the whole run");

@@ -2,6 +2,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
+import type { TrainOptions } from "#lib/study/train";
 import { COMMAND, lastLineOf, run, runScript } from "../support/processes.ts";
 import { STEP_NAMES, STEPS, type StepName, timePeer, whyNoPyg } from "../support/pyg.ts";
 import { count, figure, type Section, times } from "../support/results.ts";
@@ -104,38 +105,42 @@ export const twoThreads: Part = async ({ quick }) => {
   return { section, figures };
 };
 
-export const largeGraph: Part = async ({ threads, quick }) => {
-  const [tenth, whole] = (quick ? [100, 10] : [10, 1]).map((shrink) => {
-    const sizes = [POKEC.nodes / shrink, POKEC.edges / shrink, POKEC.features];
-    return runScript<LargeRun>("scale/large-graph.ts", [...sizes, threads]);
-  });
-  const timeRow = (name: string, msOf: (run: LargeRun) => number) => {
-    const [small, large] = [tenth, whole].map((run) => (1e6 * msOf(run)) / run.edges);
-    const cells = [
-      `${seconds(msOf(tenth))}, ${figure(small)} ns`,
-      `${seconds(msOf(whole))}, ${figure(large)} ns`,
-    ];
-    return [name, ...cells, times(large / small)];
-  };
-  const memoryRatio = whole.peakBytes / whole.edges / (tenth.peakBytes / tenth.edges);
+/** Runs of `train` on a graph with the sizes of Pokec divided by `shrink`. */
+function runsOnSynthetic(title: string, shrink: number, threads: number, runs: Record<string, TrainOptions>) {
+  const sizes = [POKEC.nodes / shrink, POKEC.edges / shrink, POKEC.features];
+  const figures = Object.entries(runs).map(([name, options]) => ({
+    name,
+    ...runScript<LargeRun>("scale/large-graph.ts", [...sizes, JSON.stringify({ ...options, threads })]),
+  }));
+  const [{ nodes, edges }] = figures;
   const section = {
-    title: `Synthetic graphs with ${POKEC.features} features (time in all, and per edge)`,
-    header: [
-      "Work",
-      ...[tenth, whole].map(({ nodes, edges }) => `${count(nodes)} nodes, ${count(edges)} edges`),
-      "Ratio per edge",
-    ],
-    rows: [
-      timeRow("All of train", (run) => run.trainMs),
-      timeRow("Infomax step", (run) => run.pretrainStepMs),
-      timeRow("FPrompt step, no mask", (run) => run.tuningStepMs[0]),
-      timeRow("FPrompt step, masked", (run) => run.tuningStepMs[1]),
-      ["Peak resident memory", megabytes(tenth.peakBytes), megabytes(whole.peakBytes), times(memoryRatio)],
-    ],
-    notes: [
-      "The default recipe, cut to a few epochs of each stage. An FPrompt step includes a third of a validation. " +
-        "The memory includes the generated graph.",
-    ],
+    title: `${title}: a synthetic graph of ${count(nodes)} nodes, ${count(edges)} edges and ${POKEC.features} features`,
+    header: ["Run", "Time", "CPU time", "Peak memory", "Test AUC, %"],
+    rows: figures.map(({ name, trainMs, cpuMs, peakBytes, auc }) => [
+      name,
+      seconds(trainMs),
+      seconds(cpuMs),
+      megabytes(peakBytes),
+      auc === null ? figure(undefined) : (100 * auc).toFixed(2),
+    ]),
+    notes: ["The memory includes the generated graph. The times do not include generating it."],
   };
-  return { section, figures: [tenth, whole] };
-};
+  return { section, figures };
+}
+
+const WITH_GRAPH_BRANCH = { methodOptions: { links: "graph" } };
+const FPROMPT_ALONE = { methodOptions: { table: false } };
+
+export const largeGraph: Part = async ({ threads, quick }) =>
+  runsOnSynthetic("Whole runs", quick ? 100 : 1, threads, {
+    Default: {},
+    "With the graph branch": WITH_GRAPH_BRANCH,
+  });
+
+export const sampling: Part = async ({ threads, quick }) =>
+  runsOnSynthetic("What sampling costs", quick ? 200 : 10, threads, {
+    "With the graph branch, whole": { ...WITH_GRAPH_BRANCH, sampling: "off" },
+    "With the graph branch, sampled": { ...WITH_GRAPH_BRANCH, sampling: "on" },
+    "FPrompt alone, whole": { ...FPROMPT_ALONE, sampling: "off" },
+    "FPrompt alone, sampled": { ...FPROMPT_ALONE, sampling: "on" },
+  });

@@ -60,8 +60,7 @@ export async function fitTwoBranches(owner: Scope, work: Work<FPromptOptions>): 
   const branches = await trainBranches(owner, work, folds);
   const { links, table, graphBranch } = branches;
   const blueprint = { ...work.blueprint, options: { ...options, links } };
-
-  if (graph.isLarge) graph.unload();
+  if (task.graph.isLarge) task.graph.unload();
 
   const priorShift = folds.classWeights.map((weight) => (settings.priorCorrection ? Math.log(weight) : 0));
   const count = Math.min(folds.nodes.length, MOST_JUDGED);
