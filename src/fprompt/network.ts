@@ -110,7 +110,7 @@ export class FPrompt implements Network {
   }
 
   embed(graph: DeviceGraph): Tensor {
-    const prompted = this.#learnable?.apply(this.#features(graph)) ?? this.#features(graph);
+    const prompted = this.#prompted(graph, this.#features(graph));
     return this.#adapter.hidden(this.#adapter.embed(prompted, this.adjacency(graph)));
   }
 
