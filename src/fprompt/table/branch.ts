@@ -122,7 +122,7 @@ export class TableBranch {
   /** Every node's activations. */
   embed(graph: DeviceGraph): Tensor {
     const positions = graph.positions(everyRow(graph.nodeCount));
-    return this.activations({ positions, links: this.linkMeans?.at(graph) });
+    return this.activations({ positions, links: this.linkMeans?.at(graph)(0, graph.nodeCount) });
   }
 
   /** Output weights, less those that would join one member's unit to another's output. */
