@@ -95,15 +95,14 @@ function reachOf(knots: readonly number[]): Pick<Bins, "low" | "high"> {
   };
 }
 
-/** How many knots are at most `value`. */
+/** How many knots are at most `value`. The search has no branch on the value, for a processor to guess wrong. */
 function knotsUpTo(knots: readonly number[], value: number): number {
-  let [low, high] = [0, knots.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (knots[middle] <= value) low = middle + 1;
-    else high = middle;
+  let passed = 0;
+  for (let left = knots.length; left > 0; left >>= 1) {
+    const half = (left + 1) >> 1;
+    passed += half * +(knots[passed + half - 1] <= value);
   }
-  return low;
+  return passed;
 }
 
 /** Laid out as `Bins.counts` is, but exact. */

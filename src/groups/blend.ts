@@ -22,12 +22,15 @@ export class Blend {
   readonly #shares: readonly number[];
   readonly #weights: number[];
   readonly #biases: number[];
+  /** Of the evidence that was last weighed. */
+  readonly #probabilities: Float64Array;
 
   /** `shares` are the groups' shares of the population. It is fitted by Newton steps, a coefficient at a time. */
   constructor(examples: readonly Example[], shares: readonly number[], sourceCount: number) {
     this.#shares = shares;
     this.#weights = new Array(sourceCount).fill(EXPECTED_WEIGHT);
     this.#biases = shares.map(() => 0);
+    this.#probabilities = new Float64Array(shares.length);
     for (let sweep = 0, moved = Infinity; sweep < MOST_SWEEPS && moved > TOLERANCE; sweep++) {
       moved = Math.max(
         this.#stepBiases(examples),
@@ -37,14 +40,21 @@ export class Blend {
   }
 
   probabilities(evidence: Evidence): number[] {
+    return [...this.#weigh(evidence)];
+  }
+
+  #weigh(evidence: Evidence): Float64Array {
     const weights = this.#weights;
-    const odds = this.#shares.map((share, group) => {
+    const odds = this.#probabilities;
+    let total = 0;
+    for (let group = 0; group < odds.length; group++) {
       let logit = this.#biases[group];
       for (let i = 0; i < weights.length; i++) logit += weights[i] * evidence[group * weights.length + i];
-      return share * Math.exp(logit);
-    });
-    const total = odds.reduce((sum, each) => sum + each);
-    return odds.map((each) => each / total);
+      odds[group] = this.#shares[group] * Math.exp(logit);
+      total += odds[group];
+    }
+    for (let group = 0; group < odds.length; group++) odds[group] /= total;
+    return odds;
   }
 
   /** A source may count for nothing, but never against a group. Returns how far its weight moved. */
@@ -54,11 +64,15 @@ export class Blend {
     let slope = WEIGHT_PRECISION * (before - EXPECTED_WEIGHT);
     let curvature = WEIGHT_PRECISION;
     for (const { evidence, group } of examples) {
-      const valueFor = (each: number) => evidence[each * weights.length + source];
-      const probabilities = this.probabilities(evidence);
-      const expected = probabilities.reduce((sum, p, each) => sum + p * valueFor(each), 0);
-      slope += expected - valueFor(group);
-      curvature += probabilities.reduce((sum, p, each) => sum + p * (valueFor(each) - expected) ** 2, 0);
+      const probabilities = this.#weigh(evidence);
+      let [expected, expectedSquare] = [0, 0];
+      for (let each = 0; each < probabilities.length; each++) {
+        const value = evidence[each * weights.length + source];
+        expected += probabilities[each] * value;
+        expectedSquare += probabilities[each] * value * value;
+      }
+      slope += expected - evidence[group * weights.length + source];
+      curvature += expectedSquare - expected * expected;
     }
     weights[source] = Math.max(0, before - limited(slope / curvature));
     return Math.abs(weights[source] - before);
@@ -69,10 +83,11 @@ export class Blend {
     const slopes = this.#biases.map((bias) => BIAS_PRECISION * bias);
     const curvatures = this.#biases.map(() => BIAS_PRECISION);
     for (const { evidence, group } of examples) {
-      this.probabilities(evidence).forEach((p, each) => {
-        slopes[each] += p - +(each === group);
-        curvatures[each] += p * (1 - p);
-      });
+      const probabilities = this.#weigh(evidence);
+      for (let each = 0; each < probabilities.length; each++) {
+        slopes[each] += probabilities[each] - +(each === group);
+        curvatures[each] += probabilities[each] * (1 - probabilities[each]);
+      }
     }
     const steps = slopes.map((slope, group) => limited(slope / curvatures[group]) / 2);
     for (const [group, step] of steps.entries()) this.#biases[group] -= step;

@@ -3,8 +3,8 @@
 type Scores = Float32Array | Float64Array;
 
 /** The score at which the weight of the highest ones reaches `wanted`, by quickselect. Reorders both arrays. */
-function select(scores: Float64Array, weights: Float64Array, wanted: number) {
-  let [count, above] = [scores.length, 0];
+function select(scores: Float64Array, weights: Float64Array, wanted: number, aboveAll: number) {
+  let [count, above] = [scores.length, aboveAll];
   for (let round = 1; ; round++) {
     // Pivots step by the golden ratio, so that no usual order of the rows is a slow one.
     const pivot = scores[Math.floor(((round * 0.618034) % 1) * count)];
@@ -29,24 +29,53 @@ function select(scores: Float64Array, weights: Float64Array, wanted: number) {
   }
 }
 
-/** The score that `share` of the weight reaches, with the weight above it and at it, and its two neighbours. */
-function rankAt(scores: Scores, share: number, weights?: Float32Array) {
-  const [values, masses] = [new Float64Array(scores.length), new Float64Array(scores.length)];
-  let [count, total] = [0, 0];
+const BUCKET_BITS = 14;
+const float = new Float32Array(1);
+const floatBits = new Int32Array(float.buffer);
+
+/** A float's leading bits, arranged so that a higher score never has a lower bucket. */
+function bucketOf(score: number): number {
+  // Adding 0 turns −0 into 0.
+  float[0] = score + 0;
+  return (floatBits[0] ^ ((floatBits[0] >> 31) | 0x80000000)) >>> (32 - BUCKET_BITS);
+}
+
+/** The buckets from `low` to `high` hold the score that `share` of the weight reaches, and its two neighbours. */
+function bucketsAround(scores: Scores, share: number, weights?: Float32Array) {
+  const masses = new Float64Array(2 ** BUCKET_BITS);
+  let total = 0;
   for (let row = 0; row < scores.length; row++) {
     const weight = weights ? weights[row] : 1;
     if (Number.isNaN(scores[row]) || !(weight > 0)) continue;
-    values[count] = scores[row];
-    masses[count++] = weight;
+    masses[bucketOf(scores[row])] += weight;
     total += weight;
   }
-  if (count === 0) throw new RangeError("cutAtShare: no row has both a score and a weight.");
+  if (total === 0) throw new RangeError("cutAtShare: no row has both a score and a weight.");
   const wanted = share * total;
-  const found = select(values.subarray(0, count), masses, wanted);
-  let [next, previous] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
+  const filled: number[] = [];
+  for (let bucket = masses.length - 1; bucket >= 0; bucket--) if (masses[bucket] > 0) filled.push(bucket);
+  let [first, above] = [0, 0];
+  while (first + 2 < filled.length && above + masses[filled[first]] + masses[filled[first + 1]] < wanted)
+    above += masses[filled[first++]];
+  return { high: filled[first], low: filled[first + 2] ?? 0, above, wanted };
+}
+
+/** The score that `share` of the weight reaches, with the weight above it and at it, and its two neighbours. */
+function rankAt(scores: Scores, share: number, weights?: Float32Array) {
+  const { low, high, above, wanted } = bucketsAround(scores, share, weights);
+  const near: number[] = [];
+  const masses: number[] = [];
   for (let row = 0; row < scores.length; row++) {
-    if (weights && !(weights[row] > 0)) continue;
-    const score = scores[row];
+    // One unsigned comparison, because a processor cannot guess on which side a row lies.
+    if ((bucketOf(scores[row]) - low) >>> 0 > high - low) continue;
+    const weight = weights ? weights[row] : 1;
+    if (Number.isNaN(scores[row]) || !(weight > 0)) continue;
+    near.push(scores[row]);
+    masses.push(weight);
+  }
+  const found = select(new Float64Array(near), new Float64Array(masses), wanted, above);
+  let [next, previous] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
+  for (const score of near) {
     if (score > found.score && score < next) next = score;
     if (score < found.score && score > previous) previous = score;
   }

@@ -4,7 +4,7 @@ import { scope } from "../autograd/index.ts";
 import { checkNoShift, type Graph, loadGraphFor, relink } from "../data/index.ts";
 import { InputError } from "../errors.ts";
 import { parseOptions } from "../options.ts";
-import { csvLines } from "../storage/index.ts";
+import { csvCell } from "../storage/index.ts";
 import { checkRoomFor, DeviceGraph, deviceOf, Scorer } from "../training/index.ts";
 import { quoted } from "../wording.ts";
 import type { ModelState } from "./model-file.ts";
@@ -90,7 +90,7 @@ export function* embeddingsCsv({ ids, width, values }: Embeddings): Iterable<str
   for (let first = 0; first < ids.length; first += BLOCK_ROWS) {
     const lines = ids.slice(first, first + BLOCK_ROWS).map((id, offset) => {
       const start = (first + offset) * width;
-      return `${csvLines([[id]])},${Array.from(values.subarray(start, start + width), printed).join(",")}\n`;
+      return `${csvCell(id)},${Array.from(values.subarray(start, start + width), printed).join(",")}\n`;
     });
     yield lines.join("");
   }

@@ -39,6 +39,7 @@ export class Model {
   readonly state: ModelState;
   /** What owns the memory of its contexts, on each device. The model itself holds none there. */
   readonly #contexts = new Map<Device, Scope>();
+  #bytes: Uint8Array | undefined;
 
   constructor(state: ModelState) {
     this.state = state;
@@ -137,7 +138,8 @@ export class Model {
   }
 
   toBytes(): Uint8Array {
-    return encodeModel(this.state);
+    this.#bytes ??= encodeModel(this.state);
+    return new Uint8Array(this.#bytes);
   }
 
   /** Disposes of its contexts. */

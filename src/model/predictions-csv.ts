@@ -1,7 +1,7 @@
 // Predictions as CSV, in the order of the input's rows.
 import { SPLIT_NAMES, type Split } from "../data/index.ts";
 import type { Reason } from "../explain/index.ts";
-import { toCsv } from "../storage/index.ts";
+import { type CsvCell, toCsv } from "../storage/index.ts";
 import type { Predictions } from "./predictions.ts";
 
 /** Nine digits are enough to read back the very float32, so that no score crosses the threshold on the way. */
@@ -18,15 +18,17 @@ export function predictionsCsv(
   const scoreNames = classes.length === 2 ? ["score"] : classes.map((name) => `score_${name}`);
   const isMarked = outOfRange.size > 0;
   const ranks = Array.from({ length: reasonCount }, (_, rank) => rank + 1);
-  const rows = ids.map((id, row) => [
-    id,
-    ...(split ? [SPLIT_NAMES[split[row]]] : []),
-    ...scored.map((label) => printed(probabilities[row * classes.length + label])),
-    classes[decisions[row]],
-    ...ranks.flatMap((rank) => reasonCells(reasons?.[row][rank - 1])),
-    ...(certified ? [certified[row]] : []),
-    ...(isMarked ? [outOfRange.get(row)?.join("; ") ?? ""] : []),
-  ]);
+  function* rows() {
+    for (let row = 0; row < ids.length; row++) {
+      const cells: CsvCell[] = split ? [ids[row], SPLIT_NAMES[split[row]]] : [ids[row]];
+      for (const label of scored) cells.push(printed(probabilities[row * classes.length + label]));
+      cells.push(classes[decisions[row]]);
+      for (const rank of ranks) cells.push(...reasonCells(reasons?.[row][rank - 1]));
+      if (certified) cells.push(certified[row]);
+      if (isMarked) cells.push(outOfRange.get(row)?.join("; ") ?? "");
+      yield cells;
+    }
+  }
   return toCsv(
     [
       "id",
@@ -37,6 +39,6 @@ export function predictionsCsv(
       ...(certified ? ["certified"] : []),
       ...(isMarked ? ["out_of_range"] : []),
     ],
-    rows,
+    rows(),
   );
 }

@@ -45,7 +45,9 @@ export function decisionsAt(
   const decisions = new Int32Array(logits.length / classCount);
   for (let row = 0, first = 0; row < decisions.length; row++, first += classCount) {
     const other = bestOther(logits, first, classCount, favourable);
-    decisions[row] = logits[first + favourable] - logits[first + other] >= cut ? favourable : other;
+    // Arithmetic in place of a branch, which a processor would often guess wrong.
+    const isApproved = +(logits[first + favourable] - logits[first + other] >= cut);
+    decisions[row] = other + isApproved * (favourable - other);
   }
   return decisions;
 }

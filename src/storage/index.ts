@@ -5,4 +5,4 @@ export { checkOutputFile, checkOutputFolder } from "./output.ts";
 export { REPORT_KINDS } from "./output-kind.ts";
 export { encodeSafetensors, readSafetensors, type TensorFile } from "./safetensors.ts";
 export { replaceFiles } from "./staging.ts";
-export { csvLines, toCsv } from "./write-csv.ts";
+export { type CsvCell, csvCell, toCsv } from "./write-csv.ts";

@@ -9,11 +9,20 @@ export type CsvCell = string | number | null;
  */
 const FORMULA = /^(?!-\d+(\.\d+)?([eE][-+]?\d+)?$)'*[=+\-@\t\r]/;
 
-/** With no line break after the last row. */
-export function csvLines(rows: (readonly CsvCell[])[]): string {
-  return Papa.unparse(rows, { escapeFormulae: FORMULA, newline: "\n" });
+/** Most text needs neither quotes nor an apostrophe. */
+const PLAIN = /^(\w[\w.-]*)?$/;
+
+export function csvCell(cell: CsvCell): string {
+  if (typeof cell === "number") return String(cell);
+  return cell === null || PLAIN.test(cell)
+    ? (cell ?? "")
+    : Papa.unparse([[cell]], { escapeFormulae: FORMULA });
 }
 
-export function toCsv(header: readonly string[], rows: readonly (readonly CsvCell[])[]): string {
-  return `${csvLines([header, ...rows])}\n`;
+function lineOf(cells: readonly CsvCell[]): string {
+  return cells.map(csvCell).join(",");
+}
+
+export function toCsv(header: readonly string[], rows: Iterable<readonly CsvCell[]>): string {
+  return [lineOf(header), ...Array.from(rows, lineOf), ""].join("\n");
 }

@@ -17,14 +17,7 @@ import {
 } from "../metrics/index.ts";
 import { type Predictions, predictionsOf } from "../model/index.ts";
 import { decisionsAt, type PolicyOutcome, probabilitiesOf } from "../policy/index.ts";
-import {
-  type CurvePoint,
-  type DeviceGraph,
-  type Diagnostics,
-  type Fit,
-  Scorer,
-  type Task,
-} from "../training/index.ts";
+import { type CurvePoint, type Diagnostics, type Fit, Scorer, type Task } from "../training/index.ts";
 import type { Trained } from "./fit-recipe.ts";
 import type { Run } from "./run.ts";
 
@@ -59,6 +52,7 @@ export interface Outcome {
 }
 
 export interface MeasuredRows extends AuditInput {
+  readonly probabilities: Float32Array;
   /** Each of several sensitive columns by itself. */
   readonly attributes?: readonly Pick<AuditInput, "attribute" | "groups" | "groupNames" | "groupCount">[];
 }
@@ -100,9 +94,9 @@ export function evaluateRun(run: Run, trained: Trained): Outcome {
 /** The test rows with the model's decisions. A final model has none, and takes the rows that it was judged on. */
 function measuredRows(
   run: Run,
-  { task, graph }: { readonly task: Task; readonly graph: DeviceGraph },
+  task: Task,
   fit: NonNullable<Fit["unmitigated"]>,
-  scorer: Scorer,
+  probabilitiesAt: (rows: Int32Array) => Float32Array,
 ): MeasuredRows {
   const { labels, groups, attributes = [], weights, memberships, schema } = run.graph;
   const { split, classCount, favourable } = run.disclosure.supervision;
@@ -113,11 +107,7 @@ function measuredRows(
   const test = rowsIn(split, "test");
   const rows = test.length > 0 ? test : pickRows(task.graph.order.rows, validation.nodes);
   const probabilities =
-    test.length > 0
-      ? scope(() =>
-          scorer.probabilities(graph, Selection.of(pickRows(graph.order.positions, test), graph.nodeCount)),
-        )
-      : probabilitiesOf(validation.logits, classCount);
+    test.length > 0 ? probabilitiesAt(test) : probabilitiesOf(validation.logits, classCount);
   const own = (codes?: Int32Array) => (codes ? pickRows(codes, rows) : rows.map(() => UNKNOWN));
   const groupNames = groups?.names ?? [];
   return {
@@ -166,14 +156,17 @@ function outcomeOf(run: Run, fit: Trained, scorer: Scorer): Outcome {
   };
   const predictions = predictionsOf(scored, threshold);
   const test = rowsIn(split, "test");
-  const testRows = measuredRows(run, { task, graph }, fit, scorer);
+  const testRows = measuredRows(run, task, fit, (rows) => pickRows(probabilities, rows, classCount));
   const twin =
     unmitigated &&
-    measuredRows(
-      run,
-      { task, graph },
-      unmitigated,
-      Scorer.restored(unmitigated.blueprint, unmitigated.weights),
+    measuredRows(run, task, unmitigated, (rows) =>
+      // Where no gap had to be narrowed, the model is its own twin.
+      unmitigated.weights === fit.weights
+        ? testRows.probabilities
+        : Scorer.restored(unmitigated.blueprint, unmitigated.weights).probabilities(
+            graph,
+            Selection.of(pickRows(graph.order.positions, rows), graph.nodeCount),
+          ),
     );
 
   const trueGroups = graph.order.arrange(groupCodes(source, disclosure.groupNames));
