@@ -5,11 +5,13 @@ import { quickFlag, threadsFlag } from "../support/flags.ts";
 import { STOCK_VARIANTS } from "../support/pyg.ts";
 import { progress, publish, type Section } from "../support/results.ts";
 import { type Flags, largeGraph, type Part, sampling, start, twoThreads, wholeRun } from "./parts.ts";
+import { longTable } from "./table.ts";
 
 const PARTS: Record<string, { part: Part; needsData?: true }> = {
   start: { part: start },
   run: { part: wholeRun, needsData: true },
   threads: { part: twoThreads, needsData: true },
+  table: { part: longTable },
   large: { part: largeGraph },
   sampling: { part: sampling },
 };

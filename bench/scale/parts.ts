@@ -17,6 +17,8 @@ export interface Flags {
 
 export type Part = (flags: Flags) => Promise<{ section: Section; figures: unknown }>;
 
+export const WITH_PEAK = ["--import", join(import.meta.dirname, "print-peak.mjs")];
+
 const STOCK_STEPS = 15;
 const POKEC = { nodes: 1_600_000, edges: 30_000_000, features: 64 };
 
@@ -42,8 +44,7 @@ export const start: Part = async ({ quick }) => {
 
 export const wholeRun: Part = async ({ threads, variants, quick }) => {
   const dataset = quick ? "credit-small" : "credit";
-  const withPeak = ["--import", join(import.meta.dirname, "print-peak.mjs")];
-  const words = [...withPeak, COMMAND, "train", "--dataset", dataset, "--threads", threads];
+  const words = [...WITH_PEAK, COMMAND, "train", "--dataset", dataset, "--threads", threads];
   const runs = [];
   while (runs.length < (quick ? 1 : 3)) runs.push(await timed(() => run(process.execPath, words)));
   const ms = median(runs.map(([time]) => time));
@@ -71,13 +72,13 @@ export const wholeRun: Part = async ({ threads, variants, quick }) => {
 };
 
 /** The other process spins on one core. It stops by itself if this one dies. */
-async function besideBusyProcess<Result>(work: () => Result): Promise<Result> {
+export async function besideBusyProcess<Result>(work: () => Result | Promise<Result>): Promise<Result> {
   const busy = spawn(process.execPath, ["-e", `while (process.ppid === ${process.pid});`], {
     stdio: "ignore",
   });
   await once(busy, "spawn");
   try {
-    return work();
+    return await work();
   } finally {
     busy.kill();
     await once(busy, "exit");

@@ -15,21 +15,22 @@ export interface Input {
   readonly title: string;
   readonly graph: Graph;
   readonly folder: string;
-  /** A file with a score, a label and a group for each node. */
+  /** A file with a score, a label, a group, a region, a month and a weight for each node. */
   readonly scores: string;
   /** The same graph, as `loadGraph` and the command's flags name it. */
   readonly files: { nodes: string; edges: string; id: string; label: string; sensitive: string };
 }
 
-function nodeLines({ ids, features, labels, groups }: Graph): string[] {
+/** The header, and then a row for each node. */
+export function nodeRows({ ids, features, labels, groups }: Graph) {
   const columns = features.flatMap((feature) => (feature.kind === "number" ? feature : []));
   const lines = ids.map((id, row) => [
     id,
     labels?.codes[row],
     groups?.names[groups.codes[row]],
-    ...columns.map(({ values }) => values[row].toFixed(4)),
+    ...columns.map(({ values }) => Number(values[row].toFixed(4))),
   ]);
-  return [["id", "label", "group", ...columns.map(({ name }) => name)], ...lines].map(String);
+  return [["id", "label", "group", ...columns.map(({ name }) => name)], ...lines];
 }
 
 function edgeLines({ ids, links: { rowStart, neighbours } }: Graph): string[] {
@@ -43,17 +44,24 @@ function edgeLines({ ids, links: { rowStart, neighbours } }: Graph): string[] {
 function scoreLines({ ids }: Graph): string[] {
   const random = new Draws(1);
   const scores = ids.map(() => random.uniform());
-  const lines = scores.map(
-    (score) => `${score.toFixed(6)},${+(random.uniform() < score)},${random.below(2)}`,
+  const lines = scores.map((score) =>
+    [
+      score.toFixed(6),
+      +(random.uniform() < score),
+      random.below(2),
+      "abcde"[random.below(5)],
+      1 + random.below(12),
+      1 + random.below(9),
+    ].join(),
   );
-  return ["score,label,group", ...lines];
+  return ["score,label,group,region,month,weight", ...lines];
 }
 
 export function inputOf({ nodes, edges, features }: typeof SIZES.small): Input {
   const graph = syntheticLarge({ nodes, edges, features, seed: 7 });
   const folder = scratchFolder();
   const paths = { nodes: join(folder, "nodes.csv"), edges: join(folder, "edges.csv") };
-  writeFileSync(paths.nodes, nodeLines(graph).join("\n"));
+  writeFileSync(paths.nodes, nodeRows(graph).join("\n"));
   writeFileSync(paths.edges, ["source,target", ...edgeLines(graph)].join("\n"));
   const scores = join(folder, "decisions.csv");
   writeFileSync(scores, scoreLines(graph).join("\n"));

@@ -13,24 +13,14 @@ import { COMMAND, run } from "../support/processes.ts";
 import { figure, progress, type Section, times } from "../support/results.ts";
 import { medianMs, timed } from "../support/timing.ts";
 import type { Input } from "./inputs.ts";
+import { auditTasks, formatTasks, policyTasks, scoringTasks } from "./use.ts";
+import { flagsOf, type Tasks, type Ways } from "./ways.ts";
 import type { Effort } from "./widths.ts";
 
 const FEW_EPOCHS = { pretrainEpochs: 3, epochs: 3 };
 const NEIGHBOURS = 10;
 /** A task that takes this long is not run again to warm up. */
 const SLOW_MS = 400;
-
-/** Its work through the API, and the command's words for the same. */
-type Ways = [api: () => unknown, words: unknown[]];
-
-/** What each task prepares is not timed. */
-type Tasks = Record<string, () => Ways | Promise<Ways>>;
-
-const flagsOf = (options: object) =>
-  Object.entries(options).flatMap(([name, value]) => [
-    `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`,
-    value,
-  ]);
 
 function eachOf<Table extends object>(table: Table, prefix: string, ways: (key: keyof Table) => Ways): Tasks {
   return Object.fromEntries(
@@ -100,6 +90,10 @@ export async function timeTasks(input: Input, effort: Effort) {
   const figures: Record<string, { apiMs: number; commandMs: number }> = {};
   for (const [name, prepare] of Object.entries({
     ...otherTasks(input, effort),
+    ...formatTasks(input, threads),
+    ...policyTasks(input, threads),
+    ...scoringTasks(input, threads),
+    ...auditTasks(input),
     ...trainingTasks(input, threads),
   })) {
     if (!wanted(name)) continue;
@@ -121,7 +115,7 @@ export async function timeTasks(input: Input, effort: Effort) {
       times(commandMs / apiMs),
     ]),
     notes: [
-      `Training is cut to ${FEW_EPOCHS.epochs} epochs of each stage, so it shows the cost of all but the steps. ` +
+      `The policies train in full. Other training is cut to ${FEW_EPOCHS.epochs} epochs of each stage, so it shows the cost of all but the steps. ` +
         "The API is handed a loaded graph or a finished result. The command runs once, from process " +
         "start and from files; to load, it trains the constant model. Linking uses every core.",
     ],

@@ -4,13 +4,13 @@ import { gzipSync } from "node:zlib";
 import { zipSync } from "fflate";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { describe, expect, test } from "vitest";
+import { npy, npz, sparse, workbook } from "../../bench/support/writers.ts";
 import { loadGraph } from "../../src/data/index.ts";
 import { LIMITS } from "../../src/io/limits.ts";
 import { hashFiles } from "../../src/storage/hash.ts";
 import { decodeSafetensors } from "../../src/storage/safetensors.ts";
 import { cellsOf, csv, essence, expectRefusal, file, load, pairs, people } from "../data/support.ts";
 import { scratchFolder } from "../support/scratch.ts";
-import { npy, npz, sparse, workbook } from "./writers.ts";
 
 function folderOf(files) {
   const folder = scratchFolder();
