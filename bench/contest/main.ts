@@ -76,6 +76,7 @@ const sections: Section[] = [
     title: "From process start to written files (s)",
     header: ["Data", "fprompt", "LightGBM", "Speed-up"],
     rows: rowsOf(timeCells, "Geometric mean"),
+    notes: [],
   },
 ];
 publish("contest", flags, sections, Object.fromEntries(named));
