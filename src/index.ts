@@ -20,6 +20,9 @@ export { evaluate, type Metrics, type Summary } from "./metrics/index.ts";
 export {
   type Context,
   type Decision,
+  type DriftOptions,
+  type DriftResult,
+  drift,
   type Embeddings,
   type EmbedOptions,
   type LoadBackboneOptions,
@@ -32,7 +35,7 @@ export {
   type ScoredTable,
   type TableSource,
 } from "./model/index.ts";
-export { formatAudit, formatMethods, type Report } from "./report/index.ts";
+export { formatAudit, formatDrift, formatMethods, type Report } from "./report/index.ts";
 export {
   type CompareOptions,
   type Comparison,

@@ -10,6 +10,7 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<{ command: 
   pretrain: ["Pre-train a backbone, to tune on this graph or another", () => import("./pretrain.ts")],
   predict: ["Score new people with a saved model", () => import("./predict.ts")],
   embed: ["Write the embeddings of a saved model or backbone", () => import("./embed.ts")],
+  drift: ["Check whether new people are like those of training", () => import("./drift.ts")],
   compare: ["Compare methods on the same splits", () => import("./compare.ts")],
   search: ["Search for a method's settings, on validation nodes", () => import("./search.ts")],
   table: ["Put comparisons on several data sets in one table", () => import("./table.ts")],

@@ -1,28 +1,16 @@
 // fprompt predict
 import { z } from "zod";
-import { loadGraphSchema, readingFields } from "../data/index.ts";
 import { InputError } from "../errors.ts";
-import { loadModel, type Predictions, predictionsCsv, predictSchema } from "../model/index.ts";
+import { type Predictions, predictionsCsv, predictSchema } from "../model/index.ts";
 import { checkOutputFile } from "../storage/index.ts";
-import { loadMethod } from "../study/index.ts";
 import { profiled } from "../training/index.ts";
 import { counted, quoted } from "../wording.ts";
 import { defineCommand } from "./command.ts";
+import { scoredFlags, scoredInput } from "./scoring.ts";
 
-const file = z.string().min(1);
-
-const inputFlags = z.strictObject({
-  model: file.describe("model.safetensors, as fprompt train wrote it"),
-  method: file.optional().describe("module of your own method, if that trained the model"),
-  nodes: loadGraphSchema.shape.nodes,
-  edges: loadGraphSchema.shape.edges,
-  context: file.optional().describe("table of known people, to which each row of --nodes attaches alone"),
-  contextEdges: file.optional().describe("edge list among the known people, where --edges does not hold it"),
-  ...readingFields,
-  id: readingFields.id.describe("column with each row's id (default: the one of training)"),
+const outputFlags = z.strictObject({
+  out: z.string().min(1).describe("CSV file to write the scores and decisions to"),
 });
-
-const outputFlags = z.strictObject({ out: file.describe("CSV file to write the scores and decisions to") });
 
 function describeDecisions(
   { classes, decisions }: Predictions,
@@ -36,40 +24,31 @@ function describeDecisions(
 }
 
 export const command = defineCommand({
-  sections: { input: inputFlags, scoring: predictSchema, output: outputFlags },
+  sections: { input: scoredFlags, scoring: predictSchema, output: outputFlags },
   examples: [
     "fprompt predict --model loans/model.safetensors --nodes applicants.csv --reasons 4 --out decisions.csv",
     "fprompt predict --model loans/model.safetensors --nodes people.csv --edges links.csv --out scores.csv",
     "fprompt predict --model loans/model.safetensors --nodes applicants.csv --context people.csv --out scores.csv",
   ],
   async run({ input, scoring, output }, { terminal, signal }) {
-    const { model: path, method, context, contextEdges, ...table } = input;
-    if (contextEdges && !context) throw new InputError("--context-edges needs the table of --context.");
-    if (scoring.certify && context)
+    const { table, files, openModel, openContext } = scoredInput(input);
+    if (scoring.certify && input.context)
       throw new InputError("--certify works on a whole graph. Leave out --context.");
-    const out = await checkOutputFile(output.out, "the output of predict", [
-      path,
-      table.nodes,
-      table.edges,
-      context,
-      contextEdges,
-    ]);
-    const model = await loadModel(path, { method: method ? await loadMethod(method) : undefined });
-    const { linkRule, classes, blueprint } = model.state;
+    const out = await checkOutputFile(output.out, "the output of predict", files);
+    const model = await openModel();
+    const { classes, blueprint } = model.state;
     const watch = { signal, onProgress: terminal.loadProgress };
     const options = predictSchema.parse(scoring);
     const { profile, certify, reasons, ...device } = options;
     const { acceptShift } = options;
 
-    const againstContext = async (nodes: string) => {
-      // The known people's links may all stand in --edges.
-      const edges = contextEdges ?? (linkRule.kind === "given" ? [] : undefined);
-      const known = await model.context({ ...table, nodes, edges }, { ...device, ...watch });
+    const score = async () => {
+      const known = await openContext(model, { ...device, ...watch });
+      if (!known) return model.predict(table, { ...options, ...watch });
       terminal.note(known.summary.join("\n"));
       return profiled(options, () => known.predict(table, { ...watch, acceptShift, reasons }));
     };
-    const scoringDone = context ? againstContext(context) : model.predict(table, { ...options, ...watch });
-    const predictions = await scoringDone.finally(() => model.dispose());
+    const predictions = await score().finally(() => model.dispose());
     terminal.note([...predictions.summary, ...predictions.notes.map((note) => `note: ${note}`)].join("\n"));
 
     signal.throwIfAborted();

@@ -1,11 +1,12 @@
 // The graph, its columns' roles, the encoder, splits, named data sets and generators.
-export { binsSchema, coarse, fitBins, normalScores, rowsByKnot } from "./bins.ts";
+export { binsSchema, coarse, countByKnots, fitBins, normalScores, rowsByKnot } from "./bins.ts";
 export { DATASET_NAMES, type DatasetName } from "./catalogue.ts";
 export { classKey, isAmong } from "./cuts.ts";
 export { loadDataset } from "./datasets.ts";
 export { deal } from "./deal.ts";
 export { earlierRows } from "./earlier.ts";
 export { type Encodable, type Encoded, encode, encoder, PER_CELL, rowEncoder } from "./encode.ts";
+export { asNumbers, type Encodable, type Encoded, encode, encoder, featuresOf, PER_CELL } from "./encode.ts";
 export * from "./encoding.ts";
 export { checkFavourable, whichIsFavourable } from "./favourable.ts";
 export type { Feature } from "./feature-table.ts";
@@ -28,5 +29,5 @@ export { type Scaling, scalingSchema } from "./scale.ts";
 export { drawSplit, rowsIn } from "./split.ts";
 export { denseFeatures, sparseFeatures } from "./spread.ts";
 export { syntheticLarge, syntheticLending } from "./synthetic.ts";
-export { checkNoShift, firstEmptyRow } from "./unlike-training.ts";
+export { checkNoShift, firstEmptyRow, type Histograms, histogramsOf } from "./unlike-training.ts";
 export { weightsOf } from "./weights.ts";

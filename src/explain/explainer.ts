@@ -5,7 +5,7 @@ import type { ScoredRows } from "./population.ts";
 import { blankReference, cellsAt, type Reference } from "./reference.ts";
 import { networkWalk, type Walk } from "./walk.ts";
 
-export const [GROUP, LINKS] = ["(group)", "(links)"];
+const [GROUP, LINKS] = ["(group)", "(links)"];
 
 export class Explainer {
   /** The columns, and then the group and the links if the model reads them. */

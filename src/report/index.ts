@@ -9,6 +9,7 @@ export async function renderReport(report: Report): Promise<string> {
 export { formatAudit } from "./audit-tables.ts";
 export { tradeOffSvg } from "./comparison-figures.ts";
 export { formatDifferences, formatTrials } from "./comparison-tables.ts";
+export { formatDrift } from "./drift-table.ts";
 export * from "./methods-table.ts";
 export { standingSentences } from "./policy-sentences.ts";
 export { formatSummary } from "./summary-text.ts";

@@ -13,6 +13,8 @@ import {
   trialsTradeOffSection,
 } from "./comparison-sections.ts";
 import { referenceOf } from "./comparison-tables.ts";
+import { driftCards, driftSections } from "./drift-sections.ts";
+import { driftFindings } from "./drift-table.ts";
 import { explanationFindings, explanationSections } from "./explanation-sections.ts";
 import { frontierSection } from "./frontier-section.ts";
 import { alert, definitions, html, list, Markup, type Part, section } from "./html.ts";
@@ -49,6 +51,13 @@ function outlineOf(report: Report): Outline {
         lead: !report.audit.strata && [constantCard(report.audit), headlineCards(report.audit)],
         findings: findingsOf(report.audit),
         sections: auditSections(report.audit),
+      };
+    case "drift":
+      return {
+        title: "Drift report",
+        lead: driftCards(report.drift),
+        findings: driftFindings(report.drift),
+        sections: driftSections(report.drift),
       };
     case "training":
       return {

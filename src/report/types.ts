@@ -3,6 +3,7 @@
 import type { Breakdown, WholeAudit } from "../audit/index.ts";
 import type { Explanation } from "../explain/index.ts";
 import type { Metrics } from "../metrics/index.ts";
+import type { DriftResult } from "../model/index.ts";
 import type { Limits, PolicyOptions, PolicyOutcome } from "../policy/index.ts";
 import type { Fit } from "../training/index.ts";
 
@@ -117,5 +118,10 @@ export interface SearchReport extends Provenance {
   readonly methods: readonly MethodRuns[];
 }
 
+export interface DriftReport extends Provenance {
+  readonly kind: "drift";
+  readonly drift: DriftResult;
+}
+
 /** The plain data that an HTML report is drawn from. */
-export type Report = AuditReport | TrainingReport | ComparisonReport | SearchReport;
+export type Report = AuditReport | DriftReport | TrainingReport | ComparisonReport | SearchReport;

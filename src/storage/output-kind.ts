@@ -15,6 +15,7 @@ const STARTS = {
   "a comparison's report": reportOn("comparison"),
   "a search's report": reportOn("search"),
   "an audit's report": reportOn("audit"),
+  "a drift report": reportOn("drift"),
 } as const;
 
 export type OutputKind = keyof typeof STARTS;
@@ -24,6 +25,7 @@ export const REPORT_KINDS = {
   comparison: "a comparison's report",
   search: "a search's report",
   audit: "an audit's report",
+  drift: "a drift report",
 } as const satisfies Record<string, OutputKind>;
 
 const START_BYTES = 1 << 14;

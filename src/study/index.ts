@@ -10,4 +10,4 @@ export { type SearchOptions, type SearchResult, search, searchSchema } from "./s
 export { needsYardstick, type TrainOptions, type TrainResult, train, trainSchema } from "./train.ts";
 export { summaryOf, TRAIN_FILES, trainFiles, trainingReport } from "./train-output.ts";
 export { runWorker, type WorkerOptions, workerSchema } from "./worker.ts";
-export { auditReport, writeReport } from "./write-report.ts";
+export { auditReport, driftReport, writeReport } from "./write-report.ts";

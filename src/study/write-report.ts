@@ -2,6 +2,7 @@
 
 import type { AuditResult } from "../audit/index.ts";
 import { InputError } from "../errors.ts";
+import type { DriftResult } from "../model/index.ts";
 import { type Report, renderReport } from "../report/index.ts";
 import { checkOutputFile, REPORT_KINDS } from "../storage/index.ts";
 import type { ComparisonSummary } from "./compare.ts";
@@ -14,15 +15,21 @@ export function auditReport(audit: AuditResult): Report {
   return { kind: "audit", audit, data: audit.data, settings: audit.config, hashes: audit.hashes };
 }
 
-type Reportable = Report | AuditResult | TrainResult | TrainSummary | ComparisonSummary | SearchSummary;
+export function driftReport(drift: DriftResult): Report {
+  return { kind: "drift", drift, data: drift.data, settings: drift.config, hashes: drift.hashes };
+}
+
+type Reportable =
+  Report | DriftResult | AuditResult | TrainResult | TrainSummary | ComparisonSummary | SearchSummary;
 
 async function reportOf(result: Reportable): Promise<Report> {
   if (typeof result !== "object" || result === null || result instanceof Promise) {
     throw new InputError(
-      "writeReport takes an awaited result of train, compare, search or audit, then a path.",
+      "writeReport takes an awaited result of train, compare, search, audit or drift, then a path.",
     );
   }
   if ("kind" in result) return result;
+  if ("shifted" in result) return driftReport(result);
   if ("curve" in result) return trainingReport("model" in result ? summaryOf(result) : result);
   if ("methods" in result) return comparisonReport(result);
   if ("yardsticks" in result) return searchReport(result);

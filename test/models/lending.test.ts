@@ -60,16 +60,28 @@ test("one at a time, applicants get the batch's scores and decisions", async () 
   const singles = applicants.map((cells) => {
     const links = edges.filter(([id]) => id === cells[0]).map(([, other]) => other);
     const row = Object.fromEntries(header.map((name, column) => [name, cells[column]]));
-    const { score, prediction } = context.score(row, { links });
-    return [cells[0], score, prediction];
+    const { score, prediction, reasons } = context.score(row, { links, reasons: 4 });
+    return [cells[0], score, prediction, reasons[0]?.column ?? ""];
   });
   const [, ...decisions] = rowsOf("decisions.csv");
-  expect(decisions.map(([id, score, prediction]) => [id, Math.fround(Number(score)), prediction])).toEqual(
-    singles,
-  );
-  const { score, prediction } = JSON.parse(served);
-  expect(prediction).toBe(score >= 0.6 ? "yes" : "no");
+  expect(
+    decisions.map(([id, score, prediction, reason]) => [id, Math.fround(Number(score)), prediction, reason]),
+  ).toEqual(singles);
+  const { prediction, reasons } = JSON.parse(served);
+  expect([prediction, reasons[0].column]).toEqual(["no", "late_payments"]);
   model.dispose();
+});
+
+test("the policy is met, and this month's applicants have not drifted", () => {
+  expect(JSON.parse(textOf("loans/result.json")).policy).toMatchObject({
+    met: true,
+    limits: { parity: 0.05 },
+  });
+  const { shifted, approved } = JSON.parse(textOf("drift/result.json"));
+  expect(shifted).toEqual([]);
+  expect(approved.before).toBeCloseTo(0.55, 1);
+  expect(approved.now).toBe(rowsOf("decisions.csv").filter((row) => row[2] === "yes").length / 400);
+  expect(textOf("drift/report.html")).toContain("No column has shifted");
 });
 
 test("the reviewer's audit gives the result's figures", () => {
@@ -84,7 +96,7 @@ test("the report holds the yardsticks, and the hashes of the data and the model"
   for (const name of ["people.csv", "links.csv", "loans/model.safetensors"]) {
     expect(report).toContain(createHash("sha256").update(bytesOf(name)).digest("hex"));
   }
-  for (const text of ["adapter", "constant", "Homophily"]) expect(report).toContain(text);
+  for (const text of ["unmitigated", "constant"]) expect(report).toContain(text);
 });
 
 test("writeReport writes a training result's report", async () => {
