@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { audit } from "#lib/audit/audit";
 import { loadGraph } from "#lib/data/load";
 import { METHODS } from "#lib/methods/index";
-import { loadModel } from "#lib/model/model";
+import { drift } from "#lib/model/drift";
+import { loadModel, type Model } from "#lib/model/model";
 import { BACKBONES } from "#lib/nn/index";
 import { STRATEGIES } from "#lib/pretrain/index";
 import { pretrain } from "#lib/study/pretrain";
@@ -64,12 +65,27 @@ function otherTasks({ graph, files, folder, scores }: Input, { threads, widths }
     ];
   };
 
+  const withModel = async (use: (model: Model) => Promise<unknown>, words: string[]): Promise<Ways> => {
+    const model = inFolder("explained.safetensors");
+    await (await train(graph, { pretrainEpochs: 0, epochs: 1, threads })).model.save(model);
+    return [
+      async () => use(await loadModel(model)),
+      [...words, ...flagsOf({ model, nodes, edges, id, threads })],
+    ];
+  };
+
   const auditOptions = { data: scores, label, sensitive };
   const { data, ...columns } = auditOptions;
   return {
     "load table and edges": () => loading(files),
     [`load table, link ${NEIGHBOURS} neighbours`]: () => loading({ ...table, neighbours: NEIGHBOURS }),
     ...Object.fromEntries(widths.map((width) => [`predict, width ${width}`, () => predicting(width)])),
+    "predict with reasons": () =>
+      withModel(
+        (model) => model.predict(graph, { threads, reasons: 4 }),
+        ["predict", ...flagsOf({ reasons: 4, out: inFolder("reasons.csv") })],
+      ),
+    drift: () => withModel((model) => drift(model, graph, { threads }), ["drift"]),
     audit: () => [() => audit(auditOptions), ["audit", data, ...flagsOf(columns)]],
     async "report of an audit"() {
       const result = await audit(auditOptions);

@@ -1,5 +1,6 @@
 // `drift`: whether new rows are still like those that a model was trained on.
 import { z } from "zod";
+import { scope } from "../autograd/index.ts";
 import { type Graph, loadGraphForSchema, readRowsFor, type UnlinkedGraph } from "../data/index.ts";
 import { InputError, option } from "../errors.ts";
 import {
@@ -12,6 +13,7 @@ import {
 } from "../explain/index.ts";
 import { parseOptions } from "../options.ts";
 import { hashBytes } from "../storage/index.ts";
+import { Scorer } from "../training/index.ts";
 import { counted } from "../wording.ts";
 import { Context } from "./context/context.ts";
 import { Model } from "./model.ts";
@@ -49,6 +51,14 @@ function readColumns({ state }: Model, source: TableSource, { signal, onProgress
   return readRowsFor({ encoding: state.encoding, linkRule: { kind: "none" } }, reading);
 }
 
+/** A model that was given edges and found no use for them scores as well without. */
+function modelFor(model: Model, source: Graph | TableSource): Model {
+  const { blueprint, weights } = model.state;
+  if (isGraph(source) || source.edges !== undefined) return model;
+  const readsLinks = scope(() => Scorer.restored(blueprint, weights).readsLinks);
+  return readsLinks ? model : new Model({ ...model.state, linkRule: { kind: "none" } });
+}
+
 /** The predictions, or why there are none. Rows that have drifted too far to score are the ones most worth a report. */
 async function scored(model: Model, source: Graph | TableSource, { context, ...options }: DriftOptions) {
   const { signal, onProgress } = options;
@@ -57,7 +67,7 @@ async function scored(model: Model, source: Graph | TableSource, { context, ...o
   try {
     return await (context && !isGraph(source)
       ? context.predict(source, { signal, onProgress, acceptShift: true })
-      : model.predict(source, { ...options, acceptShift: true }));
+      : modelFor(model, source).predict(source, { ...options, acceptShift: true }));
   } catch (error) {
     if (error instanceof InputError) return `The scores were not compared. ${error.message}`;
     throw error;

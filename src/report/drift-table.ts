@@ -27,7 +27,7 @@ export function driftFindings({ shifted, columns, score, approved, rows }: Drift
 
 export function driftTable({ columns }: DriftResult): TextTable {
   return {
-    header: ["Column", "Stability index", "Verdict", "Missing in training, %", "Missing now, %", "Unseen, %"],
+    header: ["Column", "Stability index", "Verdict", "Missing before, %", "Missing now, %", "Unseen, %"],
     rows: columns.map(({ name, psi, missing, unseen }) => [
       name,
       indexText(psi),

@@ -89,6 +89,14 @@ test("without the links that the scores need, the columns are still compared", a
   expect(linked.score.psi).toBeGreaterThan(0);
 });
 
+test("a model that was given edges and reads none needs none", async () => {
+  const { model } = await trained(lender(), { methodOptions: { links: "none" } });
+  const next = lender(300, 1);
+  const { score } = await drift(model, next);
+  expect(score.psi).toBeGreaterThan(0);
+  expect((await drift(model, { nodes: next.nodes })).score).toEqual(score);
+});
+
 test("few rows draw a warning; a missing column and a model with no counts are refused", async () => {
   expect((await drift(model, { nodes: applicants.slice(0, 20) })).data.warnings[0]).toMatch(/only 20 rows/);
   await expect(drift(model, { nodes: applicants.map(({ debt, ...row }) => row) })).rejects.toThrow(/"debt"/);
