@@ -6,8 +6,9 @@ export async function renderReport(report: Report): Promise<string> {
   const { renderPage } = await import("./page.ts");
   return renderPage(report);
 }
+
+export const loadFigures = () => import("./comparison-figures.ts");
 export { formatAudit } from "./audit-tables.ts";
-export { tradeOffSvg } from "./comparison-figures.ts";
 export { formatDifferences, formatTrials } from "./comparison-tables.ts";
 export { formatDrift } from "./drift-table.ts";
 export * from "./methods-table.ts";

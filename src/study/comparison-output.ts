@@ -8,6 +8,7 @@ import {
   formatDataSets,
   formatDifferences,
   formatMethods,
+  loadFigures,
   type MethodRuns,
   measuredTitle,
   paragraph,
@@ -15,7 +16,6 @@ import {
   type SearchReport,
   standingSentences,
   type TableFormat,
-  tradeOffSvg,
 } from "../report/index.ts";
 import { toCsv } from "../storage/index.ts";
 import type { Comparison, ComparisonSummary } from "./compare.ts";
@@ -139,7 +139,8 @@ export function splitsCsv(ids: readonly string[], { splits, config }: Comparison
 }
 
 /** The text of each SVG file of utility against gap, by its name. They show the curves, if there are any. */
-export function comparisonFigures(result: ComparisonSummary): Record<FigureName, string> {
+export async function comparisonFigures(result: ComparisonSummary): Promise<Record<FigureName, string>> {
+  const { tradeOffSvg } = await loadFigures();
   const report = comparisonReport(result);
   const figures = Object.entries(FIGURES).map(([name, axes]) => [name, tradeOffSvg(report, axes)]);
   return Object.fromEntries(figures);
@@ -153,7 +154,7 @@ export async function comparisonFiles(ids: readonly string[], result: Comparison
     "table.tex": formatComparison(result, "latex", options),
     "table.csv": formatComparison(result, "csv"),
     "splits.csv": splitsCsv(ids, result),
-    ...comparisonFigures(result),
+    ...(await comparisonFigures(result)),
   };
 }
 

@@ -8,29 +8,33 @@ import type { Predictions } from "../model/index.ts";
 import { Scorer } from "../training/index.ts";
 import type { Trained } from "./fit-recipe.ts";
 import type { Run } from "./run.ts";
+
 export function explainRun(
   run: Run,
   { blueprint, weights, recipe }: Trained,
   { probabilities }: Predictions,
 ) {
-  const { linkRule, later, attributes = [] } = run.graph;
-  const { split, favourable, classCount } = run.disclosure.supervision;
+  const { linkRule, attributes = [] } = run.graph;
+  const { task } = run.prepare(recipe);
+  const { split, favourable, classCount } = task.supervision;
+  const seen = rowsWhere(split.length, (node) => SPLIT_NAMES[split[node]] !== "test");
   // Only its cells are read, and in the order of training where that is to be had.
   const graph = run.wholeGraph(recipe, false);
-  const { rows } = graph.order;
-  const seen = rowsWhere(
-    rows.length,
-    (node) => SPLIT_NAMES[split[rows[node]]] !== "test" && !later?.[rows[node]],
-  );
   return scope(() => {
-    const model = explainedOf(Scorer.restored(blueprint, weights), blueprint, favourable, linkRule);
-    const population = populationOf(
+    const scorer = Scorer.restored(blueprint, weights);
+    const model = explainedOf(scorer, blueprint, favourable, linkRule);
+    const everyone = populationOf(
       model,
       graph,
       graph.order.arrange(probabilities, classCount),
       blueprint.threshold,
     );
-    const baseline = fitBaseline(population, seen);
-    return { baseline, explanation: explanationOf(population, baseline.reference, attributes) };
+    // Under a split by date, later rows would reach the earlier ones' scores through their links.
+    const earlier =
+      graph === task.graph
+        ? everyone
+        : populationOf(model, task.graph, scorer.probabilities(task.graph), blueprint.threshold);
+    const baseline = fitBaseline(earlier, seen);
+    return { baseline, explanation: explanationOf(everyone, baseline.reference, attributes) };
   }, run.device);
 }

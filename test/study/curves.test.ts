@@ -26,7 +26,7 @@ test("each point of a curve is what train gives at that weight, and the table ke
     await runsOf({ method: "mlp", methodOptions: { ridge: 2 }, learningRate: 0.1 }),
   );
 
-  const image = comparisonFigures(JSON.parse(JSON.stringify(result)))["auc-parity.svg"];
+  const image = (await comparisonFigures(JSON.parse(JSON.stringify(result))))["auc-parity.svg"];
   expect(image).toMatch(
     /^<svg xmlns=.*sample SD.*fairgnn: alpha 0 to 30.*a&\S+;b: learningRate 0.01 to 0.1/s,
   );
