@@ -1,14 +1,11 @@
 // Audits decisions that are already coded as classes and groups, such as a training run's test rows.
 
 import { Draws } from "../draws.ts";
+import { atOnce, inTurns } from "../io/index.ts";
 import { type Audit, type AuditInput, auditSteps } from "../metrics/index.ts";
 
 export function auditScores(input: AuditInput, seed = 0): Audit {
-  const steps = auditSteps(input, new Draws(seed, "audit"));
-  for (;;) {
-    const step = steps.next();
-    if (step.done) return step.value;
-  }
+  return atOnce(auditSteps(input, new Draws(seed, "audit")));
 }
 
 /** The same audit, which lets other work run between its passes. */
@@ -17,10 +14,5 @@ export async function auditInSteps(
   seed: number,
   pause: () => Promise<void>,
 ): Promise<Audit> {
-  const steps = auditSteps(input, new Draws(seed, "audit"));
-  for (;;) {
-    await pause();
-    const step = steps.next();
-    if (step.done) return step.value;
-  }
+  return inTurns(auditSteps(input, new Draws(seed, "audit")), pause);
 }

@@ -2,7 +2,7 @@
 
 import { pickRows, recoded, UNKNOWN } from "../arrays.ts";
 import { InputError, option } from "../errors.ts";
-import { ColumnNames, numberOf, valueKey } from "../io/index.ts";
+import { atOnce, ColumnNames, numberOf, type Steps, valueKey } from "../io/index.ts";
 import { counted, quoted } from "../wording.ts";
 import { normalScores, positionOf } from "./bins.ts";
 import {
@@ -40,25 +40,32 @@ export const NEEDED_BY_MODEL = "The model was trained with it.";
 export const encode = (table: Encodable, encoding: Encoding) => encoder(encoding)(table);
 
 /** Prepares `encode` for many tables, as when applicants arrive singly. */
-export function encoder({ columns, scaling }: Encoding): (table: Encodable) => Encoded {
+export function encoder(encoding: Encoding): (table: Encodable) => Encoded {
+  const stepsFor = columnEncoder(encoding);
+  return (table) => atOnce(stepsFor(table));
+}
+
+/** `encoder`, a column at a time. */
+export function columnEncoder({ columns, scaling }: Encoding): (table: Encodable) => Steps<Encoded> {
   const stride = PER_CELL * columns.length;
   const writers = columns.map((column) =>
     column.kind === "number" ? numberWriter(column, scaling) : categoryWriter(column),
   );
-  return (table) => {
+  return function* (table) {
     const cells = new Float32Array(table.nodeCount * stride);
     const notes: string[] = [];
     const far = new Map<number, string[]>();
-    featuresOf(table, columns).forEach((feature, index) => {
+    for (const [index, feature] of featuresOf(table, columns).entries()) {
+      yield;
       const column = columns[index];
       const unknown = writers[index](feature, table.name, cells, PER_CELL * index, stride);
-      if (unknown.length === 0) return;
+      if (unknown.length === 0) continue;
       notes.push(
         `Column ${quoted(column.name)}: ${counted(unknown.length, "row")} with ${fateOf(column, scaling)}.`,
       );
       if (column.kind === "number")
         for (const row of unknown) far.set(row, [...(far.get(row) ?? []), column.name]);
-    });
+    }
     return { cells, notes, far };
   };
 }

@@ -1,6 +1,6 @@
 // Fits an encoding to a table. It keeps aggregates only.
 import { pickRows, sum, tally } from "../arrays.ts";
-import { areTruths, truthOf } from "../io/index.ts";
+import { areTruths, atOnce, type Steps, truthOf } from "../io/index.ts";
 import { coarse, fitBins } from "./bins.ts";
 import { isAmong } from "./cuts.ts";
 import {
@@ -43,9 +43,19 @@ function atRows(feature: Feature, rows: Int32Array | undefined): Feature {
 }
 
 export function fitEncoding(graph: FeatureTable, options: EncodingOptions = {}): Encoding {
+  return atOnce(encodingFit(graph, options));
+}
+
+/** `fitEncoding`, a column at a time. */
+export function* encodingFit(graph: FeatureTable, options: EncodingOptions): Steps<Encoding> {
   const { scaling = "rank", sensitiveAsFeature = false, rows, directed } = options;
   const features = sensitiveAsFeature ? [...graph.features, ...graph.sensitiveFeatures] : graph.features;
-  const fitted = features.flatMap((feature) => fitColumn(atRows(feature, rows), scaling) ?? []);
+  const fitted: ColumnEncoding[] = [];
+  for (const feature of features) {
+    const column = fitColumn(atRows(feature, rows), scaling);
+    if (column) fitted.push(column);
+    yield;
+  }
   const columns = fitted.map((column) =>
     column.kind === "number" && column.bins && isAmong(column, directed)
       ? { ...column, bins: { ...column.bins, clamps: true as const } }

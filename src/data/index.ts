@@ -6,10 +6,19 @@ export { loadDataset } from "./datasets.ts";
 export { deal } from "./deal.ts";
 export { earlierRows } from "./earlier.ts";
 export * from "./encode.ts";
+export {
+  columnEncoder,
+  type Encodable,
+  type Encoded,
+  encode,
+  encoder,
+  PER_CELL,
+  rowEncoder,
+} from "./encode.ts";
 export * from "./encoding.ts";
 export { checkFavourable, whichIsFavourable } from "./favourable.ts";
 export type { Feature } from "./feature-table.ts";
-export { type EncodingOptions, fitEncoding } from "./fit-encoding.ts";
+export { type EncodingOptions, encodingFit, fitEncoding } from "./fit-encoding.ts";
 export { type Attribute, checkGraph, type Graph, type Labels, SPLIT_NAMES, type Split } from "./graph.ts";
 export { type Grouping, groupingOf, groupsOf } from "./groups.ts";
 export { hashGraph } from "./hash.ts";

@@ -1,6 +1,7 @@
 // Trains the default model: its branches, then the frontier, of which the policy picks one point.
 
 import { add, type Scope, tensor } from "../autograd/index.ts";
+import { pacer } from "../io/index.ts";
 import { cutOf, limitsOf, marginsOf, type Panel } from "../policy/index.ts";
 import { deciding, type Fit, panelOf, policyOutcome, validate, type Work } from "../training/index.ts";
 import { type Branches, trainBranches } from "./branches.ts";
@@ -56,7 +57,9 @@ export async function fitTwoBranches(owner: Scope, work: Work<FPromptOptions>): 
   const { options, settings, encoding, classCount } = work.blueprint;
   const { favourable } = task;
   checkDirections(encoding, settings);
+  const pause = pacer({ signal: work.watcher("table").signal });
   const folds = new Folds(task);
+  await pause();
   const branches = await trainBranches(owner, work, folds);
   const { links, table, graphBranch } = branches;
   const blueprint = { ...work.blueprint, options: { ...options, links } };
@@ -70,6 +73,7 @@ export async function fitTwoBranches(owner: Scope, work: Work<FPromptOptions>): 
       graphBranch?.logits.subarray(0, count * classCount) ?? new Float32Array(count * classCount);
     return add(tensor(logits, [count, classCount]), tensor(priorShift));
   });
+  await pause();
   const judged = { folds, panel, offsets };
   const { frontier, moveTo } = await mitigate(
     owner,
@@ -95,7 +99,9 @@ export async function fitTwoBranches(owner: Scope, work: Work<FPromptOptions>): 
   };
   const chosen = frontier.choose();
   const unmitigated = modelAt(0);
+  await pause();
   const model = chosen === 0 ? unmitigated : modelAt(chosen);
+  await pause();
   return {
     ...model,
     ...recordOf(work, folds, branches, priorShift),

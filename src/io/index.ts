@@ -19,4 +19,4 @@ export { keptNumber, oneNumber } from "./table/precision.ts";
 export { readTable } from "./table/read.ts";
 export * from "./table/table.ts";
 export { type Rows, tableOfColumns, tableOfRow } from "./table/values.ts";
-export { type LoadProgress, pacer, type Watch, watchFields } from "./watch.ts";
+export { atOnce, inTurns, type LoadProgress, pacer, type Steps, type Watch, watchFields } from "./watch.ts";

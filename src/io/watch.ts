@@ -36,3 +36,21 @@ export function pacer({ signal }: Watch): () => Promise<void> {
     signal?.throwIfAborted();
   };
 }
+
+/** Long work that yields wherever other work may have a turn. No scope may be open there. */
+export type Steps<Result> = Generator<unknown, Result, void>;
+
+export function atOnce<Result>(steps: Steps<Result>): Result {
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
+}
+
+export async function inTurns<Result>(steps: Steps<Result>, pause: () => Promise<void>): Promise<Result> {
+  for (;;) {
+    await pause();
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
+}

@@ -1,7 +1,7 @@
 // What a model can be asked to score, and how that becomes the arrays that its network reads.
 import { z } from "zod";
 import {
-  encode,
+  columnEncoder,
   firstEmptyRow,
   type Graph,
   type Linking,
@@ -10,7 +10,7 @@ import {
 } from "../data/index.ts";
 import { InputError } from "../errors.ts";
 import { reasonsField } from "../explain/index.ts";
-import { watchFields } from "../io/index.ts";
+import { atOnce, watchFields } from "../io/index.ts";
 import { deviceFields, profileField } from "../training/index.ts";
 import { quoted } from "../wording.ts";
 import type { ModelState } from "./model-file.ts";
@@ -42,9 +42,12 @@ export function isGraph(source: Graph | TableSource): source is Graph {
 }
 
 /** In the table's order. The notes count what the model did not know. */
-export function inputOf(graph: UnlinkedGraph, { encoding, groupRule, groupNames }: ModelState) {
+export const inputOf = (graph: UnlinkedGraph, state: ModelState) => atOnce(inputSteps(graph, state));
+
+/** `inputOf`, a column at a time. */
+export function* inputSteps(graph: UnlinkedGraph, { encoding, groupRule, groupNames }: ModelState) {
   const groups = groupRule && matchGroups(groupsByRule(graph, groupRule), groupNames);
-  const { cells, notes, far } = encode(graph, encoding);
+  const { cells, notes, far } = yield* columnEncoder(encoding)(graph);
   return {
     ids: graph.ids,
     cells,

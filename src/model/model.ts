@@ -1,8 +1,9 @@
 // A trained model: weights and rules on the host, with nothing about any one person.
 import { z } from "zod";
-import { type Device, Scope, scope } from "../autograd/index.ts";
+import { type Device, Scope } from "../autograd/index.ts";
 import { checkNoShift, type Graph, loadGraphFor, relink } from "../data/index.ts";
 import { InputError } from "../errors.ts";
+import { inTurns, pacer } from "../io/index.ts";
 import { parseOptions } from "../options.ts";
 import { checkOutputFile, readSafetensors } from "../storage/index.ts";
 import {
@@ -21,7 +22,7 @@ import { type Embeddings, type EmbedOptions, embedWith } from "./embeddings.ts";
 import { decodeModel, encodeModel, type ModelState } from "./model-file.ts";
 import {
   checkNoEmptyRow,
-  inputOf,
+  inputSteps,
   isGraph,
   predictSchema,
   rowNameIn,
@@ -58,18 +59,19 @@ export class Model {
 
     checkRoomFor(linked, encoding);
     if (!options.acceptShift) checkNoShift(linked, encoding);
-    const input = inputOf(linked, this.state);
+    const pause = pacer({ signal: options.signal });
+    const input = await inTurns(inputSteps(linked, this.state), pause);
     const { rowStart } = linked.links;
-    const score = () => {
-      const graph = new DeviceGraph({ ...input, links: linked.links });
-      const scorer = Scorer.restored(blueprint, weights);
+    const score = async (owner: Scope) => {
+      const graph = owner.run(() => new DeviceGraph({ ...input, links: linked.links }));
+      const scorer = owner.run(() => Scorer.restored(blueprint, weights));
       checkNoEmptyRow(
         input,
         rowNameIn(linked),
         (row) => scorer.readsLinks && rowStart[row + 1] > rowStart[row],
       );
       const certified = options.certify
-        ? scorer.network.certify?.(graph, scorer.decider(blueprint.threshold))
+        ? owner.keep(() => scorer.network.certify?.(graph, scorer.decider(blueprint.threshold)))
         : undefined;
       if (options.certify && !certified) {
         throw new InputError(
@@ -77,13 +79,13 @@ export class Model {
         );
       }
       return {
-        probabilities: graph.order.restore(scorer.probabilities(graph), blueprint.classCount),
+        probabilities: graph.order.restore(await inTurns(scorer.scoring(graph), pause), blueprint.classCount),
         ...(certified && { certified: graph.order.restore(certified) }),
       };
     };
-    const { probabilities, ...certificate } = await profiled(options, async () =>
-      scope(score, device),
-    ).finally(() => device.trim());
+    const { probabilities, ...certificate } = await profiled(options, () => owning(device, score)).finally(
+      () => device.trim(),
+    );
     const scored = {
       ids: linked.ids,
       classes: classes.names,

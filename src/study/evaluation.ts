@@ -1,10 +1,11 @@
 // The final evaluation: the only code that reads the test nodes' labels and groups.
 
 import { pickRows, UNKNOWN } from "../arrays.ts";
-import { Selection, scope } from "../autograd/index.ts";
+import { Selection } from "../autograd/index.ts";
 import { rowsIn, type Split } from "../data/index.ts";
 import { Draws } from "../draws.ts";
 import { balancedAccuracyOn, estimateNotes, groupCodes, heldOutBalancedAccuracy } from "../groups/index.ts";
+import { inTurns, pacer } from "../io/index.ts";
 import {
   type AuditInput,
   decide,
@@ -17,7 +18,7 @@ import {
 } from "../metrics/index.ts";
 import { type Predictions, predictionsOf } from "../model/index.ts";
 import { decisionsAt, type PolicyOutcome, probabilitiesOf } from "../policy/index.ts";
-import { type CurvePoint, type Diagnostics, type Fit, Scorer, type Task } from "../training/index.ts";
+import { type CurvePoint, type Diagnostics, type Fit, owning, Scorer, type Task } from "../training/index.ts";
 import type { Trained } from "./fit-recipe.ts";
 import type { Run } from "./run.ts";
 
@@ -84,11 +85,14 @@ function unseenGroupNotes(method: string, seen: Int32Array | undefined, testNode
 }
 
 /** The network is rebuilt from its weights, just as a saved model would be. */
-export function evaluateRun(run: Run, trained: Trained): Outcome {
-  return scope(
-    () => outcomeOf(run, trained, Scorer.restored(trained.blueprint, trained.weights)),
-    run.device,
-  );
+export function evaluateRun(run: Run, trained: Trained, pause = pacer({})): Promise<Outcome> {
+  return owning(run.device, async (owner) => {
+    const scorer = owner.run(() => Scorer.restored(trained.blueprint, trained.weights));
+    const graph = run.wholeGraph(trained.recipe, scorer.readsLinks);
+    const probabilities = await inTurns(scorer.scoring(graph), pause);
+    await pause();
+    return owner.keep(() => outcomeOf(run, trained, scorer, probabilities));
+  });
 }
 
 /** The test rows with the model's decisions. A final model has none, and takes the rows that it was judged on. */
@@ -139,14 +143,14 @@ function measuredRows(
   };
 }
 
-function outcomeOf(run: Run, fit: Trained, scorer: Scorer): Outcome {
+function outcomeOf(run: Run, fit: Trained, scorer: Scorer, byNode: Float32Array): Outcome {
   const { graph: source, disclosure } = run;
   const { task, transferred } = run.prepare(fit.recipe);
   const graph = run.wholeGraph(fit.recipe, scorer.readsLinks);
   const { split, classCount, favourable } = disclosure.supervision;
   const { blueprint, validation, bestEpoch, curve, policy, unmitigated, links } = fit;
   const { threshold } = blueprint;
-  const probabilities = graph.order.restore(scorer.probabilities(graph), classCount);
+  const probabilities = graph.order.restore(byNode, classCount);
   const scored = {
     ids: source.ids,
     classes: source.labels?.names ?? [],

@@ -1,5 +1,6 @@
 // Trains a recipe in a run: its backbone first, if it starts from one. It reads nothing of the test nodes' labels.
 
+import { inTurns, pacer } from "../io/index.ts";
 import type { Weights } from "../nn/index.ts";
 import { pretrainBackbone } from "../pretrain/index.ts";
 import { type Fit, fit, watcherOf } from "../training/index.ts";
@@ -12,7 +13,10 @@ export interface Trained extends Fit {
 
 export async function fitRecipe(run: Run, given: Recipe): Promise<Trained> {
   const recipe = await atCommonShare(run, given);
-  const { task, blueprint, transferred } = run.prepare(recipe);
+  const { task, blueprint, transferred } = await inTurns(
+    run.preparation(recipe),
+    pacer({ signal: run.options.signal }),
+  );
   const trained = await fit({
     blueprint,
     task,

@@ -2,6 +2,7 @@
 
 import { groupRuleOf } from "../data/index.ts";
 import type { Baseline, Explanation } from "../explain/index.ts";
+import { pacer } from "../io/index.ts";
 import { METHODS } from "../methods/index.ts";
 import type { ModelState } from "../model/index.ts";
 import type { Blueprint, Method } from "../training/index.ts";
@@ -55,10 +56,13 @@ function modelOf(
 
 export async function runJob(job: Job, method: Method, run: Run): Promise<JobResult> {
   const recipe = { ...job.recipe, method };
+  const pause = pacer({ signal: run.options.signal });
   const { trained, search } = job.search
     ? await tune(run, recipe, job.search)
     : { trained: await fitRecipe(run, recipe), search: undefined };
-  const { result, ...outcome } = evaluateRun(run, trained);
+  await pause();
+  const { result, ...outcome } = await evaluateRun(run, trained, pause);
+  await pause();
   const miss = `In some runs no trial of ${method.name} met the limit on the gaps, and the nearest was taken.`;
   const notes =
     search?.withinLimit === false && method !== METHODS.constant ? [...result.notes, miss] : result.notes;

@@ -9,19 +9,21 @@ import {
   type Encoding,
   type EncodingOptions,
   encodedNames,
+  encodingFit,
   featurePositions,
-  fitEncoding,
   type Graph,
   SPLIT_NAMES,
 } from "../data/index.ts";
 import { type Disclosure, disclose, estimateGroups, groupCodes, Membership } from "../groups/index.ts";
+import { atOnce, type Steps } from "../io/index.ts";
 import { transfer } from "../model/index.ts";
 import type { Weights } from "../nn/index.ts";
 import { POINT_OPTIONS } from "../policy/index.ts";
 import {
+  arraysOf,
   type Blueprint,
   createTask,
-  type DeviceGraph,
+  DeviceGraph,
   deviceOf,
   type Execution,
   uploadGraph,
@@ -77,6 +79,11 @@ export class Run {
 
   /** What a recipe trains on, and what its network is built from. */
   prepare(recipe: Recipe) {
+    return atOnce(this.preparation(recipe));
+  }
+
+  /** `prepare`, in steps. */
+  *preparation(recipe: Recipe) {
     checkRecipeFits(recipe, this.graph, this.disclosure);
     const { method, options, settings, pretrained } = recipe;
     const { scaling, sensitiveAsFeature, increasing = [], decreasing = [] } = settings;
@@ -90,8 +97,9 @@ export class Run {
       owner.memo([pretrained, JSON.stringify(reading)], () =>
         transfer(pretrained, visible, { ...reading, rows: this.#rowsOutsideTest() }, seed),
       );
-    const encoding = transferred?.encoding ?? this.#encoding(reading);
-    const graph = this.#uploaded(encoding, readsGroups(recipe));
+    const encoding = transferred?.encoding ?? (yield* this.#encoding(reading));
+    const graph = yield* this.#uploaded(encoding, readsGroups(recipe));
+    yield;
     const task = owner.memo(
       [graph, settings.priorCorrection, ...POINT_OPTIONS.map((name) => settings[name])],
       () =>
@@ -122,10 +130,16 @@ export class Run {
     return everyRow(split.length).filter((row) => SPLIT_NAMES[split[row]] !== "test");
   }
 
-  #encoding(options: EncodingOptions): Encoding {
-    const fit = () =>
-      fitEncoding(this.disclosure.training.graph, { ...options, rows: this.#rowsOutsideTest() });
-    return this.#owner.memo([JSON.stringify(options)], fit);
+  *#once<Result>(keys: readonly unknown[], make: () => Steps<Result>): Steps<Result> {
+    const kept = this.#owner.memo(keys, (): { result?: Result } => ({}));
+    kept.result ??= yield* make();
+    return kept.result;
+  }
+
+  #encoding(options: EncodingOptions): Steps<Encoding> {
+    return this.#once([JSON.stringify(options)], () =>
+      encodingFit(this.disclosure.training.graph, { ...options, rows: this.#rowsOutsideTest() }),
+    );
   }
 
   /**
@@ -141,14 +155,20 @@ export class Run {
     );
   }
 
-  #uploaded(encoding: Encoding, withGroups: boolean): DeviceGraph {
+  #uploaded(encoding: Encoding, withGroups: boolean): Steps<DeviceGraph> {
+    return this.#once([encoding, withGroups], () => this.#upload(encoding, withGroups));
+  }
+
+  *#upload(encoding: Encoding, withGroups: boolean): Steps<DeviceGraph> {
     const { graph, supervision } = this.disclosure.training;
     const { labels, knownGroups } = supervision;
     const turns = this.#owner.memo(["turns"], () =>
       contentOrder(graph, everyRow(labels.length), [labels, knownGroups]),
     );
-    return this.#owner.memo([encoding, withGroups], () =>
-      uploadGraph(graph, encoding, { turns, groups: this.#groupsOf(graph, withGroups) }),
+    const arrays = yield* arraysOf(graph, encoding);
+    yield;
+    return this.#owner.run(
+      () => new DeviceGraph({ ...arrays, turns, groups: this.#groupsOf(graph, withGroups) }),
     );
   }
 
@@ -177,10 +197,8 @@ export class Run {
       if (memberships) return Membership.given(order.arrange(memberships, groupCount), groupCount);
       const known = order.arrange(knownGroups);
       if (hidden.length === 0 || groupCount < 2) return new Membership(known, groupCount);
-      const graph = this.#uploaded(
-        this.#encoding({ scaling: "rank", sensitiveAsFeature: false, directed: [] }),
-        false,
-      );
+      const encoding = atOnce(this.#encoding({ scaling: "rank", sensitiveAsFeature: false, directed: [] }));
+      const graph = atOnce(this.#uploaded(encoding, false));
       const estimate = estimateGroups(graph, known, groupCount, this.options.seed);
       return new Membership(known, groupCount, pickRows(order.positions, hidden), estimate);
     });

@@ -1,11 +1,12 @@
 // `train`: one method, over one or more runs.
 import { z } from "zod";
-import { auditScores, type Breakdown } from "../audit/index.ts";
+import { auditInSteps, type Breakdown } from "../audit/index.ts";
 import { checkGraph, type Graph, hashGraph } from "../data/index.ts";
 import { InputError, option } from "../errors.ts";
 import type { Explanation } from "../explain/index.ts";
+import { pacer } from "../io/index.ts";
 import { METHODS } from "../methods/index.ts";
-import { type AuditInput, type Metrics, type Summary, summarise } from "../metrics/index.ts";
+import { type Metrics, type Summary, summarise } from "../metrics/index.ts";
 import { Model } from "../model/index.ts";
 import { parseOptions } from "../options.ts";
 import type { PolicyOutcome } from "../policy/index.ts";
@@ -104,13 +105,16 @@ export function needsYardstick(given: TrainOptions): boolean {
 export const isTwoBranched = (method: string, options: unknown) =>
   method === METHODS.fprompt.name && Object(options).table === true;
 
-function auditOf(
+async function auditOf(
   { attributes, ...rows }: MeasuredRows,
   { seed, noBetterThanConstant }: RunResult,
-): Breakdown {
-  const audited = (input: AuditInput) => ({ ...auditScores(input, seed), noBetterThanConstant });
-  const each = attributes?.map((attribute) => audited({ ...rows, ...attribute }));
-  return { ...audited(rows), ...(each && { attributes: each }) };
+  pause: () => Promise<void>,
+): Promise<Breakdown> {
+  const audits = [];
+  for (const attribute of [{}, ...(attributes ?? [])])
+    audits.push({ ...(await auditInSteps({ ...rows, ...attribute }, seed, pause)), noBetterThanConstant });
+  const [whole, ...each] = audits;
+  return { ...whole, ...(attributes && { attributes: each }) };
 }
 
 export function methodResult<Run extends Pick<RunResult, "test">>(runs: readonly Run[]): MethodResult<Run> {
@@ -156,7 +160,9 @@ async function trainRuns(
       isCompared: method !== "constant",
     }));
   const entrants = [recipe, ...yardsticks].map((own) => ({ label: own.method.name, recipe: own }));
+  const pause = pacer({ signal: options.signal });
   const data = describeData(graph);
+  await pause();
   const { results } = await runStudy({ ...options, graph, sha256: data.sha256, entrants, keepsModel: true });
 
   const [own, ...others] = results.map((jobs) => methodResult(jobs.map(({ run }) => run)));
@@ -180,7 +186,7 @@ async function trainRuns(
       ...Object.fromEntries(others.map((result, place) => [yardsticks[place].method.name, result])),
     },
     policy: policyOver(own.runs),
-    audit: auditOf(testRows, own.runs[0]),
+    audit: await auditOf(testRows, own.runs[0], pause),
     hashes: { "data, as loaded": data.sha256 },
   };
 }

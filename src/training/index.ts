@@ -14,5 +14,5 @@ export { Scorer } from "./scorer.ts";
 export * from "./settings.ts";
 export { Snapshot } from "./snapshot.ts";
 export { type Batch, classSharesOf, createTask, type LabelledRows, type Task, weightsAt } from "./task.ts";
-export { checkRoomFor, uploadGraph } from "./upload.ts";
+export { arraysOf, checkRoomFor, uploadGraph } from "./upload.ts";
 export { chooseAmong, deciding, panelOf, policyOutcome, validate } from "./validation.ts";

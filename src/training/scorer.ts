@@ -1,17 +1,15 @@
 // A method's network together with what the pipeline adds to it: the prior correction and the softmax.
-import {
-  add,
-  Random,
-  Scope,
-  type Selection,
-  softmax,
-  type Tensor,
-  type Variable,
-} from "../autograd/index.ts";
+
+import { everyRow, joined } from "../arrays.ts";
+import { add, Random, Scope, Selection, softmax, type Tensor, type Variable } from "../autograd/index.ts";
+import type { Steps } from "../io/index.ts";
 import { decide } from "../metrics/index.ts";
 import { Parameters, type Weights } from "../nn/index.ts";
 import type { DeviceGraph } from "./device-graph.ts";
 import type { Blueprint, Decide, Network } from "./method.ts";
+
+/** So many rows take a few tens of milliseconds to score. */
+const ROWS_PER_STEP = 32_768;
 
 export class Scorer extends Scope {
   readonly parameters: Parameters;
@@ -50,6 +48,20 @@ export class Scorer extends Scope {
   /** Rows × classes, in the graph's own order. */
   probabilities(graph: DeviceGraph, rows?: Selection): Float32Array {
     return this.#probabilitiesOf(() => this.network.logits(graph, rows));
+  }
+
+  /** Every row's `probabilities`. Where no row's depend on another, they come in steps. */
+  *scoring(graph: DeviceGraph): Steps<Float32Array> {
+    const { nodeCount } = graph;
+    if (this.readsLinks || nodeCount <= ROWS_PER_STEP) return this.probabilities(graph);
+    const nodes = everyRow(nodeCount);
+    const blocks: Float32Array[] = [];
+    for (let first = 0; first < nodeCount; first += ROWS_PER_STEP) {
+      const block = nodes.subarray(first, first + ROWS_PER_STEP);
+      blocks.push(this.keep(() => this.probabilities(graph, Selection.of(block, nodeCount))));
+      yield;
+    }
+    return joined(blocks);
   }
 
   decider(threshold: number): Decide {

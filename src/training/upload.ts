@@ -1,7 +1,8 @@
 // Puts a loaded graph on the device, as a model's encoding reads it.
 import { megabytes, spareMemory } from "../autograd/index.ts";
-import { type Encoding, encode, type Graph, PER_CELL, rowEncoder } from "../data/index.ts";
+import { columnEncoder, type Encoding, type Graph, PER_CELL, rowEncoder } from "../data/index.ts";
 import { InputError } from "../errors.ts";
+import { atOnce, type Steps } from "../io/index.ts";
 import { DeviceGraph, type GraphArrays } from "./device-graph.ts";
 
 /** Encoded cells take twice the memory of the table, so more than this are encoded each time that they are read. */
@@ -18,14 +19,14 @@ export function checkRoomFor({ name, nodeCount, links }: Graph, encoding: Encodi
   );
 }
 
-export function uploadGraph(
-  source: Graph,
-  encoding: Encoding,
-  more: Pick<GraphArrays, "groups" | "turns"> = {},
-) {
+export function* arraysOf(source: Graph, encoding: Encoding): Steps<GraphArrays> {
   const { ids, links } = source;
   checkRoomFor(source, encoding);
   const isKept = source.nodeCount * encoding.columns.length <= MOST_KEPT_CELLS;
-  const encoded = isKept ? encode(source, encoding) : { cells: rowEncoder(source, encoding) };
-  return new DeviceGraph({ ids, links, ...encoded, encoding, ...more });
+  const encoded = isKept ? yield* columnEncoder(encoding)(source) : { cells: rowEncoder(source, encoding) };
+  return { ids, links, ...encoded, encoding };
+}
+
+export function uploadGraph(source: Graph, encoding: Encoding, more: Pick<GraphArrays, "groups"> = {}) {
+  return new DeviceGraph({ ...atOnce(arraysOf(source, encoding)), ...more });
 }

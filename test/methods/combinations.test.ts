@@ -18,7 +18,7 @@ describe.each(Object.keys(BACKBONES))("%s", (backbone) => {
     const device = await Run.with(graph, { seed: 0, device: "cpu", threads: 1 }, async (run) => {
       for (const method of methods) {
         const trained = await fitRecipe(run, resolveRecipe({ ...short, backbone, pretrain, method }));
-        expect(evaluateRun(run, trained).result.test.auc, method.name).toBeGreaterThan(0.6);
+        expect((await evaluateRun(run, trained)).result.test.auc, method.name).toBeGreaterThan(0.6);
       }
       return run.device;
     });

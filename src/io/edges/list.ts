@@ -3,7 +3,7 @@ import { resized } from "../../arrays.ts";
 import type { Links } from "../../sparse/index.ts";
 import { counted } from "../../wording.ts";
 import { checkLimit, LIMITS } from "../limits.ts";
-import { pacer, type Watch } from "../watch.ts";
+import { inTurns, pacer, type Watch } from "../watch.ts";
 import { mergedLinks } from "./merge.ts";
 
 export class EdgeList {
@@ -53,11 +53,7 @@ export class EdgeList {
 
   /** As `finish`, with pauses. */
   async finishInTurns(nodeCount: number, watch: Watch): Promise<{ links: Links; summary: string }> {
-    const steps = this.#merging(nodeCount);
-    for (const pause = pacer(watch); ; await pause()) {
-      const step = steps.next();
-      if (step.done) return this.#summed(step.value);
-    }
+    return this.#summed(await inTurns(this.#merging(nodeCount), pacer(watch)));
   }
 
   #merging(nodeCount: number) {
