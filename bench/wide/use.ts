@@ -6,7 +6,7 @@ import { zipSync } from "fflate";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { type AuditOptions, audit } from "#lib/audit/index";
 import { loadGraph } from "#lib/data/index";
-import { loadModel } from "#lib/model/index";
+import { drift, loadModel } from "#lib/model/index";
 import { type TrainOptions, train } from "#lib/study/index";
 import { npy, npz, workbook } from "../support/writers.ts";
 import { type Input, nodeRows } from "./inputs.ts";
@@ -95,6 +95,10 @@ export function scoringTasks({ graph, files, folder }: Input, threads: number): 
         () => loaded.embed(graph, { threads }),
         ["embed", ...shared, "--out", join(folder, "embeddings.csv")],
       ];
+    },
+    async drift() {
+      const loaded = await saved();
+      return [() => drift(loaded, graph, { threads }), ["drift", ...shared]];
     },
   };
 }
