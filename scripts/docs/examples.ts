@@ -13,7 +13,7 @@ import { ROOT, readEntryPoints } from "./exports.ts";
 
 /** An example that reaches outside its folder is refused before it runs. */
 const NEEDS_MARK =
-  /--dataset (?!synthetic)|loadDataset\(|:\/\/|-server\b|--rebuild|\bnpm (?!install fprompt\b)/;
+  /--dataset (?!synthetic)|loadDataset\(|:\/\/|-server\b|--rebuild|\bnpm (?!install fprompt *[#\n])/;
 
 /** The package is installed already, and no example may fetch another. */
 const SHELL = `set -euo pipefail
