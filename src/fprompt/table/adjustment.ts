@@ -55,8 +55,10 @@ export class Adjustment {
   restrain(pull: number): void {
     const { terms, links } = this.#input;
     for (const inputs of [terms, links]) if (inputs) shrink(inputs, pull);
-    const allowed = this.#table.directions?.nearest(add(this.#linearPaths, terms));
-    if (allowed) terms.assign(subtract(allowed, this.#linearPaths));
+    const { branch, directions } = this.#table;
+    if (!directions) return;
+    terms.assign(subtract(directions.nearestTerms(add(this.#linearPaths, terms)), this.#linearPaths));
+    this.#output.assign(subtract(directions.nearestOutput(add(branch.output, this.#output)), branch.output));
   }
 
   read(): Change {
@@ -75,6 +77,6 @@ export class Adjustment {
       target.assign(add(target, concatenate([hidden, variable], -1)));
     });
     // Rounding may have put a weight a hair across zero.
-    if (directions) branch.input.terms.assign(directions.nearest(branch.input.terms));
+    directions?.impose(branch.input.terms, branch.output);
   }
 }

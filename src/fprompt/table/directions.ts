@@ -1,6 +1,6 @@
-// Columns in which the score may only rise, or only fall. Such a column reaches the score by one path, the linear one,
-// through rising terms whose weights all have one sign. So its direction holds for every input.
-import { maximum, minimum, slice, type Tensor, tensor } from "../../autograd/index.ts";
+// Columns in which the score may only rise, or only fall. Such a column is read through rising terms, and along each
+// path from them to the score, the weights' signs multiply to its direction. So that holds for every input.
+import { maximum, minimum, slice, type Tensor, tensor, type Variable } from "../../autograd/index.ts";
 import { type ColumnEncoding, type Encoding, featurePositions, isAmong } from "../../data/index.ts";
 import { InputError, option } from "../../errors.ts";
 import type { Settings, Setup } from "../../training/index.ts";
@@ -39,31 +39,59 @@ export function freeFeatures({ encoding, settings, featureCount }: Setup): numbe
   return Array.from({ length: featureCount }, (_, feature) => +!positions.has(feature));
 }
 
-export class Directions {
-  readonly #lowest: Tensor;
-  readonly #highest: Tensor;
+/** Hidden units take these in turn. One raises the score, one lowers it, and one is free but reads no directed column. */
+const UNIT_SIGNS = [1, -1, 0];
 
-  /** The input layer's linear paths follow its `units`. A direction is that of the score of class `scored`. */
-  constructor(
-    { terms }: Basis,
-    { width, units }: { readonly width: number; readonly units: number },
-    { settings, classCount }: Setup,
-    scored: number,
-  ) {
-    const isScored = (column: number) => column >= units && (column - units) % classCount === scored;
+/** Bounds on a matrix, from each cell's sign: 1, −1, 0 for a cell that must be 0, or undefined for a free one. */
+function boundsOf(rows: number, width: number, signAt: (row: number, column: number) => number | undefined) {
+  const signs = Array.from({ length: rows * width }, (_, at) => signAt(Math.floor(at / width), at % width));
+  return [-1, 1].map((side) =>
+    tensor(
+      signs.map((sign) => ((sign ?? side) === side ? side * Infinity : 0)),
+      [rows, width],
+    ),
+  );
+}
+
+/** Narrower weights take the bounds' last columns. */
+function within(weights: Tensor, bounds: readonly Tensor[]): Tensor {
+  const [lowest, highest] = bounds.map((all) => slice(all, 1, all.width - weights.width, all.width));
+  return minimum(maximum(weights, lowest), highest);
+}
+
+export class Directions {
+  readonly #onTerms: readonly Tensor[];
+  readonly #onOutput: readonly Tensor[];
+
+  /** `output` has a row for each hidden unit. A direction is that of the score of class `scored`. */
+  constructor({ terms }: Basis, output: Tensor, { settings, classCount }: Setup, scored: number) {
+    const { rows: units, width: outputs } = output;
+    const unitSign = (unit: number) => UNIT_SIGNS[unit % UNIT_SIGNS.length];
+    const classSign = (column: number) => (column % classCount === scored ? 1 : -1);
     const directions = terms.map(({ column, rises }) => (rises ? directionOf(column, settings) : 0));
-    const boundsOf = (side: number) =>
-      directions.flatMap((direction) =>
-        Array.from({ length: width }, (_, column) =>
-          direction === 0 || (direction === side && isScored(column)) ? side * Infinity : 0,
-        ),
-      );
-    [this.#lowest, this.#highest] = [-1, 1].map((side) => tensor(boundsOf(side), [terms.length, width]));
+    this.#onTerms = boundsOf(terms.length, units + outputs, (term, column) => {
+      if (directions[term] === 0) return undefined;
+      return directions[term] * (column < units ? unitSign(column) : classSign(column - units));
+    });
+    this.#onOutput = boundsOf(
+      units,
+      outputs,
+      (unit, column) => unitSign(unit) * classSign(column) || undefined,
+    );
   }
 
   /** The nearest weights on the terms that keep every direction: the input layer's, or its linear paths' alone. */
-  nearest(weights: Tensor): Tensor {
-    const own = (bounds: Tensor) => slice(bounds, 1, bounds.width - weights.width, bounds.width);
-    return minimum(maximum(weights, own(this.#lowest)), own(this.#highest));
+  nearestTerms(weights: Tensor): Tensor {
+    return within(weights, this.#onTerms);
+  }
+
+  nearestOutput(weights: Tensor): Tensor {
+    return within(weights, this.#onOutput);
+  }
+
+  /** Moves a branch's weights to the nearest that keep every direction. */
+  impose(terms: Variable, output: Variable): void {
+    terms.assign(this.nearestTerms(terms));
+    output.assign(this.nearestOutput(output));
   }
 }

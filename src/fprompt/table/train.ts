@@ -105,11 +105,7 @@ export async function trainTable(
   const { input } = branch;
   const scored = classCount === 2 ? 1 : task.favourable;
   const directions =
-    freeFeatures(setup) &&
-    owner.run(
-      () =>
-        new Directions(branch.basis, { width: input.terms.width, units: branch.output.rows }, setup, scored),
-    );
+    freeFeatures(setup) && owner.run(() => new Directions(branch.basis, branch.output, setup, scored));
   const links = owner.keep(() => branch.linkMeans?.fit(graph, Selection.of(folds.nodes, graph.nodeCount)));
 
   return owning(graph.device, async (training) => {
@@ -119,9 +115,7 @@ export async function trainTable(
       folds.batches(CHECKED_BATCH_ROWS, links, Math.min(rowCount, CHECKED_ROWS)),
     );
     const variables = parameters.trainable();
-    const keepDirections = () => {
-      if (directions) input.terms.assign(directions.nearest(input.terms));
-    };
+    const keepDirections = () => directions?.impose(input.terms, branch.output);
     training.keep(keepDirections);
     const learningRate = options.tableRate * Math.min(1, batchRows / BATCH_ROWS);
     const [average, best] = training.run(() => [new Snapshot(variables), new Snapshot(variables)]);
