@@ -1,4 +1,4 @@
-// npm run reproduce: the papers' tables as Markdown, for the data sets at hand. It resumes where it stopped.
+// npm run reproduce: the manual's and the papers' tables as Markdown, for the data sets at hand. It resumes where it stopped.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { Command as Parser } from "commander";
@@ -22,6 +22,7 @@ const flags = z.strictObject({
   tables: z.array(z.enum(NAMES)).default(NAMES).describe("which to make"),
   datasets: z.array(z.string()).optional().describe("only the panels that score one of these"),
   runs: z.int().min(1).default(5).describe("runs of each method"),
+  seed: z.int().min(0).default(0).describe("seed of the first run"),
   trials: z.int().min(1).optional().describe("search each method's settings, with this many trials a run"),
   dataDir: z.string().optional().describe("folder of data sets (default: FPROMPT_DATA, or else the cache)"),
   checkpoints: z
@@ -35,22 +36,31 @@ const command = defineCommand({
   sections: { options: flags },
   examples: ["npm run -s reproduce -- --tables 2,3 --runs 10 > tables.md"],
   async run({ options }, { terminal, signal }) {
-    const { tables, datasets, runs, trials, checkpoints, dataDir: given, ...device } = flags.parse(options);
+    const {
+      tables,
+      datasets,
+      runs,
+      seed,
+      trials,
+      checkpoints,
+      dataDir: given,
+      ...device
+    } = flags.parse(options);
     const dataDir = given ?? (process.env.FPROMPT_DATA || cacheFolder());
     const execution = { ...device, signal, onProgress: terminal.trainingProgress };
     const load = (source: Source) => loadSource(source, dataDir);
     const bench: Bench = {
       load,
       compare: async (source, own) =>
-        compare(await load(source), { runs, trials, checkpoints, ...execution, ...own }),
-      pretrain: async (source, own) => pretrain(await load(source), { ...execution, ...own }),
+        compare(await load(source), { runs, seed, trials, checkpoints, ...execution, ...own }),
+      pretrain: async (source, own) => pretrain(await load(source), { seed, ...execution, ...own }),
     };
     const print = (text: string) => {
       terminal.endProgress();
       console.log(`${text}\n`);
     };
 
-    print(`Percent, on test nodes: mean ± deviation over ${counted(runs, "run")}.`);
+    print(`Percent, on test nodes: mean ± deviation over ${counted(runs, "run")}, with seeds from ${seed}.`);
     const lacking = new Set<Source>();
     for (const { title, panels } of tables.map((name) => TABLES[name])) {
       print(`## ${title}`);

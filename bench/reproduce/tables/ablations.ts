@@ -1,4 +1,4 @@
-// What each part of FPrompt and of the default recipe contributes, and the paper's Figure 2.
+// What each part of FPrompt and each of our additions to it contributes, and the paper's Figure 2.
 
 import { mean } from "#lib/metrics/utility";
 import { toMarkdown } from "#lib/report/table";
@@ -12,6 +12,10 @@ const EPSILON = 0.6;
 
 /** For figures that training does not change. */
 const UNTRAINED = { epochs: 1, pretrainEpochs: 0, trials: undefined };
+
+/** FPrompt alone with our additions, which was the default of 0.1.0. All rows approve the same share. */
+const ADDITIONS = { scaling: "robust", pretrainEpochs: 200, pretrainLearningRate: 0.001 } as const;
+const ADDED_OPTIONS = { table: false, lambda1: 0.2, lambda2: 1, gapPenalty: 0.5, epsilon: ["none", EPSILON] };
 
 const withOwn = (label: string, methodOptions: Variant["methodOptions"]): Variant => ({
   label,
@@ -27,8 +31,13 @@ const WITHOUT_PARTS = [
 const ADAPTER: Variant = { label: "adapter alone", method: "adapter" };
 
 /** Drops as many links as the mask does, without regard to groups. */
-async function randomDropping(bench: Bench, source: Source, shared: CompareOptions): Promise<Variant> {
-  const methods = [withOwn("masked", { epsilon: EPSILON })];
+async function randomDropping(
+  bench: Bench,
+  source: Source,
+  shared: CompareOptions,
+  own = {},
+): Promise<Variant> {
+  const methods = [withOwn("masked", { ...own, epsilon: EPSILON })];
   const { masked } = (await bench.compare(source, { ...shared, ...UNTRAINED, runs: 1, methods })).methods;
   const kept = Math.round(100 * (masked.runs[0].diagnostics.shareOfLinksKept ?? 1));
   const options = { estimate: "none", groupsOverride: false, epsilon: (100 - kept) / 100 };
@@ -48,21 +57,23 @@ async function paperParts(bench: Bench, source: Source): Promise<string> {
   return resultTable(await bench.compare(source, { ...shared, methods }));
 }
 
-async function recipeParts(bench: Bench, source: Source): Promise<string> {
-  const methods: Variant[] = [
-    { label: "FPrompt" },
+async function additionParts(bench: Bench, source: Source): Promise<string> {
+  const changes: Variant[] = [
+    { label: "FPrompt with our additions" },
     { label: "sensitive column read", sensitiveAsFeature: true },
-    { label: "no prior correction", priorCorrection: false },
     withOwn("no gap penalty", { gapPenalty: 0 }),
     { label: "no skip input", skip: false },
     { label: "min-max scaling", scaling: "min-max" },
     ...WITHOUT_PARTS,
     withOwn("always masked", { epsilon: EPSILON }),
     withOwn("always masked, by Eq. 12", { epsilon: EPSILON, estimate: "residual" }),
-    await randomDropping(bench, source, {}),
-    ADAPTER,
+    await randomDropping(bench, source, ADDITIONS, ADDED_OPTIONS),
   ];
-  return resultTable(await bench.compare(source, { methods }));
+  const methods = changes.map((change) => ({
+    ...change,
+    methodOptions: { ...ADDED_OPTIONS, ...change.methodOptions },
+  }));
+  return resultTable(await bench.compare(source, { ...ADDITIONS, methods: [...methods, ADAPTER] }));
 }
 
 const FIGURES = {
@@ -98,7 +109,7 @@ export const tables: Tables = {
     panels: panelsOf(paperParts, SOURCES),
   },
   "recipe-parts": {
-    title: "The default recipe, with one change at a time",
-    panels: panelsOf(recipeParts, SOURCES),
+    title: "FPrompt with our additions, and one change at a time",
+    panels: panelsOf(additionParts, SOURCES),
   },
 };

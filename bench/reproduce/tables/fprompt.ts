@@ -28,10 +28,8 @@ const AUTHORS_OPTIONS: Partial<Record<Source, Record<string, Variant["methodOpti
   "pokec-n": { FairGNN: { alpha: 50, beta: 1 } },
 };
 
-const DEFAULT_RECIPE: Variant[] = [
-  { label: "Infomax, default recipe", method: "adapter" },
-  { label: "FPrompt, default recipe", method: "fprompt" },
-];
+/** It approves as many as have the favourable outcome, where the paper's rows decide at a score of 0.5. */
+const DEFAULT_MODEL: Variant = { label: "Our default model", method: "fprompt" };
 
 function rowsOf(source: Source, published: Published): Variant[] {
   return Object.keys(published).map((label) => ({
@@ -67,7 +65,7 @@ function transfer(from: Source, to: Source, published: Published): Panel {
       const [paper, usual] = [await bench.pretrain(from, paperSettings(to)), await bench.pretrain(from, {})];
       const methods = [
         ...rowsOf(to, published).map((row) => ({ ...row, pretrained: paper })),
-        ...DEFAULT_RECIPE.map((row) => ({ ...row, pretrained: usual })),
+        { ...DEFAULT_MODEL, pretrained: usual },
       ];
       return resultTable(await bench.compare(to, { methods }), published);
     },
@@ -83,7 +81,7 @@ const backbones = (source: Source, table: typeof TABLE_4 | typeof TABLE_7) =>
 export const tables: Tables = {
   2: {
     title: "Table 2: GCN and Infomax",
-    panels: entriesOf(TABLE_2).map(([source, published]) => panel(source, published, {}, DEFAULT_RECIPE)),
+    panels: entriesOf(TABLE_2).map(([source, published]) => panel(source, published, {}, [DEFAULT_MODEL])),
   },
   3: {
     title: "Table 3: GCN and SimGRACE, which the paper calls GRACE",

@@ -138,8 +138,8 @@ export const tables: Tables = {
     panels: panelsOf(sweeps, APPENDIX_SOURCES),
   },
   "200-known": {
-    title: "FPrompt with 200 known groups",
-    panels: panelsOf(twoHundredKnown, ["credit", "income", "pokec-ba"]),
+    title: "The default model with 200 known groups",
+    panels: panelsOf(twoHundredKnown, ["credit-small", "income", "pokec-ba"]),
   },
   "known-groups": {
     title: "Four methods, against the number of known groups",
