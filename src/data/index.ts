@@ -6,15 +6,6 @@ export { loadDataset } from "./datasets.ts";
 export { deal } from "./deal.ts";
 export { earlierRows } from "./earlier.ts";
 export * from "./encode.ts";
-export {
-  columnEncoder,
-  type Encodable,
-  type Encoded,
-  encode,
-  encoder,
-  PER_CELL,
-  rowEncoder,
-} from "./encode.ts";
 export * from "./encoding.ts";
 export { checkFavourable, whichIsFavourable } from "./favourable.ts";
 export type { Feature } from "./feature-table.ts";
