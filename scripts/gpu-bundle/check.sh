@@ -18,7 +18,7 @@ cd "$work" || exit
 deadline=450
 export device python=${FPROMPT_PYTHON:-python3}
 export PATH="$work:$PATH:/usr/local/cuda/bin" HOME=${HOME:-$work} NO_COLOR=1 PYTHONUNBUFFERED=1
-export FPROMPT_ADDON="$work/build/nvcc.node" FPROMPT_DATA="$work/data"
+export FPROMPT_ADDON="$work/build/cuda.node" FPROMPT_DATA="$work/data"
 
 for archive in "$bundle"/*.tar.xz; do
   tar -xJf "$archive" 2>/dev/null || "$python" -m tarfile --extract "$archive" . || exit

@@ -7,7 +7,7 @@ limit_mib=55
 
 node scripts/build.mjs
 source scripts/cuda-headers.sh
-FPROMPT_CUDA=on node scripts/build-addon.mjs nvcc
+node scripts/build-addon.mjs cuda
 rm -rf "$bundle"
 mkdir "$bundle"
 cp scripts/gpu-bundle/check.sh "$bundle"
@@ -23,7 +23,7 @@ cp "$node_archive" "$bundle/node.tar.xz"
 
 unused=(node_modules/{@biomejs,@types,@typescript,typescript,playwright-core,emnapi,@emnapi,bullmq,ioredis}
   'node_modules/lightningcss*' '*-musl' '*.map' '*.d.ts' bench/tfjs)
-tar "${unused[@]/#/--exclude=}" -c package.json tsconfig.json vitest.config.ts build/nvcc.node dist lib src test bench \
+tar "${unused[@]/#/--exclude=}" -c package.json tsconfig.json vitest.config.ts build/cuda.node dist lib src test bench \
   scripts/gpu-bundle node_modules | xz -T0 -2 >"$bundle/project.tar.xz"
 
 if [ -n "${FPROMPT_DATA:-}" ]; then
