@@ -102,3 +102,16 @@ export function blocksOf(rows: Int32Array, size: number): Int32Array[] {
     rows.subarray(block * size, (block + 1) * size),
   );
 }
+
+const LARGE_BYTES = 2 ** 26;
+
+/**
+ * Frees a large array now, and leaves it empty. The collector does not see the device's memory, and so may wait
+ * until well past the peak. A buffer that is sent to a closed port is dropped at once.
+ */
+export function discard({ buffer }: RowValues): void {
+  if (buffer.byteLength < LARGE_BYTES || !(buffer instanceof ArrayBuffer)) return;
+  const { port1: port } = new MessageChannel();
+  port.close();
+  port.postMessage(undefined, [buffer]);
+}

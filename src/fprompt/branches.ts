@@ -42,6 +42,7 @@ function setupOf(
 
 async function graphBranchOn(owner: Scope, work: Work<FPromptOptions>, folds: Folds, table: TrainedTable) {
   const { blueprint, task } = work;
+  if (task.graph.isLarge) task.graph.device.trim();
   const backbone = await work.backbone();
   const heldOut = owner.keep(() =>
     folds.heldOut(folds.batches(4096, table.links), (batch) => table.branch.memberLogits(batch)),

@@ -69,6 +69,8 @@ export async function trainGraphBranch(
 ): Promise<TrainedGraphBranch | undefined> {
   const { cache: owner, parameters, settings, classCount } = setup;
   const { graph } = given;
+  // What the table branch's batches left in the pool is of no use to these steps.
+  if (graph.isLarge) graph.device.trim();
   const scored = owner.run(() => Selection.of(table.folds.nodes, graph.nodeCount));
   const places = scored.places.toArray();
   const task = owner.run(() => ({
@@ -103,7 +105,7 @@ export async function trainGraphBranch(
   if (!wanted && !isLower(least, without)) return undefined;
   best.restore();
   checks.dispose();
-  graph.device.trim();
+  if (graph.isLarge) graph.device.trim();
   return { weights: parameters.export(), logits: owner.keep(() => network.logits(graph, scored).toArray()) };
 }
 

@@ -1,6 +1,6 @@
 // A graph as a method sees it: on the device, with no labels. Each part goes there when it is first read.
 
-import { blocksOf, everyRow, pickRows, sum } from "../arrays.ts";
+import { blocksOf, discard, everyRow, pickRows, sum } from "../arrays.ts";
 import { type Indices, indices, Scope, type Tensor, tensor } from "../autograd/index.ts";
 import {
   denseFeatures,
@@ -57,7 +57,10 @@ function signalOf(arrays: GraphArrays, rows: Int32Array): ConstantSignal {
   const { encoding } = arrays;
   const width = Math.max(1, sum(encoding.columns.map(widthOf)));
   if (encoding.scaling !== "rank" || width <= 32 + MOST_DENSE_INDICATORS * encoding.columns.length) {
-    return featureSignal(denseOf(arrays, rows, width), width);
+    const values = denseOf(arrays, rows, width);
+    const signal = featureSignal(values, width);
+    discard(values);
+    return signal;
   }
   const [cells, own] = cellsOf(arrays, rows);
   const { csr, departures, usual } = sparseFeatures(cells, encoding, own);
@@ -112,7 +115,7 @@ export class DeviceGraph extends Scope {
     return this.#features;
   }
 
-  /** On the host, for work that takes the links a few at a time. */
+  /** On the host, for work that takes the links a few at a time. They last until `adjacency` is made. */
   get links(): Links {
     this.#links ??= this.order.arrangeLinks(this.tableLinks);
     return this.#links;
@@ -121,9 +124,14 @@ export class DeviceGraph extends Scope {
   get adjacency(): SparseMatrix {
     if (!this.#adjacency) {
       this.#adjacency = this.run(() => adjacencyMatrix(this.links));
-      this.#links = undefined;
+      this.#dropLinks();
     }
     return this.#adjacency;
+  }
+
+  #dropLinks(): void {
+    if (this.#links) discard(this.#links.neighbours);
+    this.#links = undefined;
   }
 
   /** A hash of each node's id, for draws that must not depend on the order of the rows. */
@@ -164,7 +172,8 @@ export class DeviceGraph extends Scope {
   unload(): void {
     if (this.isLarge) {
       this.#features?.owner.dispose();
-      this.#features = this.#links = undefined;
+      this.#features = undefined;
+      this.#dropLinks();
     }
     this.forget();
   }

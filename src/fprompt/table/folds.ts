@@ -21,7 +21,7 @@ export interface TableBatch extends TableRows {
 const MOST_ROWS = 1_000_000;
 
 /** On a large graph, the rows' columns and link means may take about this many numbers. */
-const MOST_CELLS = 100_000_000;
+const MOST_CELLS = 64_000_000;
 const FEWEST_ROWS = 100_000;
 
 const mostRowsOf = ({ isLarge, encoding }: DeviceGraph) =>

@@ -21,7 +21,8 @@ import type { DeviceGraph } from "../../training/index.ts";
 
 export const HOPS = 3;
 
-export const BLOCK_ROWS = 16_384;
+/** Memory is taken in huge pages, so smaller blocks would waste more of it. */
+const BLOCK_ROWS = 65_536;
 
 /** [rows, HOPS × (features + 1)], by one product with the whole graph for each hop. */
 export function hopMeans({ adjacency, nodeCount }: DeviceGraph, features: Tensor, rows?: Selection): Tensor {

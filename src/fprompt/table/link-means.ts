@@ -22,7 +22,7 @@ import { pickColumns } from "../../groups/index.ts";
 import type { Parameters, Signal } from "../../nn/index.ts";
 import type { DeviceGraph, Setup } from "../../training/index.ts";
 import { freeFeatures } from "./directions.ts";
-import { BLOCK_ROWS, HOPS, hopMeans, hopMeansByBlock, hopMeansOfOne } from "./hops.ts";
+import { HOPS, hopMeans, hopMeansByBlock, hopMeansOfOne } from "./hops.ts";
 
 /** Of a wider table, the features that vary most. */
 const MOST_FEATURES = 256;
@@ -30,6 +30,7 @@ const LEAST_VARIANCE = 1e-8;
 /** In deviations. A hub, or a node in an odd corner of a new graph, is read as a less extreme one. */
 const FARTHEST = 4;
 const SAMPLED_NODES = 2048;
+const BLOCK_ROWS = 16_384;
 
 export class LinkMeans {
   readonly width: number;
