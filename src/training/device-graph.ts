@@ -53,10 +53,16 @@ function denseOf({ cells, encoding }: GraphArrays, rows: Int32Array, width: numb
   return values;
 }
 
+/** Undefined where no dense matrix of the features is built. */
+function denseWidthOf({ columns, scaling }: Encoding): number | undefined {
+  const width = Math.max(1, sum(columns.map(widthOf)));
+  return scaling !== "rank" || width <= 32 + MOST_DENSE_INDICATORS * columns.length ? width : undefined;
+}
+
 function signalOf(arrays: GraphArrays, rows: Int32Array): ConstantSignal {
   const { encoding } = arrays;
-  const width = Math.max(1, sum(encoding.columns.map(widthOf)));
-  if (encoding.scaling !== "rank" || width <= 32 + MOST_DENSE_INDICATORS * encoding.columns.length) {
+  const width = denseWidthOf(encoding);
+  if (width) {
     const values = denseOf(arrays, rows, width);
     const signal = featureSignal(values, width);
     discard(values);
@@ -113,6 +119,13 @@ export class DeviceGraph extends Scope {
   get features(): ConstantSignal {
     this.#features ??= this.run(() => signalOf(this.#arrays, this.order.rows));
     return this.#features;
+  }
+
+  /** For a single product, which would not repay the search for zeros in `features`. Undefined if they are too many. */
+  plainFeatures(): Tensor | undefined {
+    const width = denseWidthOf(this.encoding);
+    if (!width || this.isLarge) return undefined;
+    return tensor(denseOf(this.#arrays, this.order.rows, width), [this.nodeCount, width]);
   }
 
   /** On the host, for work that takes the links a few at a time. They last until `adjacency` is made. */

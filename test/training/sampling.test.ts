@@ -1,7 +1,7 @@
 // Steps on sampled neighbourhoods, and the ways in which a large graph is read a block at a time.
 import { describe, expect, test } from "vitest";
 import { everyRow, pickRows } from "../../src/arrays.ts";
-import { openDevice, Random, Selection, scope } from "../../src/autograd/index.ts";
+import { matmul, openDevice, Random, Selection, scope } from "../../src/autograd/index.ts";
 import {
   createGraph,
   fitEncoding,
@@ -141,7 +141,8 @@ describe("a large graph", () => {
       const nodes = everyRow(graph.nodeCount).filter((node) => node % 200 === 0);
       const whole = hopMeans(graph, features, Selection.of(nodes, graph.nodeCount)).toArray();
       expect(farthest(hopMeansByBlock(graph, features)(nodes).toArray(), whole)).toBeLessThan(1e-5);
-      const singly = [...nodes].flatMap((node) => [...hopMeansOfOne(graph, features, node).toArray()]);
+      const sumsOf = (weights) => matmul(weights, features, { transposeA: true });
+      const singly = [...nodes].flatMap((node) => [...hopMeansOfOne(graph, node, sumsOf).toArray()]);
       expect(farthest(singly, whole)).toBeLessThan(1e-5);
     });
   });

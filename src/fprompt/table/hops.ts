@@ -9,7 +9,7 @@ import {
   indices,
   log,
   lookUp,
-  matmul,
+  reshape,
   type Selection,
   scope,
   slice,
@@ -52,25 +52,25 @@ function walked({ rowStart, neighbours, weights }: Links, shares: Float64Array, 
   return next;
 }
 
-/** For one node, whose weights go outwards along the links: each link carries one number, and not every feature. */
-export function hopMeansOfOne(
-  { tableLinks, order, nodeCount }: DeviceGraph,
-  features: Tensor,
-  node: number,
-): Tensor {
+/**
+ * For one node, whose weights go outwards along the links: each link carries one number, and not every feature.
+ * `sumsOf` takes weights [nodes, HOPS] to the features' weighted sums, [HOPS, features].
+ */
+export function hopMeansOfOne(graph: DeviceGraph, node: number, sumsOf: (weights: Tensor) => Tensor): Tensor {
+  const { tableLinks, order, nodeCount } = graph;
   const degrees = degreesOf(tableLinks);
+  const weights = new Float32Array(nodeCount * HOPS);
+  const logDegrees = new Float64Array(HOPS);
   let shares = new Float64Array(nodeCount);
   shares[order.rows[node]] = 1;
-  const parts: Tensor[] = [];
   for (let hop = 0; hop < HOPS; hop++) {
-    let degree = 0;
     for (let row = 0; row < nodeCount; row++)
-      if (shares[row] > 0) degree += shares[row] * Math.log1p(degrees[row]);
+      if (shares[row] > 0) logDegrees[hop] += shares[row] * Math.log1p(degrees[row]);
     shares = walked(tableLinks, shares, degrees);
-    const weights = tensor(new Float32Array(order.arrange(shares)), [nodeCount, 1]);
-    parts.push(tensor([degree], [1, 1]), matmul(weights, features, { transposeA: true }));
+    for (let row = 0; row < nodeCount; row++) weights[order.positions[row] * HOPS + hop] = shares[row];
   }
-  return concatenate(parts, -1);
+  const means = concatenate([tensor(logDegrees, [HOPS, 1]), sumsOf(tensor(weights, [nodeCount, HOPS]))], -1);
+  return reshape(means, [1, means.size]);
 }
 
 /** [nodes, all nodes]: the rows of the matrix that takes the mean over neighbours. */

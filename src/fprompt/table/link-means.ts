@@ -7,6 +7,7 @@ import {
   concatenate,
   divide,
   full,
+  matmul,
   moments,
   multiply,
   Selection,
@@ -19,7 +20,7 @@ import {
   type Variable,
 } from "../../autograd/index.ts";
 import { pickColumns } from "../../groups/index.ts";
-import type { Parameters, Signal } from "../../nn/index.ts";
+import { DenseSignal, type Parameters, type Signal } from "../../nn/index.ts";
 import type { DeviceGraph, Setup } from "../../training/index.ts";
 import { freeFeatures } from "./directions.ts";
 import { HOPS, hopMeans, hopMeansByBlock, hopMeansOfOne } from "./hops.ts";
@@ -98,19 +99,21 @@ export class LinkMeans {
   }
 
   #raw(graph: DeviceGraph, rows?: Selection): Tensor {
-    const features = this.#read(graph);
-    return scope(() =>
-      rows?.count === 1 ? hopMeansOfOne(graph, features, rows.toArray()[0]) : hopMeans(graph, features, rows),
-    );
+    if (rows?.count !== 1) return scope(() => hopMeans(graph, this.#picked(graph.features), rows));
+    return hopMeansOfOne(graph, rows.toArray()[0], (weights) => {
+      const sumsOf = (features: Tensor) => matmul(weights, features, { transposeA: true });
+      const whole = graph.plainFeatures();
+      return whole ? this.#picked(new DenseSignal(sumsOf(whole))) : sumsOf(this.#picked(graph.features));
+    });
   }
 
   #byBlock(graph: DeviceGraph) {
     // The hops need the room of what the graph branch has left on the device.
     graph.forget();
-    return hopMeansByBlock(graph, this.#read(graph));
+    return hopMeansByBlock(graph, this.#picked(graph.features));
   }
 
-  #read({ features }: DeviceGraph): Tensor {
+  #picked(features: Signal): Tensor {
     return this.#features.size === features.width
       ? features.dense()
       : pickColumns(features, [...this.#features.toArray()]);
