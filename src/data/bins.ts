@@ -96,7 +96,7 @@ function reachOf(knots: readonly number[]): Pick<Bins, "low" | "high"> {
 }
 
 /** How many knots are at most `value`. The search has no branch on the value, for a processor to guess wrong. */
-function knotsUpTo(knots: readonly number[], value: number): number {
+function knotsUpTo(knots: ArrayLike<number>, value: number): number {
   let passed = 0;
   for (let left = knots.length; left > 0; left >>= 1) {
     const half = (left + 1) >> 1;
@@ -118,17 +118,31 @@ export function countByKnots(values: ArrayLike<number>, knots: readonly number[]
   return counts;
 }
 
+/** `countByKnots`, in one walk over values that are in order. */
+function countSorted(sorted: ArrayLike<number>, known: number, knots: readonly number[]): number[] {
+  const ends: number[] = [];
+  let row = 0;
+  for (const knot of knots) {
+    while (row < known && sorted[row] < knot) row++;
+    ends.push(row);
+    while (row < known && sorted[row] === knot) row++;
+    ends.push(row);
+  }
+  ends.push(known, sorted.length);
+  return ends.map((end, cell) => end - (ends[cell - 1] ?? 0));
+}
+
 export function fitBins(values: Float32Array | Float64Array): Bins {
   // NaN sorts last.
   const sorted = values.toSorted();
   let known = sorted.length;
   while (known > 0 && Number.isNaN(sorted[known - 1])) known--;
   const knots = knotsOf(sorted.subarray(0, known));
-  return { knots, counts: countByKnots(sorted, knots).map(coarse), ...reachOf(knots) };
+  return { knots, counts: countSorted(sorted, known, knots).map(coarse), ...reachOf(knots) };
 }
 
 /** 2.25 is a quarter of the way from knot 2 to knot 3. Past the ends it is the end, and a blank comes after them. */
-export function positionOf(value: number, knots: readonly number[]): number {
+export function positionOf(value: number, knots: ArrayLike<number>): number {
   if (Number.isNaN(value) || knots.length === 0) return knots.length;
   const next = knotsUpTo(knots, value);
   if (next === 0 || next === knots.length) return Math.max(0, next - 1);

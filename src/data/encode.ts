@@ -103,10 +103,12 @@ const FAR_SCALED = 2 / LEAST_DEVIATION;
 
 function numberWriter(column: NumberEncoding, scaling: Scaling): Writer {
   const { scale, bins } = column;
-  const { knots = [], low = -Infinity, high = Infinity, clamps = false } = bins ?? {};
+  // Typed arrays keep the loop below the same for whole numbers and for fractions.
+  const knots = new Float64Array(bins?.knots ?? []);
+  const { low = -Infinity, high = Infinity, clamps = false } = bins ?? {};
   // The last knot needs a next score, of which it takes nothing.
-  const scores = bins && scaling === "rank" ? [...normalScores(bins), 0] : undefined;
-  const scoreAt = (own: number[], position: number) => {
+  const scores = bins && scaling === "rank" ? Float64Array.of(...normalScores(bins), 0) : undefined;
+  const scoreAt = (own: Float64Array, position: number) => {
     const knot = Math.floor(position);
     return knot === knots.length ? Number.NaN : own[knot] + (position - knot) * (own[knot + 1] - own[knot]);
   };

@@ -2,7 +2,7 @@
 
 import { add, type Scope, tensor } from "../autograd/index.ts";
 import { pacer } from "../io/index.ts";
-import { cutOf, limitsOf, marginsOf, type Panel } from "../policy/index.ts";
+import { limitsOf, type Panel } from "../policy/index.ts";
 import { deciding, type Fit, panelOf, policyOutcome, validate, type Work } from "../training/index.ts";
 import { type Branches, trainBranches } from "./branches.ts";
 import type { FPromptOptions } from "./options.ts";
@@ -33,7 +33,7 @@ function recordOf(
   const panel = panelOn(work, folds, table.heldOut.length / classCount);
   const metricsOf = (logits: Float32Array) => {
     const shifted = logits.map((logit, cell) => logit + priorShift[cell % classCount]);
-    return validate(panel, shifted).metrics;
+    return panel.metrics(shifted, panel.cut(shifted));
   };
   return {
     bestEpoch: table.bestStep,
@@ -92,8 +92,7 @@ export async function fitTwoBranches(owner: Scope, work: Work<FPromptOptions>): 
       priorShift: { shape: [classCount], values: Float32Array.from(priorShift) },
     };
     const point = position === 0 || "share" in task.point ? task.point : { share: readings[0].share };
-    const margins = marginsOf(ensemble, classCount, favourable);
-    const cut = cutOf(point, margins, favourable, panel.rows.people.weights);
+    const cut = panel.cut(ensemble, point);
     const model = deciding({ blueprint, weights }, point, cut, favourable);
     return { ...model, validation: validate(panel, heldOut, readings[position]) };
   };

@@ -24,10 +24,11 @@ export const watchFields = {
 };
 
 const TURN_MS = 25;
+/** One for all work, because one stage often follows another with no turn between them. */
+let due = 0;
 
 /** Await what this returns between steps of long work: it gives the event loop a turn when one is due, and aborts. */
 export function pacer({ signal }: Watch): () => Promise<void> {
-  let due = performance.now() + TURN_MS;
   return async () => {
     if (performance.now() > due) {
       await setImmediate();

@@ -87,10 +87,15 @@ export class Panel {
     );
   }
 
-  /** `point` is the panel's own, unless given. */
+  /** The margin from which a row is approved. `point` is the panel's own, unless given. */
+  cut(logits: Float32Array, point = this.rows.point): number {
+    const { classCount, favourable, people } = this.rows;
+    return cutOf(point, marginsOf(logits, classCount, favourable), favourable, people.weights);
+  }
+
   read(logits: Float32Array, point = this.rows.point): Reading {
-    const { labels, classCount, favourable, people } = this.rows;
-    const cut = cutOf(point, marginsOf(logits, classCount, favourable), favourable, people.weights);
+    const { labels, classCount, favourable } = this.rows;
+    const cut = this.cut(logits, point);
     const decisions = decisionsAt(cut, logits, classCount, favourable);
     const [given, actual, right] = [0, 1, 2].map(() => new Float64Array(classCount));
     const weights = this.#weights;

@@ -1,6 +1,6 @@
 // One seed's split of a graph, on the device. Recipes that are trained in the same run share what they can of it.
 
-import { everyRow, pickRows, UNKNOWN } from "../arrays.ts";
+import { everyRow, pickRows, rowsWhere, UNKNOWN } from "../arrays.ts";
 import { type Device, Random, Scope } from "../autograd/index.ts";
 import {
   checkGraph,
@@ -109,6 +109,7 @@ export class Run {
           folds: (count) => graph.order.arrange(this.#folds(count)),
         }),
     );
+    yield;
     const { classCount, groupCount, threshold } = task;
     const sizes = { featureCount: encodedNames(encoding).length, classCount, groupCount };
     const sensitivePositions = featurePositions(encoding, encoding.sensitive);
@@ -127,7 +128,7 @@ export class Run {
 
   #rowsOutsideTest(): Int32Array {
     const { split } = this.disclosure.training.supervision;
-    return everyRow(split.length).filter((row) => SPLIT_NAMES[split[row]] !== "test");
+    return rowsWhere(split.length, (row) => SPLIT_NAMES[split[row]] !== "test");
   }
 
   *#once<Result>(keys: readonly unknown[], make: () => Steps<Result>): Steps<Result> {

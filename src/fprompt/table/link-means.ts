@@ -79,8 +79,8 @@ export class LinkMeans {
   /** Returns a function that gives the means of the rows from `first` to `end`: [rows, width]. The open scope owns what it reads. */
   at(graph: DeviceGraph, rows?: Selection): (first: number, end: number) => Tensor {
     if (!graph.isLarge || rows?.count === 1) {
-      const all = scope(() => this.#standardised(this.#raw(graph, rows)));
-      return (first, end) => slice(all, 0, first, end);
+      const raw = scope(() => this.#raw(graph, rows));
+      return (first, end) => this.#standardised(slice(raw, 0, first, end));
     }
     const nodes = rows?.toArray() ?? everyRow(graph.nodeCount);
     const meansOf = this.#byBlock(graph);
