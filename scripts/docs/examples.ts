@@ -102,7 +102,7 @@ async function checkTypes(language: "ts" | "js"): Promise<void> {
   const files = fs.readdirSync(join(work, "pages")).flatMap((page) =>
     fs
       .readdirSync(join(work, "pages", page))
-      .filter((file) => file.endsWith(language))
+      .filter((file) => /\.m?[jt]s$/.test(file) && file.endsWith(language))
       .map((file) => join("pages", page, file)),
   );
   if (files.length === 0) return;

@@ -30,7 +30,7 @@ beforeAll(() => {
   mkdirSync(join(cwd, "node_modules"));
   symlinkSync(resolve("."), join(cwd, "node_modules/fprompt"));
   for (const [, language, code] of readFileSync("docs/lending.md", "utf8").matchAll(
-    /^```(\w+)\n(.*?)^```/gms,
+    /^```(\w+)(?: no-run)?\n(.*?)^```/gms,
   )) {
     if (language === "sh") expect(shell(code)).toMatchObject({ status: 0 });
     else {
