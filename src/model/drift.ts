@@ -22,11 +22,12 @@ import type { Predictions } from "./predictions.ts";
 
 export const driftSchema = scoringSchema.omit({ acceptShift: true });
 
-const optionsSchema = driftSchema.extend({
+export const driftOptionsSchema = driftSchema.extend({
   context: z.instanceof(Context, { error: "expected what model.context returns" }).optional(),
 });
 
-export type DriftOptions = z.input<typeof optionsSchema>;
+/** The options of `drift`. */
+export type DriftOptions = z.input<typeof driftOptionsSchema>;
 
 /** `score` and `approved` are null where the rows could not be scored, and a warning says why. */
 export interface DriftResult {
@@ -85,12 +86,13 @@ function compareScores(
   return scoreDrift(baseline, scores, decisions.filter((decision) => decision === favourable).length);
 }
 
+/** Measures how far new rows, and their scores, have moved from those that the model was trained on. */
 export async function drift(
   model: Model,
   source: Graph | TableSource,
   given: DriftOptions = {},
 ): Promise<DriftResult> {
-  const options = parseOptions(optionsSchema, given);
+  const options = parseOptions(driftOptionsSchema, given);
   if (!(model instanceof Model))
     throw new InputError("The first argument is no model. Await loadModel for one.");
   const { baseline, encoding, classes, blueprint } = model.state;

@@ -1,21 +1,14 @@
 // A trained model's last hidden layer for the rows of a table, and embeddings as CSV.
 import type { z } from "zod";
 import { scope } from "../autograd/index.ts";
-import { checkNoShift, type Graph, loadGraphFor, relink } from "../data/index.ts";
+import type { Graph } from "../data/index.ts";
 import { InputError } from "../errors.ts";
 import { parseOptions } from "../options.ts";
 import { csvCell } from "../storage/index.ts";
-import { checkRoomFor, DeviceGraph, deviceOf, Scorer } from "../training/index.ts";
+import { DeviceGraph, deviceOf, Scorer } from "../training/index.ts";
 import { quoted } from "../wording.ts";
 import type { ModelState } from "./model-file.ts";
-import {
-  checkNoEmptyRow,
-  inputOf,
-  isGraph,
-  rowNameIn,
-  scoringSchema,
-  type TableSource,
-} from "./model-input.ts";
+import { readInput, scoringSchema, type TableSource } from "./model-input.ts";
 
 /** A vector for each row of a table. */
 export interface Embeddings {
@@ -35,27 +28,19 @@ export async function embedWith(
   source: Graph | TableSource,
   given: EmbedOptions,
 ): Promise<Embeddings> {
-  const { signal, onProgress, acceptShift, ...choice } = parseOptions(scoringSchema, given);
-  const { blueprint, weights, linkRule, encoding } = state;
-  const device = deviceOf(choice);
-  const linking = { signal, onProgress, threads: choice.threads };
-  const linked = await (isGraph(source)
-    ? relink(source, linkRule, linking)
-    : loadGraphFor(state, { ...source, ...linking }));
-  signal?.throwIfAborted();
-
-  checkRoomFor(linked, encoding);
-  if (!acceptShift) checkNoShift(linked, encoding);
-  const input = inputOf(linked, state);
-  const { rowStart } = linked.links;
+  const options = parseOptions(scoringSchema, given);
+  const { blueprint, weights } = state;
+  const device = deviceOf(options);
+  const { linked, input, checkRows } = await readInput(source, state, options);
   const embed = () => {
-    const { network, readsLinks } = Scorer.restored(blueprint, weights);
+    const scorer = Scorer.restored(blueprint, weights);
+    const { network } = scorer;
     if (!network.embed) {
       throw new InputError(
         `The method ${quoted(blueprint.method.name)} gives no embeddings: its network has no embed(graph). Train another, such as fprompt or gnn.`,
       );
     }
-    checkNoEmptyRow(input, rowNameIn(linked), (row) => readsLinks && rowStart[row + 1] > rowStart[row]);
+    checkRows(scorer);
     const graph = new DeviceGraph({ ...input, links: linked.links });
     const hidden = network.embed(graph);
     if (hidden.shape.length !== 2 || hidden.rows !== graph.nodeCount) {

@@ -1,17 +1,20 @@
 // What a model can be asked to score, and how that becomes the arrays that its network reads.
 import { z } from "zod";
 import {
+  checkNoShift,
   columnEncoder,
   firstEmptyRow,
   type Graph,
   type Linking,
   type LoadGraphForOptions,
+  loadGraphFor,
+  relink,
   type UnlinkedGraph,
 } from "../data/index.ts";
 import { InputError } from "../errors.ts";
 import { reasonsField } from "../explain/index.ts";
-import { atOnce, watchFields } from "../io/index.ts";
-import { deviceFields, profileField } from "../training/index.ts";
+import { atOnce, inTurns, pacer, watchFields } from "../io/index.ts";
+import { checkRoomFor, deviceFields, profileField, type Scorer } from "../training/index.ts";
 import { quoted } from "../wording.ts";
 import type { ModelState } from "./model-file.ts";
 import { groupsByRule, matchGroups } from "./saved-groups.ts";
@@ -77,3 +80,24 @@ export const rowNameIn =
   ({ name, ids }: UnlinkedGraph) =>
   (row: number) =>
     `${name}: the row with the id ${quoted(ids[row])}`;
+
+/** Reads and links a source by a model's rules. `checkRows` refuses a row in which the scorer has nothing to read. */
+export async function readInput(
+  source: Graph | TableSource,
+  state: ModelState,
+  { signal, onProgress, threads, acceptShift }: z.output<typeof scoringSchema>,
+) {
+  const linking = { signal, onProgress, threads };
+  const linked = await (isGraph(source)
+    ? relink(source, state.linkRule, linking)
+    : loadGraphFor(state, { ...source, ...linking }));
+  signal?.throwIfAborted();
+
+  checkRoomFor(linked, state.encoding);
+  if (!acceptShift) checkNoShift(linked, state.encoding);
+  const input = await inTurns(inputSteps(linked, state), pacer({ signal }));
+  const { rowStart } = linked.links;
+  const checkRows = ({ readsLinks }: Scorer) =>
+    checkNoEmptyRow(input, rowNameIn(linked), (row) => readsLinks && rowStart[row + 1] > rowStart[row]);
+  return { linked, input, checkRows };
+}

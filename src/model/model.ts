@@ -1,13 +1,12 @@
 // A trained model: weights and rules on the host, with nothing about any one person.
 import { z } from "zod";
 import { type Device, Scope } from "../autograd/index.ts";
-import { checkNoShift, type Graph, loadGraphFor, relink } from "../data/index.ts";
+import type { Graph } from "../data/index.ts";
 import { InputError } from "../errors.ts";
 import { inTurns, pacer } from "../io/index.ts";
 import { parseOptions } from "../options.ts";
 import { checkOutputFile, readSafetensors } from "../storage/index.ts";
 import {
-  checkRoomFor,
   customMethod,
   DeviceGraph,
   deviceOf,
@@ -20,15 +19,7 @@ import { Context } from "./context/context.ts";
 import { readKnownGraph } from "./context/known-graph.ts";
 import { type Embeddings, type EmbedOptions, embedWith } from "./embeddings.ts";
 import { decodeModel, encodeModel, type ModelState } from "./model-file.ts";
-import {
-  checkNoEmptyRow,
-  inputSteps,
-  isGraph,
-  predictSchema,
-  rowNameIn,
-  scoringSchema,
-  type TableSource,
-} from "./model-input.ts";
+import { predictSchema, readInput, scoringSchema, type TableSource } from "./model-input.ts";
 import { predictionsOf, type ScoredTable } from "./predictions.ts";
 import { Reasoner } from "./reasons.ts";
 
@@ -49,27 +40,14 @@ export class Model {
   /** Scores every row of a graph, or of a table that it reads by the rules of its training. */
   async predict(source: Graph | TableSource, given: PredictOptions = {}): Promise<ScoredTable> {
     const options = parseOptions(predictSchema, given);
-    const { blueprint, weights, linkRule, classes, encoding } = this.state;
-    const linking = { signal: options.signal, onProgress: options.onProgress, threads: options.threads };
+    const { blueprint, weights, classes } = this.state;
     const device = deviceOf(options);
-    const linked = await (isGraph(source)
-      ? relink(source, linkRule, linking)
-      : loadGraphFor(this.state, { ...source, ...linking }));
-    options.signal?.throwIfAborted();
-
-    checkRoomFor(linked, encoding);
-    if (!options.acceptShift) checkNoShift(linked, encoding);
+    const { linked, input, checkRows } = await readInput(source, this.state, options);
     const pause = pacer({ signal: options.signal });
-    const input = await inTurns(inputSteps(linked, this.state), pause);
-    const { rowStart } = linked.links;
     const score = async (owner: Scope) => {
       const graph = owner.run(() => new DeviceGraph({ ...input, links: linked.links }));
       const scorer = owner.run(() => Scorer.restored(blueprint, weights));
-      checkNoEmptyRow(
-        input,
-        rowNameIn(linked),
-        (row) => scorer.readsLinks && rowStart[row + 1] > rowStart[row],
-      );
+      checkRows(scorer);
       const certified = options.certify
         ? owner.keep(() => scorer.network.certify?.(graph, scorer.decider(blueprint.threshold)))
         : undefined;

@@ -42,5 +42,6 @@ export function driftTable({ columns }: DriftResult): TextTable {
   };
 }
 
+/** The result of `drift`, for a terminal. */
 export const formatDrift = (result: DriftResult) =>
   [driftFindings(result).map(paragraph).join("\n"), toTerminal(driftTable(result))].join("\n\n");
