@@ -50,6 +50,19 @@ function liesElsewhere({ before, now }: Histograms, isValue: (cell: number) => b
   return rows >= Math.max(LEAST_ODD_ROWS, NEARLY_ALL * total(now));
 }
 
+/**
+ * Dates, years and counters go on from where training left off. A change of units cannot look like that, since a
+ * factor that lifts the least value above the greatest also lifts the greatest by more than the whole range.
+ */
+function carriesOn(place: string, feature: Feature, column: ColumnEncoding): boolean {
+  if (column.kind !== "number" || !column.bins || column.bins.knots.length < 3) return false;
+  const { knots, high } = column.bins;
+  const [first, middle, last] = [knots[0], knots[knots.length >> 1], knots[knots.length - 1]];
+  const furthest = column.notation?.dated ? high : last + (last - first);
+  const values = asNumbers(place, feature, column);
+  return values.filter((value) => value > middle && value <= furthest).length >= NEARLY_ALL * values.length;
+}
+
 export function checkNoShift(table: Encodable, { columns }: Encoding): void {
   if (table.nodeCount < LEAST_ODD_ROWS) return;
   const features = featuresOf(table, columns);
@@ -57,7 +70,9 @@ export function checkNoShift(table: Encodable, { columns }: Encoding): void {
     const histograms = histogramsOf(table.name, features[index], column);
     const isValue = (cell: number) =>
       cell < (histograms?.before.length ?? 0) - 1 && (column.kind === "category" || cell % 2 === 1);
-    return histograms && liesElsewhere(histograms, isValue);
+    return (
+      histograms && liesElsewhere(histograms, isValue) && !carriesOn(table.name, features[index], column)
+    );
   });
   if (shifted.length === 0) return;
   throw new InputError(

@@ -1,0 +1,27 @@
+// Next month's rows are no change of units.
+import { expect, test } from "vitest";
+import { fitEncoding } from "../../src/data/fit-encoding.ts";
+import { createGraph } from "../../src/data/load.ts";
+import { checkNoShift } from "../../src/data/unlike-training.ts";
+import { range } from "../support/matrices.ts";
+
+const tableOf = (cell, first, count) =>
+  createGraph({
+    nodes: range(count).map((row) => ({ x: cell(first + row), label: row % 2 })),
+    label: "label",
+  });
+const check = async (then, now) =>
+  checkNoShift(await tableOf(now, 900, 120), fitEncoding(await tableOf(then, 0, 900)));
+
+test.each([
+  ["dates", (row) => new Date(Date.UTC(2024, 0, 1 + row / 3)).toISOString().slice(0, 10)],
+  ["a counter", (row) => Math.floor(row / 3)],
+  ["years", (row) => 2015 + Math.floor(row / 150)],
+])("%s may go on from where training left off", (_, cell) =>
+  expect(check(cell, cell)).resolves.toBeUndefined(),
+);
+
+test("pounds in place of kilograms are still refused", async () => {
+  const kilograms = (row) => 55 + (row % 50);
+  await expect(check(kilograms, (row) => 2.2 * kilograms(row))).rejects.toThrow(/almost nothing/);
+});
