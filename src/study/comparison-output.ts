@@ -65,7 +65,9 @@ export function formatComparison(
   const methods = comparedRuns(result);
   const table = formatMethods(methods, format, options);
   if (format !== "terminal") return table;
-  const limits = standingSentences(result.policy).map((sentence) => `${paragraph(sentence)}\n\n`);
+  // A result that 0.1.0 stored has no policy.
+  const standings = result.policy ? standingSentences(result.policy) : [];
+  const limits = standings.map((sentence) => `${paragraph(sentence)}\n\n`);
   return `${limits.join("")}${measuredTitle(methods, result.data.name)}\n${table}\n${formatDifferences(methods, result.config.reference)}`;
 }
 

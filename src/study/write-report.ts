@@ -30,8 +30,13 @@ async function reportOf(result: Reportable): Promise<Report> {
   }
   if ("kind" in result) return result;
   if ("shifted" in result) return driftReport(result);
-  if ("curve" in result) return trainingReport("model" in result ? summaryOf(result) : result);
   if ("methods" in result) return comparisonReport(result);
+  if ("yardsticks" in result && !Object.hasOwn(result, "policy")) {
+    throw new InputError(
+      "This result is from fprompt 0.1.0, and lacks the policy that a report now shows. Read the report.html that was saved with it, or run it again.",
+    );
+  }
+  if ("curve" in result) return trainingReport("model" in result ? summaryOf(result) : result);
   if ("yardsticks" in result) return searchReport(result);
   return auditReport(result);
 }

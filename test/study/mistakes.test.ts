@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { createGraph } from "../../src/data/load.ts";
 import { loadModel } from "../../src/model/model.ts";
 import { compare } from "../../src/study/compare.ts";
+import { formatComparison } from "../../src/study/comparison-output.ts";
 import { pretrain } from "../../src/study/pretrain.ts";
 import { search } from "../../src/study/search.ts";
 import { train } from "../../src/study/train.ts";
@@ -27,4 +28,16 @@ test("a path that is left out, or stands in the wrong place, is named as the cau
   await expect(loadModel()).rejects.toThrow(/path of the file to read/);
   await expect(writeReport(result)).rejects.toThrow(/path of the file to write/);
   await expect(writeReport("report.html", result)).rejects.toThrow(/result .* then a path/);
+});
+
+test("a stored result with no policy, as 0.1.0 wrote them, still makes a table, and is refused as a report", async () => {
+  const options = { epochs: 1, threads: 1, runs: 1 };
+  const { alerts, policy, ...compared } = await compare(await threeClasses(), {
+    ...options,
+    methods: ["mlp"],
+  });
+  expect(formatComparison(compared)).toMatch(/mlp/);
+  const { runs, summary, config } = compared.methods.mlp;
+  const trained = { data: compared.data, config, runs, summary, yardsticks: {} };
+  await expect(writeReport(trained, "report.html")).rejects.toThrow(/from fprompt 0.1.0/);
 });
