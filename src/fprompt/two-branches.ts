@@ -67,15 +67,14 @@ export async function fitTwoBranches(owner: Scope, work: Work<FPromptOptions>): 
 
   const priorShift = folds.classWeights.map((weight) => (settings.priorCorrection ? Math.log(weight) : 0));
   const count = Math.min(folds.nodes.length, MOST_JUDGED);
-  const panel = panelOn(work, folds, count);
   const offsets = owner.keep(() => {
     const logits =
       graphBranch?.logits.subarray(0, count * classCount) ?? new Float32Array(count * classCount);
     return add(tensor(logits, [count, classCount]), tensor(priorShift));
   });
   await pause();
-  const judged = { folds, panel, offsets };
-  const { frontier, moveTo } = await mitigate(
+  const judged = { folds, panel: panelOn(work, folds, count), offsets };
+  const { frontier, panel, moveTo } = await mitigate(
     owner,
     table,
     judged,
@@ -91,10 +90,12 @@ export async function fitTwoBranches(owner: Scope, work: Work<FPromptOptions>): 
       ...table.parameters.export(),
       priorShift: { shape: [classCount], values: Float32Array.from(priorShift) },
     };
-    const point = position === 0 || "share" in task.point ? task.point : { share: readings[0].share };
+    const stated = panel.rows.point;
+    const point = position === 0 || "share" in stated ? stated : { share: readings[0].share };
     const cut = panel.cut(ensemble, point);
     const model = deciding({ blueprint, weights }, point, cut, favourable);
-    return { ...model, validation: validate(panel, heldOut, readings[position]) };
+    const share = panel.shareAt(cut, ensemble);
+    return { ...model, share, validation: validate(panel, heldOut, readings[position]) };
   };
   const chosen = frontier.choose();
   const unmitigated = modelAt(0);
@@ -105,6 +106,6 @@ export async function fitTwoBranches(owner: Scope, work: Work<FPromptOptions>): 
     ...model,
     ...recordOf(work, folds, branches, priorShift),
     unmitigated,
-    policy: policyOutcome(task, model.blueprint, panel, readings, chosen),
+    policy: policyOutcome(task, model.blueprint, panel, readings, chosen, model.share),
   };
 }

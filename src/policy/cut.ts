@@ -35,6 +35,17 @@ export function cutOf(
   return margins.every((margin) => margin >= cut) ? cut + (point.share > 0.5 ? -1 : 1) : cut;
 }
 
+/** The share of the weight whose margin reaches the cut. */
+export function shareFrom(cut: number, margins: Float32Array, weights?: Float32Array): number {
+  let [approved, all] = [0, 0];
+  for (let row = 0; row < margins.length; row++) {
+    const weight = weights ? weights[row] : 1;
+    approved += weight * +(margins[row] >= cut);
+    all += weight;
+  }
+  return approved / all;
+}
+
 /** The favourable class where a row's margin reaches the cut, and the likeliest other class elsewhere. */
 export function decisionsAt(
   cut: number,

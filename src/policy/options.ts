@@ -79,6 +79,12 @@ export function checkPolicy({ approve, threshold, falseApprovalCost, falseDenial
   }
 }
 
+/** Shares of approvals this close count as equal, since rows and tied scores cannot be divided. */
+export const SHARE_TOLERANCE = 0.015;
+
+export const isSameShare = (one: number, other: number, rows: number) =>
+  Math.abs(one - other) <= SHARE_TOLERANCE + 1 / rows;
+
 /** A share of approvals, or else the score of the positive class from which the decision is positive. */
 export type OperatingPoint = { readonly share: number } | { readonly threshold: number };
 

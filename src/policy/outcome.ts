@@ -20,6 +20,8 @@ export interface PolicyOutcome {
   readonly limits: Limits;
   /** The score from which the saved model decides for the positive class. */
   readonly threshold: number;
+  /** The share of approvals that was asked for, and what the saved model gives the rows that set its threshold. */
+  readonly share: { readonly asked?: number; readonly given: number };
   /** How many held-out rows the models were judged on. */
   readonly rows: number;
   /** Why this model was kept, in a sentence. */

@@ -9,8 +9,8 @@ import {
   mean,
   type People,
 } from "../metrics/index.ts";
-import { cutOf, decisionsAt, marginsOf, probabilitiesOf } from "./cut.ts";
-import type { Gaps, OperatingPoint } from "./options.ts";
+import { cutOf, decisionsAt, marginsOf, probabilitiesOf, shareFrom } from "./cut.ts";
+import { type Gaps, isSameShare, type OperatingPoint } from "./options.ts";
 import { type GapKind, gapsOf, type Rates } from "./rates.ts";
 
 /** A division into groups: for each, a weight per row, such that Σ weight × value is its mean. `importance` weighs rows first. */
@@ -91,6 +91,20 @@ export class Panel {
   cut(logits: Float32Array, point = this.rows.point): number {
     const { classCount, favourable, people } = this.rows;
     return cutOf(point, marginsOf(logits, classCount, favourable), favourable, people.weights);
+  }
+
+  shareAt(cut: number, logits: Float32Array): number {
+    const { classCount, favourable, people } = this.rows;
+    return shareFrom(cut, marginsOf(logits, classCount, favourable), people.weights);
+  }
+
+  /** This panel, or one at the nearest share that these logits can give, where their ties keep its own out of reach. */
+  withinReachOf(logits: Float32Array): Panel {
+    const { point, labels } = this.rows;
+    if (!("share" in point)) return this;
+    const share = this.shareAt(this.cut(logits), logits);
+    const isKept = share === 0 || share === 1 || isSameShare(share, point.share, labels.length);
+    return isKept ? this : new Panel({ ...this.rows, point: { share } });
   }
 
   read(logits: Float32Array, point = this.rows.point): Reading {

@@ -1,13 +1,17 @@
 // A policy and what came of it, in the few lines that a reviewer reads first.
 import { type Breakdown, viewsOf } from "../audit/index.ts";
 import { type MetricName, summarise } from "../metrics/index.ts";
-import { describeGaps, describeLimits, type Gaps, hasLimits, type Limits } from "../policy/index.ts";
+import {
+  describeGaps,
+  describeLimits,
+  type Gaps,
+  hasLimits,
+  type Limits,
+  SHARE_TOLERANCE,
+} from "../policy/index.ts";
 import { counted, percent } from "../wording.ts";
 import { measuredRows } from "./methods-table.ts";
 import type { MethodRuns, PolicyRecord, SearchReport, Standings, TrainingReport } from "./types.ts";
-
-/** Shares of approvals this close count as equal, since rows and tied scores cannot be divided. */
-const SHARE_TOLERANCE = 0.015;
 
 export const LIMITED_METRICS = {
   parity: "statisticalParity",

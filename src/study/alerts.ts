@@ -1,8 +1,15 @@
-// What must be said before any figure: a useless model, a missed limit, or decisions that read a person's group.
+// What must be said before any figure: a useless model, a missed limit or share, or decisions that read a person's group.
 import { METHODS } from "../methods/index.ts";
-import { describeGaps, describeLimits, hasLimits, type Limits, type PolicyOutcome } from "../policy/index.ts";
+import {
+  describeGaps,
+  describeLimits,
+  hasLimits,
+  isSameShare,
+  type Limits,
+  type PolicyOutcome,
+} from "../policy/index.ts";
 import type { Standings } from "../report/index.ts";
-import { listed } from "../wording.ts";
+import { listed, percent } from "../wording.ts";
 import type { RunResult } from "./evaluation.ts";
 import type { Recipe } from "./recipe.ts";
 
@@ -46,6 +53,23 @@ function missAlert({ recipe: { method }, runs }: Entered): string[] {
   ];
 }
 
+function missedShare({ policy: { share, rows }, strayShare }: RunResult): string | undefined {
+  const { asked, given } = share;
+  if (asked === undefined) return undefined;
+  if (!isSameShare(given, asked, rows)) {
+    return `${percent(given)}% are approved, not ${percent(asked)}%. Many people have the same score, and a threshold cannot part them.`;
+  }
+  if (strayShare === undefined) return undefined;
+  return `${percent(strayShare)}% of the test rows are approved, not ${percent(asked)}%. They differ from the rows that set the threshold, and new people may too.`;
+}
+
+function shareAlert({ recipe, runs }: Entered, whose = ""): string[] {
+  if (recipe.method === METHODS.constant) return [];
+  const missed = runs.flatMap((run) => (run.noBetterThanConstant ? [] : (missedShare(run) ?? [])));
+  if (missed.length === 0) return [];
+  return [`The share of approvals is not met${whose}${inRuns(missed, runs)}: ${missed[0]}`];
+}
+
 const readsGroups = ({ method, options, settings }: Recipe) =>
   method !== METHODS.constant &&
   (settings.sensitiveAsFeature || Boolean(method.needsGroupsToPredict?.(options)));
@@ -57,7 +81,12 @@ const GROUP_READING =
 export function alertsOf(entered: Entered): string[] {
   const { recipe, runs } = entered;
   const reads = readsGroups(recipe) && runs[0].test.statisticalParity !== null;
-  return [...constantAlert(entered), ...missAlert(entered), ...(reads ? [GROUP_READING] : [])];
+  return [
+    ...constantAlert(entered),
+    ...missAlert(entered),
+    ...shareAlert(entered),
+    ...(reads ? [GROUP_READING] : []),
+  ];
 }
 
 /** The first run's, but missed if any run missed it. */
@@ -83,6 +112,7 @@ export function judgeComparison(all: readonly Entered[], limits: Limits) {
       `The decisions of ${listed(labels(constant), 20)} are no better than a constant model's in some or all runs, so their small gaps say nothing of fairness.`,
     !policy.met &&
       `The limits are not met. No method keeps them in every run, on held-out rows, with useful decisions.${asked}`,
+    ...rivals.flatMap((one) => shareAlert(one, ` by ${one.label}`)),
   ].filter((alert) => alert !== false);
   return { alerts, policy };
 }

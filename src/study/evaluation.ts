@@ -1,6 +1,6 @@
 // The final evaluation: the only code that reads the test nodes' labels and groups.
 
-import { pickRows, UNKNOWN } from "../arrays.ts";
+import { pickRows, sum, UNKNOWN } from "../arrays.ts";
 import { Selection } from "../autograd/index.ts";
 import { rowsIn, type Split } from "../data/index.ts";
 import { Draws } from "../draws.ts";
@@ -17,7 +17,13 @@ import {
   MIN_GROUP_SIZE,
 } from "../metrics/index.ts";
 import { type Predictions, predictionsOf } from "../model/index.ts";
-import { decisionsAt, type PolicyOutcome, probabilitiesOf } from "../policy/index.ts";
+import {
+  decisionsAt,
+  type PolicyOutcome,
+  probabilitiesOf,
+  SHARE_TOLERANCE,
+  shareFrom,
+} from "../policy/index.ts";
 import { type CurvePoint, type Diagnostics, type Fit, owning, Scorer, type Task } from "../training/index.ts";
 import type { Trained } from "./fit-recipe.ts";
 import type { Run } from "./run.ts";
@@ -30,6 +36,8 @@ export interface RunResult {
   readonly measuredOn: "test" | "held-out";
   /** On those rows or on the held-out ones, the decisions do no better than giving everyone the same one. */
   readonly noBetterThanConstant: boolean;
+  /** The test rows' share of approvals, only where it is further from `policy.share.given` than chance explains. */
+  readonly strayShare?: number;
   readonly validation: Metrics;
   /** The method's options, with what validation chose among them. */
   readonly chosen: unknown;
@@ -74,6 +82,19 @@ function generalisedParityGap({
   });
   const means = totals.filter(({ rows }) => rows >= MIN_GROUP_SIZE).map(({ score, rows }) => score / rows);
   return means.length > 1 ? Math.max(...means) - Math.min(...means) : null;
+}
+
+/** A threshold keeps its share only among people like those that set it. Later rows often are not. */
+function strayShareOf({ predictions, weights, favourable }: MeasuredRows, { share, rows }: PolicyOutcome) {
+  const found = shareFrom(
+    1,
+    Float32Array.from(predictions, (decision) => +(decision === favourable)),
+    weights,
+  );
+  const each = weights ? [...weights] : undefined;
+  const size = each ? sum(each) ** 2 / sum(each.map((weight) => weight ** 2)) : predictions.length;
+  const error = Math.sqrt(share.given * (1 - share.given) * (1 / size + 1 / rows));
+  return Math.abs(found - share.given) > SHARE_TOLERANCE + 3 * error ? { strayShare: found } : {};
 }
 
 /** With no test row's group in sight, a threshold per group is the unmitigated model under another name. */
@@ -200,6 +221,7 @@ function outcomeOf(run: Run, fit: Trained, scorer: Scorer, byNode: Float32Array)
     noBetterThanConstant:
       validation.reading.skill < LEAST_SKILL ||
       isNoBetterThanConstant(testRows, metrics.balancedAccuracy, draws),
+    ...(test.length > 0 && strayShareOf(testRows, policy)),
     validation: validation.metrics,
     chosen: blueprint.options,
     bestEpoch,

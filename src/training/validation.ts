@@ -91,6 +91,7 @@ export function policyOutcome(
   panel: Panel,
   readings: readonly Reading[],
   chosen?: number,
+  given = readings[chosen ?? 0].share,
 ): PolicyOutcome {
   const limits = limitsOf(settings);
   const { gaps, share } = readings[chosen ?? 0];
@@ -106,6 +107,7 @@ export function policyOutcome(
     met,
     limits,
     threshold,
+    share: { ...("share" in task.point && { asked: task.point.share }), given },
     rows: nodes.length,
     reason:
       method.fair || !hasLimits(limits)

@@ -121,7 +121,7 @@ function trainer(adjustment: Adjustment, average: Snapshot, gaps: SoftGaps, batc
   };
 }
 
-/** Returns the frontier, and a function that turns the branch into one of its points and scores the panel's rows. */
+/** Returns the frontier, its panel, and a function that turns the branch into one of its points and scores the panel's rows. */
 export async function mitigate(
   owner: Scope,
   table: TrainedTable,
@@ -129,14 +129,14 @@ export async function mitigate(
   limits: Limits,
   watcher: Watcher,
 ) {
-  const { folds, panel } = judged;
+  const { folds } = judged;
   const batches = owner.run(() => frozenBatches(table, judged));
+  const unmitigated = owner.run(() => joined(judged.panel, batches, ({ ensemble }) => ensemble));
+  // Each member scores a tie differently, so held-out scores would part rows that the saved model cannot.
+  const panel = judged.panel.withinReachOf(unmitigated);
   const adjustment = owner.run(() => new Adjustment(table));
   const average = owner.run(() => new Snapshot(adjustment.variables));
-  const gaps = owner.run(() => {
-    const unmitigated = joined(panel, batches, ({ ensemble }) => ensemble);
-    return new SoftGaps(panel, probabilitiesOf(unmitigated, panel.rows.classCount));
-  });
+  const gaps = owner.run(() => new SoftGaps(panel, probabilitiesOf(unmitigated, panel.rows.classCount)));
   const step = owner.run(() => trainer(adjustment, average, gaps, batches));
 
   const adjusted = (batch: FrozenBatch) => add(batch.members, adjustment.logits(batch, batch.units));
@@ -165,5 +165,5 @@ export async function mitigate(
       const ensemble = joined(panel, batches, (batch) => mean(adjusted(batch), 1));
       return { heldOut: folds.heldOut(batches, adjusted), ensemble };
     });
-  return { frontier, moveTo };
+  return { frontier, panel, moveTo };
 }
