@@ -24,7 +24,15 @@ import {
   SHARE_TOLERANCE,
   shareFrom,
 } from "../policy/index.ts";
-import { type CurvePoint, type Diagnostics, type Fit, owning, Scorer, type Task } from "../training/index.ts";
+import {
+  type CurvePoint,
+  type DeviceGraph,
+  type Diagnostics,
+  type Fit,
+  owning,
+  Scorer,
+  type Task,
+} from "../training/index.ts";
 import type { Trained } from "./fit-recipe.ts";
 import type { Run } from "./run.ts";
 
@@ -61,7 +69,6 @@ export interface Outcome {
 }
 
 export interface MeasuredRows extends AuditInput {
-  readonly probabilities: Float32Array;
   /** Each of several sensitive columns by itself. */
   readonly attributes?: readonly Pick<AuditInput, "attribute" | "groups" | "groupNames" | "groupCount">[];
 }
@@ -112,8 +119,22 @@ export function evaluateRun(run: Run, trained: Trained, pause = pacer({})): Prom
     const graph = run.wholeGraph(trained.recipe, scorer.readsLinks);
     const probabilities = await inTurns(scorer.scoring(graph), pause);
     await pause();
-    return owner.keep(() => outcomeOf(run, trained, scorer, probabilities));
+    const outcome = owner.keep(() => outcomeOf(run, trained, scorer, probabilities));
+    await pause();
+    const unmitigated = owner.keep(() => twinMetrics(run, trained, graph, outcome.result.test));
+    return { ...outcome, result: { ...outcome.result, ...(unmitigated && { unmitigated }) } };
   });
+}
+
+/** Of the model before its gaps were narrowed. Where none had to be, they are the model's `own`. */
+function twinMetrics(run: Run, fit: Trained, graph: DeviceGraph, own: Metrics): Metrics | undefined {
+  const { unmitigated, weights, recipe } = fit;
+  if (!unmitigated) return undefined;
+  if (unmitigated.weights === weights) return own;
+  const scorer = Scorer.restored(unmitigated.blueprint, unmitigated.weights);
+  const probabilitiesAt = (rows: Int32Array) =>
+    scorer.probabilities(graph, Selection.of(pickRows(graph.order.positions, rows), graph.nodeCount));
+  return evaluate(measuredRows(run, run.prepare(recipe).task, unmitigated, probabilitiesAt));
 }
 
 /** The test rows with the model's decisions. A final model has none, and takes the rows that it was judged on. */
@@ -169,7 +190,7 @@ function outcomeOf(run: Run, fit: Trained, scorer: Scorer, byNode: Float32Array)
   const { task, transferred } = run.prepare(fit.recipe);
   const graph = run.wholeGraph(fit.recipe, scorer.readsLinks);
   const { split, classCount, favourable } = disclosure.supervision;
-  const { blueprint, validation, bestEpoch, curve, policy, unmitigated, links } = fit;
+  const { blueprint, validation, bestEpoch, curve, policy, links } = fit;
   const { threshold } = blueprint;
   const probabilities = graph.order.restore(byNode, classCount);
   const scored = {
@@ -182,17 +203,6 @@ function outcomeOf(run: Run, fit: Trained, scorer: Scorer, byNode: Float32Array)
   const predictions = predictionsOf(scored, threshold);
   const test = rowsIn(split, "test");
   const testRows = measuredRows(run, task, fit, (rows) => pickRows(probabilities, rows, classCount));
-  const twin =
-    unmitigated &&
-    measuredRows(run, task, unmitigated, (rows) =>
-      // Where no gap had to be narrowed, the model is its own twin.
-      unmitigated.weights === fit.weights
-        ? testRows.probabilities
-        : Scorer.restored(unmitigated.blueprint, unmitigated.weights).probabilities(
-            graph,
-            Selection.of(pickRows(graph.order.positions, rows), graph.nodeCount),
-          ),
-    );
 
   const trueGroups = graph.order.arrange(groupCodes(source, disclosure.groupNames));
   const testNodes = pickRows(graph.order.positions, test);
@@ -227,7 +237,6 @@ function outcomeOf(run: Run, fit: Trained, scorer: Scorer, byNode: Float32Array)
     bestEpoch,
     epochs: curve.at(-1)?.epoch ?? 0,
     policy,
-    ...(twin && { unmitigated: evaluate(twin) }),
     ...(links && { links }),
     diagnostics: {
       homophily: edgeHomophily(source.links, groupCodes(source, disclosure.groupNames)),
