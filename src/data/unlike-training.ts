@@ -2,7 +2,7 @@
 
 import { sum, tally } from "../arrays.ts";
 import { InputError, option } from "../errors.ts";
-import { listed } from "../wording.ts";
+import { listed, quoted } from "../wording.ts";
 import { countByKnots } from "./bins.ts";
 import { asNumbers, type Encodable, featuresOf, PER_CELL, slotFinder } from "./encode.ts";
 import { type ColumnEncoding, categoriesIn, type Encoding, encodesTicks } from "./encoding.ts";
@@ -63,18 +63,24 @@ function carriesOn(place: string, feature: Feature, column: ColumnEncoding): boo
   return values.filter((value) => value > middle && value <= furthest).length >= NEARLY_ALL * values.length;
 }
 
-export function checkNoShift(table: Encodable, { columns }: Encoding): void {
-  if (table.nodeCount < LEAST_ODD_ROWS) return;
+const carriedOnNote = ({ name }: ColumnEncoding) =>
+  `Column ${quoted(name)}: nearly all rows lie past those of training, and are read as its last value. ` +
+  `That can move the share of approvals. If the column only tells the time, train with ${option("drop", name)}.`;
+
+/** Returns a note on each column that carries on from training. */
+export function checkNoShift(table: Encodable, { columns }: Encoding): string[] {
+  if (table.nodeCount < LEAST_ODD_ROWS) return [];
   const features = featuresOf(table, columns);
-  const shifted = columns.filter((column, index) => {
+  const elsewhere = columns.filter((column, index) => {
     const histograms = histogramsOf(table.name, features[index], column);
     const isValue = (cell: number) =>
       cell < (histograms?.before.length ?? 0) - 1 && (column.kind === "category" || cell % 2 === 1);
-    return (
-      histograms && liesElsewhere(histograms, isValue) && !carriesOn(table.name, features[index], column)
-    );
+    return histograms && liesElsewhere(histograms, isValue);
   });
-  if (shifted.length === 0) return;
+  const shifted = elsewhere.filter(
+    (column) => !carriesOn(table.name, features[columns.indexOf(column)], column),
+  );
+  if (shifted.length === 0) return elsewhere.map(carriedOnNote);
   throw new InputError(
     `${table.name}: nearly all of ${listed(shifted.map(({ name }) => name))} lies where training had almost nothing. ` +
       `Check the units and the spelling. If the rows really are so, set ${option("acceptShift", true)}.`,

@@ -18,7 +18,7 @@ test.each([
   ["a counter", (row) => Math.floor(row / 3)],
   ["years", (row) => 2015 + Math.floor(row / 150)],
 ])("%s may go on from where training left off", (_, cell) =>
-  expect(check(cell, cell)).resolves.toBeUndefined(),
+  expect(check(cell, cell)).resolves.toEqual([expect.stringMatching(/read as its last value/)]),
 );
 
 test("pounds in place of kilograms are still refused", async () => {

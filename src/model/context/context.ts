@@ -113,7 +113,7 @@ export class Context {
   async predict(source: TableSource, given: z.input<typeof watchSchema> = {}): Promise<ScoredTable> {
     const { acceptShift, reasons, ...watch } = parseOptions(watchSchema, given);
     const rows = await readRows(source, this.#state, watch);
-    if (!acceptShift) checkNoShift(rows, this.#state.encoding);
+    const shiftNotes = acceptShift ? [] : checkNoShift(rows, this.#state.encoding);
     const { newcomerAt, input } = tableReader(this.#state, rows);
     if (rows.schema.id !== undefined) for (const id of rows.ids) this.#refuseKnown(id);
     const edges =
@@ -149,7 +149,7 @@ export class Context {
     const predictions = this.#decide(
       rows.ids,
       probabilities,
-      [...input.notes, ...(edges?.notes ?? [])],
+      [...shiftNotes, ...input.notes, ...(edges?.notes ?? [])],
       input.far,
     );
     const explained =
