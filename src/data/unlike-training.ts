@@ -7,6 +7,7 @@ import { countByKnots } from "./bins.ts";
 import { asNumbers, type Encodable, featuresOf, PER_CELL, slotFinder } from "./encode.ts";
 import { type ColumnEncoding, categoriesIn, type Encoding, encodesTicks } from "./encoding.ts";
 import type { Feature } from "./feature-table.ts";
+import { FEWEST_PEOPLE } from "./id-columns.ts";
 
 /** Fewer odd rows may be odd people, and each is marked by itself. */
 const LEAST_ODD_ROWS = 50;
@@ -37,7 +38,9 @@ export function histogramsOf(
 function liesElsewhere({ before, now }: Histograms, isValue: (cell: number) => boolean): boolean {
   // The commonest value is often a zero, which stays a zero in any unit.
   const commonest = before.indexOf(Math.max(...before));
-  const cells = [...before.keys()].filter((cell) => !(cell === commonest && isValue(cell)));
+  // Counts of a few people are saved as 0, so a small rest says nothing of where its values lie.
+  const isSetAside = isValue(commonest) && sum(before) - before[commonest] >= 2 * FEWEST_PEOPLE;
+  const cells = [...before.keys()].filter((cell) => !(cell === commonest && isSetAside));
   const total = (counts: readonly number[]) => sum(cells.map((cell) => counts[cell]));
   const lift = (cell: number) => now[cell] / (before[cell] + 1);
   const odd = cells.filter((cell) => !isValue(cell) || before[cell] === 0).sort((a, b) => lift(b) - lift(a));

@@ -1,4 +1,4 @@
-// Next month's rows are no change of units.
+// Ordinary later batches are no change of units.
 import { expect, test } from "vitest";
 import { fitEncoding } from "../../src/data/fit-encoding.ts";
 import { createGraph } from "../../src/data/load.ts";
@@ -24,4 +24,12 @@ test.each([
 test("pounds in place of kilograms are still refused", async () => {
   const kilograms = (row) => 55 + (row % 50);
   await expect(check(kilograms, (row) => 2.2 * kilograms(row))).rejects.toThrow(/almost nothing/);
+});
+
+test.each([
+  ["amounts", (row) => (row % 40 ? 0 : 100 + ((row * 37) % 911))],
+  ["categories", (row) => (row % 40 ? "rent" : `other ${(row / 40) % 5}`)],
+])("%s too rare for training to count are no shift in a large batch", async (_, cell) => {
+  const encoding = fitEncoding(await tableOf(cell, 0, 480));
+  expect(checkNoShift(await tableOf(cell, 480, 3000), encoding)).toEqual([]);
 });
