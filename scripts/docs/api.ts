@@ -1,4 +1,5 @@
 // Writes the API reference into docs/api, a page for each entry point. With --check, it fails on a stale page instead.
+import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -94,13 +95,20 @@ async function render({ specifier, exports }: EntryPoint, entryPoints: EntryPoin
   return `${[...opening, ...contents, ...sections].join("\n\n")}\n`;
 }
 
+/** The linter holds Markdown, and the code in it, to the formatter's layout. */
+function formatted(page: string, path: string): string {
+  const biome = join(ROOT, "node_modules", "@biomejs", "biome", "bin", "biome");
+  const words = [biome, "format", `--stdin-file-path=${path}`];
+  return execFileSync(process.execPath, words, { cwd: ROOT, input: page, encoding: "utf8" });
+}
+
 const { check } = parseArgs({ options: { check: { type: "boolean" } } }).values;
 const entryPoints = readEntryPoints();
 const folder = join(ROOT, "docs", "api");
 mkdirSync(folder, { recursive: true });
 for (const entryPoint of entryPoints) {
   const path = join(folder, pageOf(entryPoint.specifier));
-  const page = await render(entryPoint, entryPoints);
+  const page = formatted(await render(entryPoint, entryPoints), path);
   if (!check) writeFileSync(path, page);
   else if (!existsSync(path) || readFileSync(path, "utf8") !== page) {
     console.error(`${path} is out of date. Run npm run docs:api.`);
