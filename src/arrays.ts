@@ -103,7 +103,7 @@ export function blocksOf(rows: Int32Array, size: number): Int32Array[] {
   );
 }
 
-const LARGE_BYTES = 2 ** 26;
+const LARGE_BYTES = 2 ** 22;
 
 /**
  * Frees a large array now, and leaves it empty. The collector does not see the device's memory, and so may wait

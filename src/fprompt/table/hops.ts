@@ -1,7 +1,7 @@
 // A node's log-degree, and the means of some features and of that over each of three hops.
 // The three ways to get them agree up to rounding, and differ in what they cost.
 
-import { blocksOf, everyRow } from "../../arrays.ts";
+import { blocksOf, discard, everyRow } from "../../arrays.ts";
 import {
   concatenate,
   full,
@@ -87,7 +87,10 @@ function averaging({ rowStart, neighbours, weights }: Links, degrees: Float32Arr
       values[entry] = weights ? share * weights[link] : share;
     }
   }
-  return SparseMatrix.from({ columnCount: degrees.length, rowStart: starts, columns }, values);
+  const matrix = SparseMatrix.from({ columnCount: degrees.length, rowStart: starts, columns }, values);
+  discard(columns);
+  discard(values);
+  return matrix;
 }
 
 /**
