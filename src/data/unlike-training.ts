@@ -2,7 +2,7 @@
 
 import { sum, tally } from "../arrays.ts";
 import { InputError, option } from "../errors.ts";
-import { listed, quoted } from "../wording.ts";
+import { listed } from "../wording.ts";
 import { countByKnots } from "./bins.ts";
 import { asNumbers, type Encodable, featuresOf, PER_CELL, slotFinder } from "./encode.ts";
 import { type ColumnEncoding, categoriesIn, type Encoding, encodesTicks } from "./encoding.ts";
@@ -53,40 +53,20 @@ function liesElsewhere({ before, now }: Histograms, isValue: (cell: number) => b
   return rows >= Math.max(LEAST_ODD_ROWS, NEARLY_ALL * total(now));
 }
 
-/**
- * Dates, years and counters go on from where training left off. A change of units cannot look like that, since a
- * factor that lifts the least value above the greatest also lifts the greatest by more than the whole range.
- */
-function carriesOn(place: string, feature: Feature, column: ColumnEncoding): boolean {
-  if (column.kind !== "number" || !column.bins || column.bins.knots.length < 3) return false;
-  const { knots, high } = column.bins;
-  const [first, middle, last] = [knots[0], knots[knots.length >> 1], knots[knots.length - 1]];
-  const furthest = column.notation?.dated ? high : last + (last - first);
-  const values = asNumbers(place, feature, column);
-  return values.filter((value) => value > middle && value <= furthest).length >= NEARLY_ALL * values.length;
-}
-
-const carriedOnNote = ({ name }: ColumnEncoding) =>
-  `Column ${quoted(name)}: nearly all rows lie past those of training, and are read as its last value. ` +
-  `That can move the share of approvals. If the column only tells the time, train with ${option("drop", name)}.`;
-
-/** Returns a note on each column that carries on from training. */
-export function checkNoShift(table: Encodable, { columns }: Encoding): string[] {
-  if (table.nodeCount < LEAST_ODD_ROWS) return [];
+export function checkNoShift(table: Encodable, { columns }: Encoding): void {
+  if (table.nodeCount < LEAST_ODD_ROWS) return;
   const features = featuresOf(table, columns);
-  const elsewhere = columns.filter((column, index) => {
+  const shifted = columns.filter((column, index) => {
     const histograms = histogramsOf(table.name, features[index], column);
     const isValue = (cell: number) =>
       cell < (histograms?.before.length ?? 0) - 1 && (column.kind === "category" || cell % 2 === 1);
     return histograms && liesElsewhere(histograms, isValue);
   });
-  const shifted = elsewhere.filter(
-    (column) => !carriesOn(table.name, features[columns.indexOf(column)], column),
-  );
-  if (shifted.length === 0) return elsewhere.map(carriedOnNote);
+  if (shifted.length === 0) return;
   throw new InputError(
     `${table.name}: nearly all of ${listed(shifted.map(({ name }) => name))} lies where training had almost nothing. ` +
-      `Check the units and the spelling. If the rows really are so, set ${option("acceptShift", true)}.`,
+      `Check the units and the spelling. If a column only tells the time, as a date or a counter does, train again with it in ${option("drop")}. ` +
+      `If the rows really are so, set ${option("acceptShift", true)}.`,
   );
 }
 

@@ -94,10 +94,10 @@ export async function readInput(
   signal?.throwIfAborted();
 
   checkRoomFor(linked, state.encoding);
-  const shiftNotes = acceptShift ? [] : checkNoShift(linked, state.encoding);
+  if (!acceptShift) checkNoShift(linked, state.encoding);
   const input = await inTurns(inputSteps(linked, state), pacer({ signal }));
   const { rowStart } = linked.links;
   const checkRows = ({ readsLinks }: Scorer) =>
     checkNoEmptyRow(input, rowNameIn(linked), (row) => readsLinks && rowStart[row + 1] > rowStart[row]);
-  return { linked, input: { ...input, notes: [...shiftNotes, ...input.notes] }, checkRows };
+  return { linked, input, checkRows };
 }

@@ -17,11 +17,11 @@ test.each([
   ["dates", (row) => new Date(Date.UTC(2024, 0, 1 + row / 3)).toISOString().slice(0, 10)],
   ["a counter", (row) => Math.floor(row / 3)],
   ["years", (row) => 2015 + Math.floor(row / 150)],
-])("%s may go on from where training left off", (_, cell) =>
-  expect(check(cell, cell)).resolves.toEqual([expect.stringMatching(/read as its last value/)]),
+])("%s that go on past training are refused, since one knot's noise would move every score", (_, cell) =>
+  expect(check(cell, cell)).rejects.toThrow(/only tells the time.*`drop`/),
 );
 
-test("pounds in place of kilograms are still refused", async () => {
+test("pounds in place of kilograms are refused", async () => {
   const kilograms = (row) => 55 + (row % 50);
   await expect(check(kilograms, (row) => 2.2 * kilograms(row))).rejects.toThrow(/almost nothing/);
 });
@@ -31,5 +31,6 @@ test.each([
   ["categories", (row) => (row % 40 ? "rent" : `other ${(row / 40) % 5}`)],
 ])("%s too rare for training to count are no shift in a large batch", async (_, cell) => {
   const encoding = fitEncoding(await tableOf(cell, 0, 480));
-  expect(checkNoShift(await tableOf(cell, 480, 3000), encoding)).toEqual([]);
+  const batch = await tableOf(cell, 480, 3000);
+  expect(() => checkNoShift(batch, encoding)).not.toThrow();
 });

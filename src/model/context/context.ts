@@ -113,7 +113,7 @@ export class Context {
   async predict(source: TableSource, given: z.input<typeof watchSchema> = {}): Promise<ScoredTable> {
     const { acceptShift, reasons, ...watch } = parseOptions(watchSchema, given);
     const rows = await readRows(source, this.#state, watch);
-    const shiftNotes = acceptShift ? [] : checkNoShift(rows, this.#state.encoding);
+    if (!acceptShift) checkNoShift(rows, this.#state.encoding);
     const { newcomerAt, input } = tableReader(this.#state, rows);
     if (rows.schema.id !== undefined) for (const id of rows.ids) this.#refuseKnown(id);
     const edges =
@@ -149,7 +149,7 @@ export class Context {
     const predictions = this.#decide(
       rows.ids,
       probabilities,
-      [...shiftNotes, ...input.notes, ...(edges?.notes ?? [])],
+      [...input.notes, ...(edges?.notes ?? [])],
       input.far,
     );
     const explained =
