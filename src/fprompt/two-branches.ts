@@ -12,6 +12,8 @@ import { mitigate } from "./table/mitigate.ts";
 
 /** More rows would tell the gaps little better. */
 const MOST_JUDGED = 60_000;
+/** The learning curve is only drawn, and chooses nothing. */
+const CURVE_ROWS = 3000;
 
 /** The first `count` rows of the folds, weighted to the population's class shares. */
 function panelOn({ task, blueprint }: Work<FPromptOptions>, folds: Folds, count: number): Panel {
@@ -30,9 +32,12 @@ function recordOf(
   priorShift: readonly number[],
 ) {
   const { classCount } = work.blueprint;
-  const panel = panelOn(work, folds, table.heldOut.length / classCount);
-  const metricsOf = (logits: Float32Array) => {
-    const shifted = logits.map((logit, cell) => logit + priorShift[cell % classCount]);
+  const count = table.heldOut.length / classCount;
+  const [whole, sample] = [count, Math.min(count, CURVE_ROWS)].map((rows) => panelOn(work, folds, rows));
+  const metricsOf = (logits: Float32Array, panel = whole) => {
+    const shifted = logits
+      .subarray(0, panel.rows.nodes.length * classCount)
+      .map((logit, cell) => logit + priorShift[cell % classCount]);
     return panel.metrics(shifted, panel.cut(shifted));
   };
   return {
@@ -40,7 +45,7 @@ function recordOf(
     curve: table.checks.map(({ step, loss, logits }) => ({
       epoch: step,
       loss,
-      validation: metricsOf(logits),
+      validation: metricsOf(logits, sample),
     })),
     ...(trial && {
       links: {

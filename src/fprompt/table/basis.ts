@@ -3,9 +3,11 @@
 import { sum } from "../../arrays.ts";
 import { type Indices, indices, interpolate, type Tensor } from "../../autograd/index.ts";
 import {
+  type CategoryEncoding,
   type ColumnEncoding,
   categoriesIn,
   type Encoding,
+  type NumberEncoding,
   normalScores,
   rowsByKnot,
 } from "../../data/index.ts";
@@ -13,80 +15,113 @@ import { SparseMatrix, spmm } from "../../sparse/index.ts";
 
 interface Term {
   readonly column: ColumnEncoding;
-  /** Its value at each of the column's positions. */
-  readonly values: readonly number[];
-  /** Whether it rises with the column's value, as all but a blank's term do. */
+  /** Whether it rises with the column's value, as all of a number's do but the blank's. */
   readonly rises: boolean;
+}
+
+/** A row of a sparse matrix. */
+type Entries = (readonly [column: number, value: number])[];
+
+/** A column's terms, and their values at each of its positions. */
+interface ColumnBasis {
+  readonly terms: readonly Term[];
+  readonly rows: readonly Entries[];
 }
 
 /** Low ramps learn more slowly than the normal score, which keeps a column's effect smooth. */
 const RAMP_HEIGHT = 0.5;
 
-/** A term is centred, so that a value that training never saw, which has no term, counts as an average one. */
-function termsOf(column: ColumnEncoding): Term[] {
-  const rows =
-    column.kind === "number" ? (column.bins ? rowsByKnot(column.bins) : [0]) : (column.counts ?? [0]);
-  const blank = rows.length - 1;
-  const only = (position: number) => ({
-    column,
-    values: rows.map((_, at) => +(at === position)),
-    rises: false,
-  });
-  if (column.kind === "category") return [...rows.keys()].filter((at) => rows[at] > 0).map((at) => only(at));
+/** Every ramp has a value at every knot, but few differ between near knots. So one knot in this many is summed in full. */
+const ANCHOR_EVERY = 7;
 
-  const known = sum(rows.slice(0, blank)) || 1;
-  const ramps = Array.from({ length: Math.max(0, blank - 1) }, (_, ramp) => {
-    const above = sum(rows.slice(ramp + 1, blank)) / known;
-    return rows.map((_, at) => (at === blank ? 0 : RAMP_HEIGHT * (+(at > ramp) - above)));
-  });
-  const smooth = column.bins && blank > 2 ? [[...normalScores(column.bins), 0]] : [];
-  const rising = [...smooth, ...ramps].map((values) => ({ column, values, rises: true }));
-  return [...rising, ...(rows[blank] > 0 ? [only(blank)] : [])];
+/** A category that training never saw has no term. */
+function categoryBasis(column: CategoryEncoding): ColumnBasis {
+  const terms: Term[] = [];
+  const rows = Array.from(
+    { length: categoriesIn(column).length + 1 },
+    (_, position): Entries =>
+      column.counts?.[position] ? [[terms.push({ column, rises: false }) - 1, 1]] : [],
+  );
+  return { terms, rows };
 }
 
-const positionCount = (column: ColumnEncoding) =>
-  1 + (column.kind === "number" ? (column.bins?.knots.length ?? 0) : categoriesIn(column).length);
+/** Terms are centred, so that a blank that training never saw, which has no term, counts as an average value. */
+function numberBasis(column: NumberEncoding): ColumnBasis {
+  const counts = column.bins ? rowsByKnot(column.bins) : [0];
+  const knots = counts.slice(0, -1);
+  const known = sum(knots) || 1;
+  const ramps = knots.slice(1).map((_, ramp) => {
+    const above = sum(knots.slice(ramp + 1)) / known;
+    return knots.map((_, knot) => RAMP_HEIGHT * (+(knot > ramp) - above));
+  });
+  const rising = column.bins && knots.length > 2 ? [normalScores(column.bins), ...ramps] : ramps;
+  const terms = rising.map(() => ({ column, rises: true }));
+  const rows = knots.map((_, knot): Entries => rising.map((values, term) => [term, values[knot]]));
+  if (counts[knots.length] === 0) return { terms, rows: [...rows, []] };
+  return { terms: [...terms, { column, rises: false }], rows: [...rows, [[terms.length, 1]]] };
+}
+
+/** The knot whose row this one's is built on. A column with a direction has none, since rounding could then break it. */
+function anchorOf(column: ColumnEncoding, position: number): number | undefined {
+  const knots = column.kind === "number" && !column.bins?.clamps ? (column.bins?.knots.length ?? 0) : 0;
+  if (knots < 2 * ANCHOR_EVERY || position === knots) return undefined;
+  return Math.min(knots - 1, position - (position % ANCHOR_EVERY) + (ANCHOR_EVERY >> 1));
+}
+
+function matrixOf(rows: readonly Entries[], columnCount: number): SparseMatrix {
+  const entries = rows.flat();
+  const rowStart = new Int32Array(rows.length + 1);
+  for (const [row, own] of rows.entries()) rowStart[row + 1] = rowStart[row] + own.length;
+  const columns = Int32Array.from(entries, ([column]) => column);
+  return SparseMatrix.from(
+    { columnCount, rowStart, columns },
+    entries.map(([, value]) => value),
+  );
+}
 
 export class Basis {
   readonly terms: readonly Term[];
   /** Each column's first position, and then the end. */
   readonly starts: readonly number[];
-  /** [positions of all columns, terms] */
-  readonly #expansion: SparseMatrix;
+  /** From terms to the terms and then the anchors, and from those to the positions of all columns. */
+  readonly #stages: readonly [SparseMatrix, SparseMatrix];
   readonly #starts: Indices;
 
   constructor({ columns }: Encoding) {
-    const byColumn = columns.map(termsOf);
-    const [starts, rowStart] = [[0], [0]];
-    const entries: number[] = [];
-    const values: number[] = [];
+    const byColumn = columns.map((column) =>
+      column.kind === "number" ? numberBasis(column) : categoryBasis(column),
+    );
+    this.terms = byColumn.flatMap(({ terms }) => terms);
+    const sums = this.terms.map((_, term): Entries => [[term, 1]]);
+    const positions: Entries[] = [];
+    const starts = [0];
     let first = 0;
-    byColumn.forEach((terms, index) => {
-      for (let position = 0; position < positionCount(columns[index]); position++) {
-        terms.forEach((term, own) => {
-          if (term.values[position] === 0) return;
-          entries.push(first + own);
-          values.push(term.values[position]);
-        });
-        rowStart.push(entries.length);
+    byColumn.forEach(({ terms, rows }, index) => {
+      const placed = (row: Entries): Entries =>
+        row.filter(([, value]) => value !== 0).map(([term, value]) => [first + term, value]);
+      let latest: number | undefined;
+      for (const [position, row] of rows.entries()) {
+        const anchor = anchorOf(columns[index], position);
+        if (anchor === undefined) {
+          positions.push(placed(row));
+          continue;
+        }
+        if (anchor !== latest) sums.push(placed(rows[anchor]));
+        latest = anchor;
+        const beyond = placed(row.map(([term, value]) => [term, value - rows[anchor][term][1]]));
+        positions.push([...beyond, [sums.length - 1, 1]]);
       }
-      starts.push(rowStart.length - 1);
+      starts.push(positions.length);
       first += terms.length;
     });
-    this.terms = byColumn.flat();
-    const csr = {
-      columnCount: first,
-      rowStart: Int32Array.from(rowStart),
-      columns: Int32Array.from(entries),
-    };
-    this.#expansion = SparseMatrix.from(csr, values);
+    this.#stages = [matrixOf(sums, first), matrixOf(positions, sums.length)];
     this.starts = starts;
     this.#starts = indices(starts);
   }
 
   /** From a row of weights per term to a row per position. */
   tableOf(weights: Tensor): Tensor {
-    return spmm(this.#expansion, weights);
+    return spmm(this.#stages[1], spmm(this.#stages[0], weights));
   }
 
   /** [rows, width]: the rows' terms times their weights. */
