@@ -5,4 +5,4 @@ cd "$(dirname "$0")/../.."
 source scripts/cuda-headers.sh
 node test/cuda/emulator/build.mjs
 export FPROMPT_ADDON="$PWD/build/emulated.node" FPROMPT_CUDA_LIBRARIES="$PWD/build/cmake-emulated/libraries"
-exec npx vitest run --config test/cuda/vitest.config.ts --project 'emulator*' "$@"
+exec npx vitest run --config test/cuda/vitest.config.ts --project 'emulator*' --maxWorkers 100% "$@"

@@ -31,12 +31,13 @@ vi.mock("../../src/training/loop.ts", async (importOriginal) => {
   return { ...original, runEpochs };
 });
 
+const GRAPH_ALONE = { table: false, lambda1: 0.2, lambda2: 1, gapPenalty: 0.5, epsilon: 0.6 };
 const graph = syntheticLending({ nodes: 200 });
 
 test.each([
   ...Object.keys(METHODS).map((method) => ({ method })),
   ...Object.keys(BACKBONES).flatMap((backbone) =>
-    Object.keys(STRATEGIES).map((pretrain) => ({ backbone, pretrain })),
+    Object.keys(STRATEGIES).map((pretrain) => ({ backbone, pretrain, methodOptions: GRAPH_ALONE })),
   ),
 ])("%j scores as on the CPU, and makes no trip to the host after a first step", async (recipe) => {
   const options = { seed: 3, width: 8, pretrainEpochs: 2, epochs: 2, ...recipe };
