@@ -2,7 +2,9 @@
 import { pickRows } from "../arrays.ts";
 import {
   full,
+  noGradient,
   noteRead,
+  record,
   reshape,
   Scope,
   type Selection,
@@ -80,7 +82,11 @@ export class SparseMatrix extends Scope {
       values: this.values.toArray(),
     }));
     const picked = selectCsrRows(whole.csr, rows);
-    return SparseMatrix.from(picked, pickRows(whole.values, picked.origins));
+    return scope(() => {
+      const values = tensor(pickRows(whole.values, picked.origins));
+      const refusals = this.#given?.varies ? [noGradient("copyRows", this.#given)] : [];
+      return new SparseMatrix(new Pattern(picked), record(values, ...refusals));
+    });
   }
 
   /** With the picked columns alone. No entry may lie in another. */

@@ -152,6 +152,9 @@ const THROWS = {
   "SparseMatrix.transposed": (x) => weighted(x).transposed().values,
   "SparseMatrix.transposedInBands": (x) => weighted(x).transposedInBands(2).values,
   "SparseMatrix.selectRows": (x) => weighted(x).selectRows(rows()).values,
+  "SparseMatrix.copyRows": (x) => weighted(x).copyRows(Int32Array.of(2, 0)).values,
+  "Signal.copyRows": (x) => dense(x).copyRows(Int32Array.of(2, 0)).dense(),
+  "ConstantSignal.copyRows": (x) => constant(x).copyRows(Int32Array.of(2, 0)).dense(),
   "SparseMatrix.pruned": (x) => weighted(x).pruned().values,
   normalise: (x) => sparse.normalise(weighted(x), "mean").values,
   maskEdges: (x) =>
@@ -174,7 +177,7 @@ const NOT_OPS = `
   Adam Indices Indices.toArray Selection Selection.of Selection.toArray Tensor.empty Tensor.rows Tensor.width
   Random Random.bernoulli Random.fork Random.nextKey Random.normal Random.sample Random.uniform
   Resource Resource.dispose Resource.disposed Resource.isLocal Resource.moveTo Resource.release Resource.retain
-  Scope Scope.forget Scope.free adjacencyMatrix
+  Scope Scope.forget Scope.free adjacencyMatrix degreesOf
   Pattern Pattern.narrowedTo Pattern.selectRows Pattern.toCsr Pattern.transposed
   SparseMatrix.columnCount SparseMatrix.free SparseMatrix.from SparseMatrix.rowCount
   Backbone BatchNorm GatLayer GcnLayer GinLayer Linear Mlp SageLayer SpectralNorm.trained glorot uniform zero
