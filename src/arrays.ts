@@ -56,6 +56,18 @@ export function sum(values: readonly number[]): number {
   return values.reduce((total, value) => total + value, 0);
 }
 
+export function mean(values: ArrayLike<number>): number {
+  let total = 0;
+  for (let at = 0; at < values.length; at++) total += values[at];
+  return total / values.length;
+}
+
+/** From the length of each row, stored one place late, to where each starts. */
+export function accumulate(lengths: Int32Array): Int32Array {
+  for (let row = 1; row < lengths.length; row++) lengths[row] += lengths[row - 1];
+  return lengths;
+}
+
 export type RowValues = Float32Array | Float64Array | Int32Array | Uint8Array;
 
 /** The rows from 0 to `count` that pass the test, in order. */
@@ -67,12 +79,17 @@ export function rowsWhere(count: number, test: (row: number) => boolean): Int32A
 }
 
 /** The given rows of a row-major table. */
-export function pickRows<Values extends RowValues | Float64Array>(
-  values: Values,
-  rows: Int32Array,
-  width = 1,
-): Values {
+export function pickRows<Values extends RowValues>(values: Values, rows: Int32Array, width = 1): Values {
   const picked = new (values.constructor as new (length: number) => Values)(rows.length * width);
+  (width === 1 ? pickValues : pickCells)(values, rows, picked, width);
+  return picked;
+}
+
+function pickValues(values: RowValues, rows: Int32Array, picked: RowValues): void {
+  for (let i = 0; i < rows.length; i++) picked[i] = values[rows[i]];
+}
+
+function pickCells(values: RowValues, rows: Int32Array, picked: RowValues, width: number): void {
   for (let i = 0; i < rows.length; i++) {
     const from = rows[i] * width;
     const to = i * width;
@@ -80,7 +97,6 @@ export function pickRows<Values extends RowValues | Float64Array>(
     if (width > 32) picked.set(values.subarray(from, from + width), to);
     else for (let cell = 0; cell < width; cell++) picked[to + cell] = values[from + cell];
   }
-  return picked;
 }
 
 /** 0, 1, 2 and so on. */

@@ -8,9 +8,12 @@ export function complaintOf(issue: z.core.$ZodIssue): string {
   return inner ? complaintOf(inner) : issue.message.replace(/^Invalid input: |, received string$|\.$/g, "");
 }
 
+/** By default zod compiles a parser for each schema, which one use does not repay. */
+export const READ_ONCE = { jitless: true };
+
 /** Validates an options object and fills in its defaults. */
 export function parseOptions<Schema extends z.ZodType>(schema: Schema, given: unknown): z.output<Schema> {
-  const parsed = schema.safeParse(given);
+  const parsed = schema.safeParse(given, READ_ONCE);
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues.map(
     (issue) =>

@@ -1,7 +1,8 @@
 // npm run bench:contest: fprompt against a LightGBM pipeline, from files to decisions.
+
 import { basename, join, resolve } from "node:path";
 import { program } from "commander";
-import { mean } from "#lib/metrics/index";
+import { mean } from "#lib/arrays";
 import { threadsFlag } from "../support/flags.ts";
 import { COMMAND, lastLineOf, run } from "../support/processes.ts";
 import { progress, publish, type Section, times } from "../support/results.ts";

@@ -2,7 +2,7 @@
 import { Option, type Command as Parser } from "commander";
 import { z } from "zod";
 import { InputError } from "../errors.ts";
-import { complaintOf } from "../options.ts";
+import { complaintOf, READ_ONCE } from "../options.ts";
 import { alternativesOf, choicesOf, placeholderOf, readValue, type Shape } from "./flag-values.ts";
 import { kebabCase } from "./spelling.ts";
 
@@ -65,7 +65,7 @@ export function addFlags(
   return () => {
     const entries = readers.map(([field, read]) => [field, read()]);
     const given = Object.fromEntries(entries.filter(([, value]) => value !== undefined));
-    const issues = schema.safeParse(given).error?.issues;
+    const issues = schema.safeParse(given, READ_ONCE).error?.issues;
     if (issues) throw new InputError(issues.map((issue) => describeIssue(issue, given, argument)).join(" "));
     return given;
   };

@@ -2,7 +2,9 @@
 // None of it describes fewer than FEWEST_PEOPLE, and none of it moves with a wild cell.
 
 import { z } from "zod";
+import { accumulate, pickRows, rowsWhere } from "../arrays.ts";
 import { keptNumber } from "../io/index.ts";
+import { type Floats, orderOf } from "../sorting.ts";
 import { FEWEST_PEOPLE } from "./id-columns.ts";
 
 export const binsSchema = z.strictObject({
@@ -38,16 +40,19 @@ function roundest(low: number, high: number): number {
   return low;
 }
 
-/** Where each run of equal values starts, and then the end. */
-function runStarts(sorted: ArrayLike<number>): number[] {
-  const starts = [0];
-  for (let i = 1; i <= sorted.length; i++) if (sorted[i] !== sorted[i - 1]) starts.push(i);
-  return starts;
+/** The length of each run of equal values. */
+function runSizes(sorted: Floats): Int32Array {
+  const sizes = new Int32Array(sorted.length).fill(1, 0, 1);
+  let run = 0;
+  for (let at = 1; at < sorted.length; at++) {
+    run += +(sorted[at] !== sorted[at - 1]);
+    sizes[run]++;
+  }
+  return sizes.subarray(0, run + 1);
 }
 
 /** The rows of one bin, where no value counts for more than that: a column of mostly zeros keeps bins for the rest. */
-function binSize(sizes: readonly number[], rows: number): number {
-  const large = sizes.filter((size) => size > FEWEST_PEOPLE);
+function binSize(large: Int32Array, rows: number): number {
   let size = rows / EVEN_KNOTS;
   for (let round = 0; round < 8; round++) {
     size = large.reduce((left, own) => left - Math.max(0, own - size), rows) / EVEN_KNOTS;
@@ -55,31 +60,41 @@ function binSize(sizes: readonly number[], rows: number): number {
   return Math.max(size, 2 * FEWEST_PEOPLE);
 }
 
-function knotsOf(sorted: Float32Array | Float64Array): number[] {
-  const rows = sorted.length;
-  if (rows < FEWEST_PEOPLE) return [];
-  const starts = runStarts(sorted);
-  const sizes = starts.slice(1).map((end, run) => end - starts[run]);
-  const step = binSize(sizes, rows);
-  // A value of few people gives way to a round one nearby, which the outermost few do not move.
-  const margin = Math.min(FEWEST_PEOPLE / 2, (rows - FEWEST_PEOPLE) >> 1);
-  const knotAt = (run: number) => {
-    if (sizes[run] >= FEWEST_PEOPLE) return sorted[starts[run]];
-    const first = Math.max(margin, Math.min(starts[run] - FEWEST_PEOPLE / 2, rows - margin - FEWEST_PEOPLE));
-    return roundest(sorted[first], sorted[first + FEWEST_PEOPLE - 1]);
-  };
-
-  const knots = new Set([knotAt(0), knotAt(sizes.length - 1)]);
-  const shared: number[] = [];
+/** The runs in which a bin fills up. */
+function evenRuns(sizes: Int32Array, step: number): number[] {
+  const runs: number[] = [];
   for (let run = 0, filled = 0; run < sizes.length; run++) {
-    if (sizes[run] >= FEWEST_PEOPLE) shared.push(run);
     filled += Math.min(sizes[run], step);
     if (filled < step) continue;
     filled -= step;
-    knots.add(knotAt(run));
+    runs.push(run);
   }
-  if (shared.length <= SHARED_KNOTS) for (const run of shared) knots.add(knotAt(run));
-  return [...knots].sort((a, b) => a - b);
+  return runs;
+}
+
+function knotsOf(sorted: Floats): number[] {
+  const rows = sorted.length;
+  if (rows < FEWEST_PEOPLE) return [];
+  const sizes = runSizes(sorted);
+  const ends = accumulate(sizes.slice());
+  const shared = rowsWhere(sizes.length, (run) => sizes[run] >= FEWEST_PEOPLE);
+  const step = binSize(pickRows(sizes, shared), rows);
+  // A value of few people gives way to a round one nearby, which the outermost few do not move.
+  const margin = Math.min(FEWEST_PEOPLE / 2, (rows - FEWEST_PEOPLE) >> 1);
+  const knotAt = (run: number) => {
+    const start = ends[run] - sizes[run];
+    if (sizes[run] >= FEWEST_PEOPLE) return sorted[start];
+    const first = Math.max(margin, Math.min(start - FEWEST_PEOPLE / 2, rows - margin - FEWEST_PEOPLE));
+    return roundest(sorted[first], sorted[first + FEWEST_PEOPLE - 1]);
+  };
+
+  const runs = [
+    0,
+    sizes.length - 1,
+    ...evenRuns(sizes, step),
+    ...(shared.length <= SHARED_KNOTS ? shared : []),
+  ];
+  return [...new Set(runs.map(knotAt))].sort((a, b) => a - b);
 }
 
 /** A long tail reaches further. */
@@ -96,7 +111,7 @@ function reachOf(knots: readonly number[]): Pick<Bins, "low" | "high"> {
 }
 
 /** How many knots are at most `value`. The search has no branch on the value, for a processor to guess wrong. */
-function knotsUpTo(knots: ArrayLike<number>, value: number): number {
+function knotsUpTo(knots: Float64Array, value: number): number {
   let passed = 0;
   for (let left = knots.length; left > 0; left >>= 1) {
     const half = (left + 1) >> 1;
@@ -106,7 +121,8 @@ function knotsUpTo(knots: ArrayLike<number>, value: number): number {
 }
 
 /** Laid out as `Bins.counts` is, but exact. */
-export function countByKnots(values: ArrayLike<number>, knots: readonly number[]): number[] {
+export function countByKnots(values: ArrayLike<number>, given: readonly number[]): number[] {
+  const knots = new Float64Array(given);
   const counts = new Array<number>(2 * knots.length + 2).fill(0);
   for (let row = 0; row < values.length; row++) {
     const value = values[row];
@@ -118,31 +134,39 @@ export function countByKnots(values: ArrayLike<number>, knots: readonly number[]
   return counts;
 }
 
-/** `countByKnots`, in one walk over values that are in order. */
-function countSorted(sorted: ArrayLike<number>, known: number, knots: readonly number[]): number[] {
-  const ends: number[] = [];
-  let row = 0;
-  for (const knot of knots) {
-    while (row < known && sorted[row] < knot) row++;
-    ends.push(row);
-    while (row < known && sorted[row] === knot) row++;
-    ends.push(row);
+/** How many values pass a test that holds only for the first ones. */
+function countWhile(sorted: Floats, test: (value: number) => boolean): number {
+  let low = 0;
+  for (let high = sorted.length; low < high; ) {
+    const middle = (low + high) >> 1;
+    if (test(sorted[middle])) low = middle + 1;
+    else high = middle;
   }
-  ends.push(known, sorted.length);
+  return low;
+}
+
+/** `countByKnots`, by a search among values that are in order. */
+function countSorted(known: Floats, knots: readonly number[], rows: number): number[] {
+  const ends = knots.flatMap((knot) => [
+    countWhile(known, (value) => value < knot),
+    countWhile(known, (value) => value <= knot),
+  ]);
+  ends.push(known.length, rows);
   return ends.map((end, cell) => end - (ends[cell - 1] ?? 0));
 }
 
-export function fitBins(values: Float32Array | Float64Array): Bins {
-  // NaN sorts last.
-  const sorted = values.toSorted();
-  let known = sorted.length;
-  while (known > 0 && Number.isNaN(sorted[known - 1])) known--;
-  const knots = knotsOf(sorted.subarray(0, known));
-  return { knots, counts: countSorted(sorted, known, knots).map(coarse), ...reachOf(knots) };
+export function fitBins(values: Floats): Bins {
+  const sorted = pickRows(values, orderOf(values));
+  const known = sorted.subarray(
+    0,
+    countWhile(sorted, (value) => !Number.isNaN(value)),
+  );
+  const knots = knotsOf(known);
+  return { knots, counts: countSorted(known, knots, values.length).map(coarse), ...reachOf(knots) };
 }
 
 /** 2.25 is a quarter of the way from knot 2 to knot 3. Past the ends it is the end, and a blank comes after them. */
-export function positionOf(value: number, knots: ArrayLike<number>): number {
+export function positionOf(value: number, knots: Float64Array): number {
   if (Number.isNaN(value) || knots.length === 0) return knots.length;
   const next = knotsUpTo(knots, value);
   if (next === 0 || next === knots.length) return Math.max(0, next - 1);

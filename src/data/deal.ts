@@ -2,9 +2,10 @@
 
 import { everyRow, pickRows, rowsWhere, UNKNOWN } from "../arrays.ts";
 import { Draws, mix } from "../draws.ts";
+import { sortedBy } from "../sorting.ts";
 import { copiesOf } from "./copies.ts";
 import type { Graph } from "./graph.ts";
-import { contentOrder, rowKeys, sortedBy } from "./row-keys.ts";
+import { contentOrder, rowKeys } from "./row-keys.ts";
 
 export interface Dealing {
   /** Rows of one class are dealt evenly among the parts. Those whose class is UNKNOWN are not dealt. */

@@ -3,6 +3,7 @@
 import { pickRows, recoded, UNKNOWN } from "../arrays.ts";
 import { InputError, option } from "../errors.ts";
 import { atOnce, ColumnNames, numberOf, type Steps, valueKey } from "../io/index.ts";
+import type { Floats } from "../sorting.ts";
 import { counted, quoted } from "../wording.ts";
 import { normalScores, positionOf } from "./bins.ts";
 import {
@@ -30,8 +31,20 @@ export interface Encoded {
 
 export type Encodable = Omit<FeatureTable, "schema">;
 
-/** Writes one column of `cells`, from `at` on and `stride` apart. Returns the rows that it did not know. */
-type Writer = (feature: Feature, place: string, cells: Float32Array, at: number, stride: number) => number[];
+/** The rows from `first` to `end`, whose cells go into `cells` from `at` on, `stride` apart. */
+interface Stretch {
+  readonly first: number;
+  readonly end: number;
+  readonly cells: Float32Array;
+  readonly at: number;
+  readonly stride: number;
+}
+
+/** Gives a function that writes a stretch of the column, and adds the rows that it did not know to `unknown`. */
+type Writer = (feature: Feature, place: string, unknown: number[]) => (stretch: Stretch) => void;
+
+/** Rows are written in blocks of about this many numbers, which stay in the cache while each column is filled in. */
+const BLOCK_SIZE = 2 ** 17;
 
 const UNSEEN = -2;
 export const NEEDED_BY_MODEL = "The model was trained with it.";
@@ -41,24 +54,34 @@ export const encode = (table: Encodable, encoding: Encoding) => encoder(encoding
 
 /** Prepares `encode` for many tables, as when applicants arrive singly. */
 export function encoder(encoding: Encoding): (table: Encodable) => Encoded {
-  const stepsFor = columnEncoder(encoding);
+  const stepsFor = steppedEncoder(encoding);
   return (table) => atOnce(stepsFor(table));
 }
 
-/** `encoder`, a column at a time. */
-export function columnEncoder({ columns, scaling }: Encoding): (table: Encodable) => Steps<Encoded> {
+/** `encoder`, in steps. */
+export function steppedEncoder({ columns, scaling }: Encoding): (table: Encodable) => Steps<Encoded> {
   const stride = PER_CELL * columns.length;
   const writers = columns.map((column) =>
     column.kind === "number" ? numberWriter(column, scaling) : categoryWriter(column),
   );
   return function* (table) {
     const cells = new Float32Array(table.nodeCount * stride);
+    const unknowns = columns.map((): number[] => []);
+    const writes = featuresOf(table, columns).map((feature, index) =>
+      writers[index](feature, table.name, unknowns[index]),
+    );
+    const blockRows = Math.ceil(BLOCK_SIZE / stride);
+    for (let first = 0; first < table.nodeCount; first += blockRows) {
+      yield;
+      const end = Math.min(first + blockRows, table.nodeCount);
+      for (let index = 0; index < writes.length; index++)
+        writes[index]({ first, end, cells, at: first * stride + PER_CELL * index, stride });
+    }
+
     const notes: string[] = [];
     const far = new Map<number, string[]>();
-    for (const [index, feature] of featuresOf(table, columns).entries()) {
-      yield;
+    for (const [index, unknown] of unknowns.entries()) {
       const column = columns[index];
-      const unknown = writers[index](feature, table.name, cells, PER_CELL * index, stride);
       if (unknown.length === 0) continue;
       notes.push(
         `Column ${quoted(column.name)}: ${counted(unknown.length, "row")} with ${fateOf(column, scaling)}.`,
@@ -101,43 +124,64 @@ export function featuresOf(table: Encodable, columns: readonly ColumnEncoding[])
 /** No value of training is scaled to more than 1 / LEAST_DEVIATION. */
 const FAR_SCALED = 2 / LEAST_DEVIATION;
 
+/** What the loop over a column's numbers reads, all in doubles, so that it is the same for every column. */
+function rulerOf({ bins, scale }: NumberEncoding, scaling: Scaling) {
+  return {
+    knots: new Float64Array(bins?.knots ?? []),
+    // The last knot needs a next score, of which it takes nothing.
+    scores: bins && scaling === "rank" ? Float64Array.of(...normalScores(bins), 0) : undefined,
+    limits: Float64Array.of(
+      bins?.low ?? -Infinity,
+      bins?.high ?? Infinity,
+      scaling === "none" ? Infinity : FAR_SCALED,
+    ),
+    clamps: bins?.clamps ?? false,
+    scale,
+  };
+}
+
+function writeNumbers(ruler: ReturnType<typeof rulerOf>, values: Floats, stretch: Stretch, far: number[]) {
+  const { knots, scores, limits, clamps, scale } = ruler;
+  const { cells, stride, end } = stretch;
+  for (let row = stretch.first, at = stretch.at; row < end; row++, at += stride) {
+    const value = values[row];
+    const isFar = value < limits[0] || value > limits[1];
+    const position = isFar && !clamps ? knots.length : positionOf(value, knots);
+    const knot = position | 0;
+    let score = Math.fround(value);
+    if (scores)
+      score =
+        knot === knots.length
+          ? Number.NaN
+          : scores[knot] + (position - knot) * (scores[knot + 1] - scores[knot]);
+    cells[at] = scaled(score, scale);
+    cells[at + 1] = position;
+    if (isFar || Math.abs(cells[at]) > limits[2]) far.push(row);
+  }
+}
+
 function numberWriter(column: NumberEncoding, scaling: Scaling): Writer {
-  const { scale, bins } = column;
-  // Typed arrays keep the loop below the same for whole numbers and for fractions.
-  const knots = new Float64Array(bins?.knots ?? []);
-  const { low = -Infinity, high = Infinity, clamps = false } = bins ?? {};
-  // The last knot needs a next score, of which it takes nothing.
-  const scores = bins && scaling === "rank" ? Float64Array.of(...normalScores(bins), 0) : undefined;
-  const scoreAt = (own: Float64Array, position: number) => {
-    const knot = Math.floor(position);
-    return knot === knots.length ? Number.NaN : own[knot] + (position - knot) * (own[knot + 1] - own[knot]);
-  };
-  return (feature, place, cells, start, stride) => {
+  const ruler = rulerOf(column, scaling);
+  return (feature, place, far) => {
     const values = asNumbers(place, feature, column);
-    const far: number[] = [];
-    for (let row = 0, at = start; row < values.length; row++, at += stride) {
-      const value = values[row];
-      const isFar = value < low || value > high;
-      const position = isFar && !clamps ? knots.length : positionOf(value, knots);
-      cells[at] = scaled(scores ? scoreAt(scores, position) : Math.fround(value), scale);
-      cells[at + 1] = position;
-      if (isFar || (scaling !== "none" && Math.abs(cells[at]) > FAR_SCALED)) far.push(row);
-    }
-    return far;
+    return (stretch) => writeNumbers(ruler, values, stretch, far);
   };
+}
+
+function writeSlots(slots: Int32Array, blank: number, stretch: Stretch, unseen: number[]): void {
+  const { cells, stride, end } = stretch;
+  for (let row = stretch.first, at = stretch.at; row < end; row++, at += stride) {
+    cells[at] = cells[at + 1] = slots[row] < 0 ? blank : slots[row];
+    if (slots[row] === UNSEEN) unseen.push(row);
+  }
 }
 
 function categoryWriter(column: CategoryEncoding): Writer {
   const slotsOf = slotFinder(column);
   const blank = categoriesIn(column).length;
-  return (feature, _, cells, start, stride) => {
+  return (feature, _, unseen) => {
     const slots = slotsOf(feature);
-    const unseen: number[] = [];
-    for (let row = 0, at = start; row < slots.length; row++, at += stride) {
-      cells[at] = cells[at + 1] = slots[row] < 0 ? blank : slots[row];
-      if (slots[row] === UNSEEN) unseen.push(row);
-    }
-    return unseen;
+    return (stretch) => writeSlots(slots, blank, stretch, unseen);
   };
 }
 

@@ -3,6 +3,7 @@
 import { pickRows, type RowValues } from "../arrays.ts";
 import { hashText, mix } from "../draws.ts";
 import { nameKey, truthOf } from "../io/index.ts";
+import { sortedBy } from "../sorting.ts";
 import type { Links } from "../sparse/index.ts";
 import type { Feature, FeatureTable } from "./feature-table.ts";
 import type { Graph } from "./graph.ts";
@@ -79,42 +80,6 @@ export function rowKeys(table: FeatureTable): Float64Array {
   const keys = new Float64Array(table.nodeCount);
   for (let row = 0; row < keys.length; row++) keys[row] = (high[row] >>> 11) * 2 ** 32 + (low[row] >>> 0);
   return keys;
-}
-
-const DIGIT_BITS = 11;
-const DIGIT_MASK = 2 ** DIGIT_BITS - 1;
-
-/** Each key travels with its row, so that a pass reads both in order. */
-interface Keyed {
-  readonly rows: Int32Array;
-  readonly keys: Int32Array;
-}
-
-/** A stable radix sort of rows by their keys' bits. */
-export function sortedBy(rows: Int32Array, keyByRow: Int32Array): Int32Array {
-  const keys = new Int32Array(rows.length);
-  let differing = 0;
-  for (let at = 0; at < rows.length; at++) {
-    keys[at] = keyByRow[rows[at]];
-    differing |= keys[at] ^ keys[0];
-  }
-  let sorted: Keyed = { rows, keys };
-  for (let shift = 0; shift < 32; shift += DIGIT_BITS)
-    if ((differing >>> shift) & DIGIT_MASK) sorted = sortedByDigit(sorted, shift);
-  return sorted.rows;
-}
-
-function sortedByDigit({ rows, keys }: Keyed, shift: number): Keyed {
-  const next = new Int32Array(DIGIT_MASK + 2);
-  for (let at = 0; at < keys.length; at++) next[((keys[at] >>> shift) & DIGIT_MASK) + 1]++;
-  for (let digit = 1; digit <= DIGIT_MASK; digit++) next[digit] += next[digit - 1];
-  const sorted = { rows: new Int32Array(rows.length), keys: new Int32Array(rows.length) };
-  for (let at = 0; at < keys.length; at++) {
-    const place = next[(keys[at] >>> shift) & DIGIT_MASK]++;
-    sorted.rows[place] = rows[at];
-    sorted.keys[place] = keys[at];
-  }
-  return sorted;
 }
 
 function sumOverNeighbours(hashes: Int32Array, { rowStart, neighbours }: Links): Int32Array {

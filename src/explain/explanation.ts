@@ -1,5 +1,5 @@
 // What a trained model leans on, and which of its inputs stand in for a group, from samples of the rows.
-import { everyRow, rowsWhere, sum } from "../arrays.ts";
+import { everyRow, mean, rowsWhere, sum } from "../arrays.ts";
 import { type Attribute, type ColumnEncoding, rowsByKnot } from "../data/index.ts";
 import { Explainer } from "./explainer.ts";
 import { type Population, sampleOf, spreadOver } from "./population.ts";
@@ -66,8 +66,6 @@ function effectsOn(explainer: Explainer, population: Population, nodes: Int32Arr
   return byInput;
 }
 
-const meanOf = (values: readonly number[]) => sum(values) / values.length;
-
 /** Every knot or the commonest categories, and a blank if training had some. */
 function shownPositions(column: ColumnEncoding): number[] {
   const rows = (column.kind === "number" ? column.bins && rowsByKnot(column.bins) : column.counts) ?? [];
@@ -82,8 +80,8 @@ function inputEffects(explainer: Explainer, population: Population): InputEffect
   const { positions } = explainer.reference;
   const ranked = effectsOn(explainer, population, everyRow(population.graph.nodeCount))
     .map((effects, input) => {
-      const usual = meanOf(effects);
-      return { input, importance: meanOf(effects.map((effect) => Math.abs(effect - usual))) };
+      const usual = mean(effects);
+      return { input, importance: mean(effects.map((effect) => Math.abs(effect - usual))) };
     })
     .sort((a, b) => b.importance - a.importance);
   const drawn = ranked.filter(({ input }) => input < positions.length).slice(0, SHAPES);
@@ -132,7 +130,7 @@ function attributeEffects(
   const members = pair
     .map((group) => groups.indexOf(group))
     .map((code) => rowsWhere(codes.length, (node) => codes[node] === code));
-  const [high, low] = members.map((nodes) => effectsOn(explainer, population, nodes).map(meanOf));
+  const [high, low] = members.map((nodes) => effectsOn(explainer, population, nodes).map(mean));
   const { columns } = model.encoding;
   const count = Math.min(rowsFor(PROXY_CELLS, columns.length, 200), ...pair.map(({ rows }) => rows));
   const { alone, together } = revealed(

@@ -19,6 +19,17 @@ function leadsOf({ output, sums }: HiddenLayer, { scorer, classCount, favourable
     }));
 }
 
+/** Σ weight × activation, over a layer's units. */
+function weighed(sums: Float64Array, weights: Float64Array, rectified: number): number {
+  let total = 0;
+  for (let unit = 0; unit < sums.length; unit++) {
+    const own = sums[unit];
+    // (x + |x|) / 2 is relu(x), with no branch to guess wrong.
+    total += weights[unit] * (unit < rectified ? (own + Math.abs(own)) / 2 : own);
+  }
+  return total;
+}
+
 export function layerWalk(model: Explained, reference: Float32Array, layer: HiddenLayer): Walk {
   const { table, starts, rectified } = layer;
   const [width, columnCount] = [layer.sums.length, starts.length - 1];
@@ -31,14 +42,8 @@ export function layerWalk(model: Explained, reference: Float32Array, layer: Hidd
 
   function logOddsAt(sums: Float64Array): number {
     let least = Infinity;
-    for (const { bias, weights } of leads) {
-      let [twice, linear] = [0, bias];
-      // x + |x| is twice relu(x), with no branch to guess wrong.
-      for (let unit = 0; unit < rectified; unit++)
-        twice += weights[unit] * (sums[unit] + Math.abs(sums[unit]));
-      for (let unit = rectified; unit < width; unit++) linear += weights[unit] * sums[unit];
-      least = Math.min(least, twice / 2 + linear);
-    }
+    for (let rival = 0; rival < leads.length; rival++)
+      least = Math.min(least, leads[rival].bias + weighed(sums, leads[rival].weights, rectified));
     return least;
   }
 

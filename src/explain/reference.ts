@@ -1,7 +1,7 @@
 // The reference that effects are measured from: a made-up person who is typical of the barely approved.
 // Each of its values is a knot or a category that the model holds already, so it is nobody's row.
 import { z } from "zod";
-import { pickRows, UNKNOWN } from "../arrays.ts";
+import { mean, pickRows, UNKNOWN } from "../arrays.ts";
 import {
   type ColumnEncoding,
   categoriesIn,
@@ -11,7 +11,6 @@ import {
   type Feature,
   PER_CELL,
 } from "../data/index.ts";
-import { mean } from "../metrics/index.ts";
 import { logOddsAlone } from "./margins.ts";
 import { type Population, sampleOf, spreadOver } from "./population.ts";
 

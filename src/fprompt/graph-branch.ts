@@ -1,6 +1,6 @@
 // Trains FPrompt on what the table branch leaves unexplained: their logits add.
 
-import { pickRows, rowsWhere, UNKNOWN } from "../arrays.ts";
+import { mean, pickRows, rowsWhere, UNKNOWN } from "../arrays.ts";
 import { add, crossEntropy, multiply, Selection, tensor } from "../autograd/index.ts";
 import type { Weights } from "../nn/index.ts";
 import {
@@ -17,7 +17,6 @@ import {
 import { FPrompt } from "./network.ts";
 import type { FPromptOptions } from "./options.ts";
 import type { Folds } from "./table/folds.ts";
-import { meanOf } from "./table/train.ts";
 
 export interface TrainedGraphBranch {
   readonly weights: Weights;
@@ -88,7 +87,7 @@ export async function trainGraphBranch(
   let [least, bestEpoch]: [Float32Array, number] = [without.map(() => Infinity), 0];
   const atCheck = (epoch: number) => {
     const losses = owner.keep(() => lossesOf(checks.validation, classCount, checks.logits(network)));
-    if (meanOf(losses) < meanOf(least)) {
+    if (mean(losses) < mean(least)) {
       [least, bestEpoch] = [losses, epoch];
       best.take();
     }
@@ -112,6 +111,6 @@ export async function trainGraphBranch(
 /** Whether the rows' losses are lower than their `others`, by more than one standard error. */
 export function isLower(losses: Float32Array, others: Float32Array): boolean {
   const gains = others.map((other, row) => other - losses[row]);
-  const gain = meanOf(gains);
-  return gain > Math.sqrt(meanOf(gains.map((own) => (own - gain) ** 2)) / gains.length);
+  const gain = mean(gains);
+  return gain > Math.sqrt(mean(gains.map((own) => (own - gain) ** 2)) / gains.length);
 }

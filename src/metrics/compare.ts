@@ -1,8 +1,8 @@
 // Comparing models: paired differences over shared splits, and the front of a trade-off.
+import { mean } from "../arrays.ts";
 import type { Interval } from "./intervals.ts";
 import type { MetricName, Metrics } from "./names.ts";
 import { NORMAL_QUANTILE } from "./quantiles.ts";
-import { mean } from "./utility.ts";
 
 export interface PairedDifference {
   readonly mean: number;

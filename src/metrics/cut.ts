@@ -1,14 +1,18 @@
 // Thresholds by rank, in linear time.
 
-type Scores = Float32Array | Float64Array;
+import { pickRows, rowsWhere } from "../arrays.ts";
+import { floatKeys, type Floats as Scores } from "../sorting.ts";
 
 /** The score at which the weight of the highest ones reaches `wanted`, by quickselect. Reorders both arrays. */
 function select(scores: Float64Array, weights: Float64Array, wanted: number, aboveAll: number) {
-  let [count, above] = [scores.length, aboveAll];
+  let count = scores.length;
+  let above = aboveAll;
   for (let round = 1; ; round++) {
     // Pivots step by the golden ratio, so that no usual order of the rows is a slow one.
     const pivot = scores[Math.floor(((round * 0.618034) % 1) * count)];
-    let [higher, equal, lower] = [0, 0, 0];
+    let higher = 0;
+    let equal = 0;
+    let lower = 0;
     for (let index = 0; index < count; index++) {
       if (scores[index] > pivot) higher += weights[index];
       else if (scores[index] < pivot) lower += weights[index];
@@ -29,52 +33,52 @@ function select(scores: Float64Array, weights: Float64Array, wanted: number, abo
   }
 }
 
-const BUCKET_BITS = 14;
-const float = new Float32Array(1);
-const floatBits = new Int32Array(float.buffer);
+/** A score's bucket is the leading bits of its key. */
+const BUCKET_SHIFT = 18;
+const BUCKETS = 2 ** (32 - BUCKET_SHIFT);
+const NAN_BUCKET = BUCKETS - 1;
 
-/** A float's leading bits, arranged so that a higher score never has a lower bucket. */
-function bucketOf(score: number): number {
-  // Adding 0 turns −0 into 0.
-  float[0] = score + 0;
-  return (floatBits[0] ^ ((floatBits[0] >> 31) | 0x80000000)) >>> (32 - BUCKET_BITS);
+function massesByBucket(keys: Int32Array, weights?: Float32Array): Float64Array {
+  const masses = new Float64Array(BUCKETS);
+  for (let row = 0; row < keys.length; row++) {
+    const weight = weights ? weights[row] : 1;
+    if (weight > 0) masses[keys[row] >>> BUCKET_SHIFT] += weight;
+  }
+  return masses;
 }
 
 /** The buckets from `low` to `high` hold the score that `share` of the weight reaches, and its two neighbours. */
-function bucketsAround(scores: Scores, share: number, weights?: Float32Array) {
-  const masses = new Float64Array(2 ** BUCKET_BITS);
-  let total = 0;
-  for (let row = 0; row < scores.length; row++) {
-    const weight = weights ? weights[row] : 1;
-    if (Number.isNaN(scores[row]) || !(weight > 0)) continue;
-    masses[bucketOf(scores[row])] += weight;
-    total += weight;
-  }
-  if (total === 0) throw new RangeError("cutAtShare: no row has both a score and a weight.");
-  const wanted = share * total;
-  const filled: number[] = [];
-  for (let bucket = masses.length - 1; bucket >= 0; bucket--) if (masses[bucket] > 0) filled.push(bucket);
-  let [first, above] = [0, 0];
+function bucketsAround(masses: Float64Array, share: number) {
+  const filled = rowsWhere(NAN_BUCKET, (bucket) => masses[bucket] > 0).reverse();
+  if (filled.length === 0) throw new RangeError("cutAtShare: no row has both a score and a weight.");
+  const wanted = share * filled.reduce((total, bucket) => total + masses[bucket], 0);
+  let first = 0;
+  let above = 0;
   while (first + 2 < filled.length && above + masses[filled[first]] + masses[filled[first + 1]] < wanted)
     above += masses[filled[first++]];
-  return { high: filled[first], low: filled[first + 2] ?? 0, above, wanted };
+  return { high: filled[first], low: filled.at(first + 2) ?? 0, above, wanted };
+}
+
+function rowsBetween(low: number, high: number, keys: Int32Array, weights?: Float32Array): Int32Array {
+  const rows: number[] = [];
+  for (let row = 0; row < keys.length; row++) {
+    const bucket = keys[row] >>> BUCKET_SHIFT;
+    // One comparison, because a processor cannot guess on which side a row lies.
+    if (((bucket - low) | (high - bucket)) >= 0 && (!weights || weights[row] > 0)) rows.push(row);
+  }
+  return new Int32Array(rows);
 }
 
 /** The score that `share` of the weight reaches, with the weight above it and at it, and its two neighbours. */
 function rankAt(scores: Scores, share: number, weights?: Float32Array) {
-  const { low, high, above, wanted } = bucketsAround(scores, share, weights);
-  const near: number[] = [];
-  const masses: number[] = [];
-  for (let row = 0; row < scores.length; row++) {
-    // One unsigned comparison, because a processor cannot guess on which side a row lies.
-    if ((bucketOf(scores[row]) - low) >>> 0 > high - low) continue;
-    const weight = weights ? weights[row] : 1;
-    if (Number.isNaN(scores[row]) || !(weight > 0)) continue;
-    near.push(scores[row]);
-    masses.push(weight);
-  }
-  const found = select(new Float64Array(near), new Float64Array(masses), wanted, above);
-  let [next, previous] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
+  const keys = floatKeys(scores);
+  const { low, high, above, wanted } = bucketsAround(massesByBucket(keys, weights), share);
+  const rows = rowsBetween(low, high, keys, weights);
+  const near = new Float64Array(pickRows(scores, rows));
+  const masses = weights ? new Float64Array(pickRows(weights, rows)) : new Float64Array(rows.length).fill(1);
+  const found = select(near.slice(), masses, wanted, above);
+  let next = Number.POSITIVE_INFINITY;
+  let previous = Number.NEGATIVE_INFINITY;
   for (const score of near) {
     if (score > found.score && score < next) next = score;
     if (score < found.score && score > previous) previous = score;

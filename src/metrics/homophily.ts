@@ -1,7 +1,7 @@
 // How strongly a graph's links follow a group or a label.
 
+import { mean } from "../arrays.ts";
 import type { Links } from "../sparse/index.ts";
-import { mean } from "./utility.ts";
 
 /**
  * The share of links whose two ends have the same code, or null when no link has two known ends.

@@ -13,4 +13,3 @@ export { pairsOf } from "./pairs.ts";
 export type { People } from "./population.ts";
 export { type Spread, type Summary, summarise } from "./summarise.ts";
 export type { Decisions } from "./tally.ts";
-export { mean } from "./utility.ts";

@@ -1,7 +1,6 @@
 // Each metric's mean and spread over several runs.
-import { sum } from "../arrays.ts";
+import { mean, sum } from "../arrays.ts";
 import { METRIC_NAMES, type MetricName, type Metrics } from "./names.ts";
-import { mean } from "./utility.ts";
 
 export interface Spread {
   readonly mean: number | null;

@@ -1,10 +1,11 @@
 // 95% intervals for balanced accuracy, F1 and AUC.
 
+import { mean } from "../arrays.ts";
 import type { Draws } from "../draws.ts";
 import type { Interval } from "./intervals.ts";
 import { CONFIDENCE, NORMAL_QUANTILE } from "./quantiles.ts";
 import { effectiveSize, type Tallies, Tally } from "./tally.ts";
-import { mean, presentClasses } from "./utility.ts";
+import { presentClasses } from "./utility.ts";
 
 const RESAMPLES = 1000;
 

@@ -1,8 +1,6 @@
 // How good the decisions are, whoever gets them.
+import { mean } from "../arrays.ts";
 import { rateOf, type Tally } from "./tally.ts";
-
-export const mean = (values: readonly number[]) =>
-  values.reduce((sum, value) => sum + value, 0) / values.length;
 
 /** The classes that some row really belongs to. */
 export const presentClasses = ({ actual }: Tally) =>

@@ -14,6 +14,7 @@ import { type Baseline, baselineSchema } from "../explain/index.ts";
 import { LIMITS } from "../io/index.ts";
 import { METHODS } from "../methods/index.ts";
 import type { Weights } from "../nn/index.ts";
+import { READ_ONCE } from "../options.ts";
 import type { TensorFile } from "../storage/index.ts";
 import { type Blueprint, type Method, Scorer, settingsSchema } from "../training/index.ts";
 import { quoted } from "../wording.ts";
@@ -58,7 +59,7 @@ export function encodeModel(state: ModelState): Uint8Array {
   const { method, options, settings, seed, threshold } = blueprint;
   const recipe = { method: method.name, methodOptions: options, settings, seed, threshold };
   // Parsing puts the keys in one order, so a model that is loaded and saved again has the same bytes.
-  const description = descriptionSchema.parse({ ...recipe, ...rules, probeScores: probe(state) });
+  const description = descriptionSchema.parse({ ...recipe, ...rules, probeScores: probe(state) }, READ_ONCE);
   return encodeSaved("model", description, weights);
 }
 
@@ -73,7 +74,7 @@ function methodNamed(name: string, own: Method | undefined, source: string): Met
 
 /** An entry that the file lacks takes its default, and one that the code no longer has is passed over. */
 function parseLeniently<Output>(schema: z.ZodType<Output>, saved: unknown, source: string): Output {
-  const unknown = (schema.safeParse(saved).error?.issues ?? []).flatMap((issue) =>
+  const unknown = (schema.safeParse(saved, READ_ONCE).error?.issues ?? []).flatMap((issue) =>
     issue.code === "unrecognized_keys" && issue.path.length === 0 ? issue.keys : [],
   );
   const known = () => Object.entries(saved ?? {}).filter(([name]) => !unknown.includes(name));

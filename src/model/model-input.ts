@@ -2,13 +2,13 @@
 import { z } from "zod";
 import {
   checkNoShift,
-  columnEncoder,
   firstEmptyRow,
   type Graph,
   type Linking,
   type LoadGraphForOptions,
   loadGraphFor,
   relink,
+  steppedEncoder,
   type UnlinkedGraph,
 } from "../data/index.ts";
 import { InputError } from "../errors.ts";
@@ -50,7 +50,7 @@ export const inputOf = (graph: UnlinkedGraph, state: ModelState) => atOnce(input
 /** `inputOf`, a column at a time. */
 export function* inputSteps(graph: UnlinkedGraph, { encoding, groupRule, groupNames }: ModelState) {
   const groups = groupRule && matchGroups(groupsByRule(graph, groupRule), groupNames);
-  const { cells, notes, far } = yield* columnEncoder(encoding)(graph);
+  const { cells, notes, far } = yield* steppedEncoder(encoding)(graph);
   return {
     ids: graph.ids,
     cells,

@@ -2,6 +2,7 @@
 import type { z } from "zod";
 import { InputError, option } from "../errors.ts";
 import type { Weights } from "../nn/index.ts";
+import { READ_ONCE } from "../options.ts";
 import { encodeSafetensors, type TensorFile } from "../storage/index.ts";
 import { quoted } from "../wording.ts";
 
@@ -44,7 +45,7 @@ export function weightsOf({ tensors }: TensorFile, source: string): Weights {
 }
 
 export function parseSaved<Schema extends z.ZodType>(schema: Schema, value: unknown, source: string) {
-  const parsed = schema.safeParse(value);
+  const parsed = schema.safeParse(value, READ_ONCE);
   if (parsed.success) return parsed.data;
   throw damaged(source, `the entry ${quoted(parsed.error.issues[0].path.join("."))} is not valid`);
 }

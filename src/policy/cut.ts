@@ -37,7 +37,8 @@ export function cutOf(
 
 /** The share of the weight whose margin reaches the cut. */
 export function shareFrom(cut: number, margins: Float32Array, weights?: Float32Array): number {
-  let [approved, all] = [0, 0];
+  let approved = 0;
+  let all = 0;
   for (let row = 0; row < margins.length; row++) {
     const weight = weights ? weights[row] : 1;
     approved += weight * +(margins[row] >= cut);
@@ -74,7 +75,8 @@ export function savedCut(point: OperatingPoint, cut: number, classCount: number,
 export function probabilitiesOf(logits: Float32Array, classCount: number): Float32Array {
   const probabilities = new Float32Array(logits.length);
   for (let first = 0; first < logits.length; first += classCount) {
-    let [top, total] = [logits[first], 0];
+    let top = logits[first];
+    let total = 0;
     for (let at = first; at < first + classCount; at++) top = Math.max(top, logits[at]);
     for (let at = first; at < first + classCount; at++) {
       probabilities[at] = logits[at] === top ? 1 : Math.exp(logits[at] - top);

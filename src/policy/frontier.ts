@@ -1,7 +1,6 @@
 // The frontier between skill and gaps: which way to push a model next, and which of its points to keep.
 
-import { sum } from "../arrays.ts";
-import { mean } from "../metrics/index.ts";
+import { mean, sum } from "../arrays.ts";
 import { choose } from "./choice.ts";
 import { excessOf, hasLimits, type Limits, type OperatingPoint } from "./options.ts";
 import type { Panel, Reading } from "./panel.ts";

@@ -1,14 +1,7 @@
 // The held-out rows on which models are judged, all at one operating point.
 
-import { sum } from "../arrays.ts";
-import {
-  type Decisions,
-  evaluate,
-  type Metrics,
-  MIN_GROUP_SIZE,
-  mean,
-  type People,
-} from "../metrics/index.ts";
+import { mean, sum } from "../arrays.ts";
+import { type Decisions, evaluate, type Metrics, MIN_GROUP_SIZE, type People } from "../metrics/index.ts";
 import { cutOf, decisionsAt, marginsOf, probabilitiesOf, shareFrom } from "./cut.ts";
 import { type Gaps, isSameShare, type OperatingPoint } from "./options.ts";
 import { type GapKind, gapsOf, type Rates } from "./rates.ts";
@@ -58,15 +51,39 @@ function effectiveSize(average: Float32Array): number {
   return 1 / squares;
 }
 
+/** Σ weight, for each class. */
+function totalsBy(classes: Int32Array, classCount: number, weights: Float32Array): Float64Array {
+  const totals = new Float64Array(classCount);
+  for (let row = 0; row < classes.length; row++) totals[classes[row]] += weights[row];
+  return totals;
+}
+
+/** The same, of the rows that were given their own class. */
+function rightTotals(decisions: Int32Array, labels: Int32Array, classCount: number, weights: Float32Array) {
+  const totals = new Float64Array(classCount);
+  for (let row = 0; row < labels.length; row++)
+    totals[labels[row]] += weights[row] * +(decisions[row] === labels[row]);
+  return totals;
+}
+
+function countedWeights(weights: Float32Array, labels: Int32Array, counted: Uint8Array): Float32Array {
+  const kept = new Float32Array(weights.length);
+  for (let row = 0; row < kept.length; row++) kept[row] = weights[row] * counted[labels[row]];
+  return kept;
+}
+
 export class Panel {
   readonly rows: PanelRows;
   readonly comparisons: readonly Comparison[];
   readonly #weights: Float32Array;
+  /** The weight of each class. */
+  readonly #actual: Float64Array;
 
   constructor(rows: PanelRows) {
     const { labels, classCount, favourable, people, partitions, withOdds } = rows;
     this.rows = rows;
     this.#weights = people.weights ?? new Float32Array(labels.length).fill(1);
+    this.#actual = totalsBy(labels, classCount, this.#weights);
     // Of two classes each mirrors the other, so one is enough.
     const classes = classCount === 2 ? [favourable] : Array.from({ length: classCount }, (_, label) => label);
     const among = (kind: GapKind, target: number, isSame: boolean) => ({
@@ -111,13 +128,9 @@ export class Panel {
     const { labels, classCount, favourable } = this.rows;
     const cut = this.cut(logits, point);
     const decisions = decisionsAt(cut, logits, classCount, favourable);
-    const [given, actual, right] = [0, 1, 2].map(() => new Float64Array(classCount));
-    const weights = this.#weights;
-    for (let row = 0; row < labels.length; row++) {
-      given[decisions[row]] += weights[row];
-      actual[labels[row]] += weights[row];
-      right[labels[row]] += weights[row] * +(decisions[row] === labels[row]);
-    }
+    const given = totalsBy(decisions, classCount, this.#weights);
+    const actual = this.#actual;
+    const right = rightTotals(decisions, labels, classCount, this.#weights);
     const recalls = [...actual.keys()]
       .filter((label) => actual[label] > 0)
       .map((label) => right[label] / actual[label]);
@@ -144,8 +157,8 @@ export class Panel {
 
   #compare(wanted: Pick<Comparison, "kind" | "targets" | "counts">, partition: Partition): Comparison[] {
     const { labels, classCount } = this.rows;
-    const counted = Array.from({ length: classCount }, (_, outcome) => +wanted.counts(outcome));
-    const all = partition(this.#weights.map((weight, row) => weight * counted[labels[row]]));
+    const counted = Uint8Array.from({ length: classCount }, (_, outcome) => +wanted.counts(outcome));
+    const all = partition(countedWeights(this.#weights, labels, counted));
     const kept = all
       .flatMap((average, group) => (average ? { group, average, size: effectiveSize(average) } : []))
       .filter(({ size }) => Math.round(size) >= MIN_GROUP_SIZE);
@@ -164,11 +177,7 @@ export class Panel {
 
   #ratesOf({ kind, targets, averages, sizes }: Comparison, decisions: Int32Array): Rates[] {
     const { classCount, favourable } = this.rows;
-    const byGroup = averages.map((average) => {
-      const rates = new Float64Array(classCount);
-      for (let row = 0; row < decisions.length; row++) rates[decisions[row]] += average[row];
-      return rates;
-    });
+    const byGroup = averages.map((average) => totalsBy(decisions, classCount, average));
     return targets.map((target) => ({
       kind,
       isApproval: kind === "parity" && target === favourable,

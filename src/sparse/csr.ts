@@ -1,4 +1,5 @@
 // Compressed sparse rows on the host: the index work that is done once, before any step.
+import { accumulate } from "../arrays.ts";
 
 /** The positions of a sparse matrix's entries, in compressed sparse rows, on the host. */
 export interface Csr {
@@ -10,12 +11,6 @@ export interface Csr {
 /** A pattern whose entries come from another: `origins` holds each one's position there. */
 export interface DerivedCsr extends Csr {
   readonly origins: Int32Array;
-}
-
-/** From the length of each row, stored one place late, to where each starts. */
-function accumulate(lengths: Int32Array): Int32Array {
-  for (let row = 1; row < lengths.length; row++) lengths[row] += lengths[row - 1];
-  return lengths;
 }
 
 /** With `bandRows`, each band of that many rows is transposed by itself, and the results are stacked. */

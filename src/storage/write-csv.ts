@@ -20,9 +20,13 @@ export function csvCell(cell: CsvCell): string {
 }
 
 function lineOf(cells: readonly CsvCell[]): string {
-  return cells.map(csvCell).join(",");
+  let line = "";
+  for (let at = 0; at < cells.length; at++) line += at === 0 ? csvCell(cells[at]) : `,${csvCell(cells[at])}`;
+  return line;
 }
 
 export function toCsv(header: readonly string[], rows: Iterable<readonly CsvCell[]>): string {
-  return [lineOf(header), ...Array.from(rows, lineOf), ""].join("\n");
+  const lines = [lineOf(header)];
+  for (const row of rows) lines.push(lineOf(row));
+  return `${lines.join("\n")}\n`;
 }

@@ -26,7 +26,7 @@ import {
   DeviceGraph,
   deviceOf,
   type Execution,
-  uploadGraph,
+  type GraphArrays,
 } from "../training/index.ts";
 import type { Recipe } from "./recipe.ts";
 import { checkRecipeFits } from "./requirements.ts";
@@ -151,9 +151,14 @@ export class Run {
     const { visible, training } = this.disclosure;
     const { encoding, task } = this.prepare(recipe);
     if (visible === training.graph && !(readsLinks && task.graph.hasLinks)) return task.graph;
-    return this.#owner.memo(["whole", task.graph], () =>
-      uploadGraph(visible, encoding, { groups: this.#groupsOf(visible, readsGroups(recipe)) }),
-    );
+    return this.#owner.memo(["whole", task.graph], () => {
+      const arrays = atOnce(this.#arrays(visible, encoding));
+      return new DeviceGraph({ ...arrays, groups: this.#groupsOf(visible, readsGroups(recipe)) });
+    });
+  }
+
+  #arrays(graph: Graph, encoding: Encoding): Steps<GraphArrays> {
+    return this.#once([graph, encoding], () => arraysOf(graph, encoding));
   }
 
   #uploaded(encoding: Encoding, withGroups: boolean): Steps<DeviceGraph> {
@@ -166,7 +171,7 @@ export class Run {
     const turns = this.#owner.memo(["turns"], () =>
       contentOrder(graph, everyRow(labels.length), [labels, knownGroups]),
     );
-    const arrays = yield* arraysOf(graph, encoding);
+    const arrays = yield* this.#arrays(graph, encoding);
     yield;
     return this.#owner.run(
       () => new DeviceGraph({ ...arrays, turns, groups: this.#groupsOf(graph, withGroups) }),

@@ -1,5 +1,5 @@
 // The report and the files of a training.
-import { mean } from "../metrics/index.ts";
+import { mean } from "../arrays.ts";
 import { predictionsCsv } from "../model/index.ts";
 import { hasLimits } from "../policy/index.ts";
 import { toJson } from "../printable.ts";

@@ -44,6 +44,16 @@ function cellsOf({ cells }: GraphArrays, rows: Int32Array): [cells: Float32Array
   return cells instanceof Float32Array ? [cells, rows] : [cells(rows).cells, everyRow(rows.length)];
 }
 
+function positionsIn(cells: Float32Array, rows: Int32Array, width: number): Float32Array {
+  const values = new Float32Array(rows.length * width);
+  const step = PER_CELL;
+  for (let i = 0, at = 0; i < rows.length; i++) {
+    let cell = rows[i] * width * step + 1;
+    for (const end = at + width; at < end; at++, cell += step) values[at] = cells[cell];
+  }
+  return values;
+}
+
 function denseOf({ cells, encoding }: GraphArrays, rows: Int32Array, width: number): Float32Array {
   if (cells instanceof Float32Array) return denseFeatures(cells, encoding, rows);
   const values = new Float32Array(rows.length * width);
@@ -157,12 +167,7 @@ export class DeviceGraph extends Scope {
   positions(nodes: Int32Array): Tensor {
     const [cells, rows] = cellsOf(this.#arrays, pickRows(this.order.rows, nodes));
     const width = this.encoding.columns.length;
-    const values = new Float32Array(nodes.length * width);
-    for (let i = 0, at = 0; i < nodes.length; i++) {
-      const first = rows[i] * width * PER_CELL + 1;
-      for (let column = 0; column < width; column++) values[at++] = cells[first + column * PER_CELL];
-    }
-    return tensor(values, [nodes.length, width]);
+    return tensor(positionsIn(cells, rows, width), [nodes.length, width]);
   }
 
   /** The nodes' rows, as `encode` gave them. */

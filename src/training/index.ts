@@ -1,6 +1,6 @@
 // What a method is written against, and the one loop that trains it.
 export { Checks, someOf, stepperOf } from "./batches.ts";
-export { DeviceGraph } from "./device-graph.ts";
+export { DeviceGraph, type GraphArrays } from "./device-graph.ts";
 export * from "./execution.ts";
 export { fit } from "./fit.ts";
 export { decisionShift, gapPenalty } from "./gap-penalty.ts";

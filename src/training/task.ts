@@ -65,7 +65,7 @@ export interface Task extends Batch {
 /** By weight. Half a row each keeps the share of a class above 0. */
 export function classSharesOf(nodes: Int32Array, { labels, weights, classCount }: Supervision): number[] {
   const totals = new Array<number>(classCount).fill(0);
-  for (const node of nodes) totals[labels[node]] += weights?.[node] ?? 1;
+  for (let at = 0; at < nodes.length; at++) totals[labels[nodes[at]]] += weights ? weights[nodes[at]] : 1;
   const perRow = sum(totals) / nodes.length || 1;
   return totals.map((total) => (total / perRow + 0.5) / (nodes.length + classCount / 2));
 }

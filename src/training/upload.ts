@@ -1,6 +1,6 @@
 // Puts a loaded graph on the device, as a model's encoding reads it.
 import { megabytes, spareMemory } from "../autograd/index.ts";
-import { columnEncoder, type Encoding, type Graph, PER_CELL, rowEncoder } from "../data/index.ts";
+import { type Encoding, type Graph, PER_CELL, rowEncoder, steppedEncoder } from "../data/index.ts";
 import { InputError } from "../errors.ts";
 import { atOnce, type Steps } from "../io/index.ts";
 import { DeviceGraph, type GraphArrays } from "./device-graph.ts";
@@ -23,7 +23,7 @@ export function* arraysOf(source: Graph, encoding: Encoding): Steps<GraphArrays>
   const { ids, links } = source;
   checkRoomFor(source, encoding);
   const isKept = source.nodeCount * encoding.columns.length <= MOST_KEPT_CELLS;
-  const encoded = isKept ? yield* columnEncoder(encoding)(source) : { cells: rowEncoder(source, encoding) };
+  const encoded = isKept ? yield* steppedEncoder(encoding)(source) : { cells: rowEncoder(source, encoding) };
   return { ids, links, ...encoded, encoding };
 }
 

@@ -1,6 +1,6 @@
 // What each part of FPrompt and each of our additions to it contributes, and the paper's Figure 2.
 
-import { mean } from "#lib/metrics/utility";
+import { mean } from "#lib/arrays";
 import { toMarkdown } from "#lib/report/table";
 import type { CompareOptions } from "#lib/study/compare";
 import type { Variant } from "#lib/study/entrants";

@@ -1,8 +1,9 @@
 // Fairness with few known groups: FairGLite's ablations and sweeps, and the methods against the number known.
+
 import { mkdir, writeFile } from "node:fs/promises";
+import { mean } from "#lib/arrays";
 import { SPLIT_NAMES } from "#lib/data/index";
 import { METRIC_TITLES } from "#lib/metrics/index";
-import { mean } from "#lib/metrics/utility";
 import { toMarkdown } from "#lib/report/table";
 import type { Comparison } from "#lib/study/compare";
 import type { Variant } from "#lib/study/entrants";

@@ -4,7 +4,7 @@
 namespace fprompt::cpu {
 namespace {
 
-constexpr int kStripVectors = 6;
+constexpr int kStripVectors = kRegisters == 32 ? 12 : 6;
 
 // A row that is read this often is worth aligning.
 constexpr int64_t kReadsWorthAligning = 4;
@@ -26,38 +26,81 @@ struct Strip {
   Vector at[vectors] = {};
 
   SHARED void add(float scale, const float* row) {
-#pragma GCC unroll 6
+#pragma GCC unroll 12
     for (int v = 0; v < vectors; v++) at[v] += scale * load(row + v * kLanes);
   }
 
   SHARED void storeTo(float* row, int64_t length) const {
-#pragma GCC unroll 6
+#pragma GCC unroll 12
     for (int v = 0; v < vectors; v++)
       store(row + v * kLanes, at[v], v + 1 < vectors ? kLanes : length - v * kLanes);
   }
 };
 
-// Several rows go together: their sums hide each other's latency, and they often read the same row of the
-// table.
-template <int vectors, int height>
-void readStrip(const Interpolate c, Rows table, int64_t first, int64_t begin, int64_t end) {
-  const Positions& p = c.positions;
-  for (int64_t top = begin; top < end; top += height) {
-    Strip<vectors> totals[height];
-    for (int64_t column = 0; column < p.columns; column++) {
-      const float* own = table.data + p.starts[column] * table.stride + first;
-      const float last = float(p.starts[column + 1] - p.starts[column] - 1);
-#pragma GCC unroll 4
-      for (int r = 0; r < height; r++) {
-        const Place place = placeAmong(p.cells[(top + r) * p.columns + column], last);
-        if (place.row < 0) continue;
-        const float* low = own + place.row * table.stride;
-        totals[r].add(1 - place.share, low);
-        if (place.share != 0) totals[r].add(place.share, low + table.stride);
-      }
+// The rows of the table that one row's cells read, and their weights. With the list made first, no branch
+// depends on a cell.
+class Reads {
+ public:
+  explicit Reads(int64_t columns)
+      : room_(2 * columns + kLanes),
+        memory_(2 * room_),
+        weights_(memory_.data),
+        rows_(reinterpret_cast<int32_t*>(memory_.data + room_)) {}
+
+  // As placeOf does, for a vector of cells at a time.
+  SHARED void collect(const Positions& p, int64_t row) {
+    count_ = 0;
+    for (int64_t column = 0; column < p.columns; column += kLanes) {
+      const Vector cells = keepFirst(p.columns - column, load(p.cells + row * p.columns + column), -1);
+      const IntVector starts = load(p.starts + column);
+      const Vector last = __builtin_convertvector(load(p.starts + column + 1) - starts - 1, Vector);
+      const IntVector isInside = (cells >= 0) & (cells <= last);
+      const IntVector whole = __builtin_convertvector(isInside ? cells : Vector{}, IntVector);
+      const Vector shares = cells - __builtin_convertvector(whole, Vector);
+      append(starts + whole, 1 - shares, isInside);
+      append(starts + whole + 1, shares, isInside & (shares != 0));
     }
+  }
+
+  // Several independent sums hide the latency of the multiply-add.
+  template <int vectors>
+  SHARED Strip<vectors> sum(const float* table, int64_t stride) const {
+    constexpr int chains = vectors <= 2 ? 4 : (vectors <= 4 ? 2 : 1);
+    Strip<vectors> totals[chains];
+    int64_t at = 0;
+    for (; at + chains <= count_; at += chains) {
 #pragma GCC unroll 4
-    for (int r = 0; r < height; r++) totals[r].storeTo(c.out + (top + r) * c.width + first, c.width - first);
+      for (int chain = 0; chain < chains; chain++)
+        totals[chain].add(weights_[at + chain], table + rows_[at + chain] * stride);
+    }
+    for (; at < count_; at++) totals[0].add(weights_[at], table + rows_[at] * stride);
+#pragma GCC unroll 4
+    for (int chain = 1; chain < chains; chain++) {
+#pragma GCC unroll 4
+      for (int v = 0; v < vectors; v++) totals[0].at[v] += totals[chain].at[v];
+    }
+    return totals[0];
+  }
+
+ private:
+  SHARED void append(IntVector rows, Vector weights, IntVector wanted) {
+    storeWhere(rows_ + count_, rows, wanted);
+    count_ += storeWhere(weights_ + count_, weights, wanted);
+  }
+
+  const int64_t room_;
+  const Scratch memory_;
+  float* const weights_;
+  int32_t* const rows_;
+  int64_t count_ = 0;
+};
+
+template <int vectors>
+void readStrip(const Interpolate c, Rows table, int64_t first, int64_t begin, int64_t end) {
+  Reads reads(c.positions.columns);
+  for (int64_t row = begin; row < end; row++) {
+    reads.collect(c.positions, row);
+    reads.sum<vectors>(table.data + first, table.stride).storeTo(c.out + row * c.width + first, c.width - first);
   }
 }
 
@@ -115,19 +158,13 @@ int64_t tableRows(const Positions& p) {
 
 template <>
 void kernel<kIsa>(const Interpolate& c, const Workers& workers) {
-  constexpr int height = kRegisters == 32 ? 4 : 2;
   const Positions& p = c.positions;
   const int64_t count = tableRows(p);
   const AlignedRows table(c.table, count, c.width, p.rows * p.columns >= kReadsWorthAligning * count,
                           workers);
-  workers.forRanges(divideUp(p.rows, height), p.columns * (c.width + 4 * kLanes),
-                    [&](int64_t begin, int64_t end) {
-                      const int64_t last = lesser(end * height, p.rows), grouped = last / height * height;
-                      forStrips(c.width, [&](int64_t first, auto vectors) {
-                        readStrip<vectors, height>(c, table, first, begin * height, grouped);
-                        readStrip<vectors, 1>(c, table, first, grouped, last);
-                      });
-                    });
+  workers.forRanges(p.rows, p.columns * (c.width + kLanes) / 4, [&](int64_t begin, int64_t end) {
+    forStrips(c.width, [&](int64_t first, auto vectors) { readStrip<vectors>(c, table, first, begin, end); });
+  });
 }
 
 // A column's table rows are its own, so columns can go side by side with no atomics.

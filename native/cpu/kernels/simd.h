@@ -43,6 +43,29 @@ SHARED Vector load(const float* from) {
   return vector;
 }
 
+SHARED IntVector load(const int32_t* from) {
+  IntVector vector;
+  __builtin_memcpy(&vector, from, sizeof vector);
+  return vector;
+}
+
+// Writes the `wanted` lanes side by side, and returns how many they are. It may write a whole vector.
+template <class Value, class Values>
+SHARED int storeWhere(Value* to, Values values, IntVector wanted) {
+#if defined(__AVX512F__)
+  const __mmask16 mask = _mm512_movepi32_mask(__m512i(wanted));
+  _mm512_storeu_si512(to, _mm512_maskz_compress_epi32(mask, __m512i(values)));
+  return __builtin_popcount(mask);
+#else
+  int count = 0;
+  for (int lane = 0; lane < kLanes; lane++) {
+    to[count] = values[lane];
+    count -= wanted[lane];
+  }
+  return count;
+#endif
+}
+
 // from[index[lane]] in each lane.
 SHARED Vector gather(const float* from, IntVector index) {
 #if defined(__AVX512F__)

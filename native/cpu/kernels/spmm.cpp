@@ -6,7 +6,7 @@
 namespace fprompt::cpu {
 namespace {
 
-constexpr int kStripVectors = kRegisters == 32 ? 8 : 6;
+constexpr int kStripVectors = kRegisters == 32 ? 12 : 6;
 
 // A hub's entries are summed in runs of this length, which keeps rounding error small.
 constexpr int64_t kRunLength = 512;
@@ -30,7 +30,7 @@ class Strip {
     const int64_t end = c_.pattern.rowStart[row + 1];
     Vector total[vectors] = {};
     for (; entry < end; entry += kRunLength) addRun(total, entry, lesser(end, entry + kRunLength));
-#pragma GCC unroll 8
+#pragma GCC unroll 12
     for (int v = 0; v < vectors; v++) {
       const int64_t column = first_ + v * kLanes;
       store(c_.out + row * c_.width + column, finish(total[v], column),
@@ -41,11 +41,11 @@ class Strip {
  private:
   SHARED void addEntry(Vector (&total)[vectors], int64_t entry, Vector value) const {
     const float* source = x_ + c_.pattern.column[entry] * stride_;
-#pragma GCC unroll 8
+#pragma GCC unroll 12
     for (int v = 0; v < vectors; v++) total[v] += value * load(source + v * kLanes);
     if constexpr (prefetches) {
       const float* coming = x_ + c_.pattern.column[entry + kFetchAhead] * stride_;
-#pragma GCC unroll 8
+#pragma GCC unroll 12
       for (int offset = 0; offset < vectors * kLanes; offset += 16) __builtin_prefetch(coming + offset);
     }
   }
@@ -69,7 +69,7 @@ class Strip {
     }
 #pragma GCC unroll 4
     for (int chain = 0; chain < chains; chain++) {
-#pragma GCC unroll 8
+#pragma GCC unroll 12
       for (int v = 0; v < vectors; v++) total[v] += partial[chain][v];
     }
   }

@@ -20,7 +20,7 @@ interface Term {
 }
 
 /** A row of a sparse matrix. */
-type Entries = (readonly [column: number, value: number])[];
+type Entries = { readonly term: number; readonly value: number }[];
 
 /** A column's terms, and their values at each of its positions. */
 interface ColumnBasis {
@@ -40,7 +40,7 @@ function categoryBasis(column: CategoryEncoding): ColumnBasis {
   const rows = Array.from(
     { length: categoriesIn(column).length + 1 },
     (_, position): Entries =>
-      column.counts?.[position] ? [[terms.push({ column, rises: false }) - 1, 1]] : [],
+      column.counts?.[position] ? [{ term: terms.push({ column, rises: false }) - 1, value: 1 }] : [],
   );
   return { terms, rows };
 }
@@ -56,9 +56,9 @@ function numberBasis(column: NumberEncoding): ColumnBasis {
   });
   const rising = column.bins && knots.length > 2 ? [normalScores(column.bins), ...ramps] : ramps;
   const terms = rising.map(() => ({ column, rises: true }));
-  const rows = knots.map((_, knot): Entries => rising.map((values, term) => [term, values[knot]]));
+  const rows = knots.map((_, knot): Entries => rising.map((values, term) => ({ term, value: values[knot] })));
   if (counts[knots.length] === 0) return { terms, rows: [...rows, []] };
-  return { terms: [...terms, { column, rises: false }], rows: [...rows, [[terms.length, 1]]] };
+  return { terms: [...terms, { column, rises: false }], rows: [...rows, [{ term: terms.length, value: 1 }]] };
 }
 
 /** The knot whose row this one's is built on. A column with a direction has none, since rounding could then break it. */
@@ -68,54 +68,79 @@ function anchorOf(column: ColumnEncoding, position: number): number | undefined 
   return Math.min(knots - 1, position - (position % ANCHOR_EVERY) + (ANCHOR_EVERY >> 1));
 }
 
-function matrixOf(rows: readonly Entries[], columnCount: number): SparseMatrix {
-  const entries = rows.flat();
-  const rowStart = new Int32Array(rows.length + 1);
-  for (const [row, own] of rows.entries()) rowStart[row + 1] = rowStart[row] + own.length;
-  const columns = Int32Array.from(entries, ([column]) => column);
-  return SparseMatrix.from(
-    { columnCount, rowStart, columns },
-    entries.map(([, value]) => value),
-  );
+/** A sparse matrix on the host, built a row at a time. */
+class RowList {
+  readonly #rowStart = [0];
+  readonly #columns: number[] = [];
+  readonly #values: number[] = [];
+
+  get count(): number {
+    return this.#rowStart.length - 1;
+  }
+
+  add(entries: Entries): void {
+    for (const { term, value } of entries) {
+      this.#columns.push(term);
+      this.#values.push(value);
+    }
+    this.#rowStart.push(this.#columns.length);
+  }
+
+  matrix(columnCount: number): SparseMatrix {
+    const [rowStart, columns] = [new Int32Array(this.#rowStart), new Int32Array(this.#columns)];
+    return SparseMatrix.from({ columnCount, rowStart, columns }, new Float32Array(this.#values));
+  }
 }
+
+/** `sums` takes the terms to the terms and then the anchors, and `positions` takes those to all columns' positions. */
+function layOut({ columns }: Encoding) {
+  const byColumn = columns.map((column) =>
+    column.kind === "number" ? numberBasis(column) : categoryBasis(column),
+  );
+  const allTerms = byColumn.flatMap(({ terms }) => terms);
+  const [sums, positions] = [new RowList(), new RowList()];
+  for (const term of allTerms.keys()) sums.add([{ term, value: 1 }]);
+  const starts = [0];
+  let first = 0;
+  byColumn.forEach(({ terms, rows }, index) => {
+    const placed = (row: Entries, less?: Entries): Entries =>
+      row
+        .map(({ term, value }) => ({ term: first + term, value: less ? value - less[term].value : value }))
+        .filter(({ value }) => value !== 0);
+    let latest: number | undefined;
+    for (const [position, row] of rows.entries()) {
+      const anchor = anchorOf(columns[index], position);
+      if (anchor === undefined) {
+        positions.add(placed(row));
+        continue;
+      }
+      if (anchor !== latest) sums.add(placed(rows[anchor]));
+      latest = anchor;
+      positions.add([...placed(row, rows[anchor]), { term: sums.count - 1, value: 1 }]);
+    }
+    starts.push(positions.count);
+    first += terms.length;
+  });
+  return { terms: allTerms, starts, sums, positions };
+}
+
+/** One training builds its network half a dozen times. */
+const layouts = new WeakMap<Encoding, ReturnType<typeof layOut>>();
 
 export class Basis {
   readonly terms: readonly Term[];
   /** Each column's first position, and then the end. */
   readonly starts: readonly number[];
-  /** From terms to the terms and then the anchors, and from those to the positions of all columns. */
   readonly #stages: readonly [SparseMatrix, SparseMatrix];
   readonly #starts: Indices;
 
-  constructor({ columns }: Encoding) {
-    const byColumn = columns.map((column) =>
-      column.kind === "number" ? numberBasis(column) : categoryBasis(column),
-    );
-    this.terms = byColumn.flatMap(({ terms }) => terms);
-    const sums = this.terms.map((_, term): Entries => [[term, 1]]);
-    const positions: Entries[] = [];
-    const starts = [0];
-    let first = 0;
-    byColumn.forEach(({ terms, rows }, index) => {
-      const placed = (row: Entries): Entries =>
-        row.filter(([, value]) => value !== 0).map(([term, value]) => [first + term, value]);
-      let latest: number | undefined;
-      for (const [position, row] of rows.entries()) {
-        const anchor = anchorOf(columns[index], position);
-        if (anchor === undefined) {
-          positions.push(placed(row));
-          continue;
-        }
-        if (anchor !== latest) sums.push(placed(rows[anchor]));
-        latest = anchor;
-        const beyond = placed(row.map(([term, value]) => [term, value - rows[anchor][term][1]]));
-        positions.push([...beyond, [sums.length - 1, 1]]);
-      }
-      starts.push(positions.length);
-      first += terms.length;
-    });
-    this.#stages = [matrixOf(sums, first), matrixOf(positions, sums.length)];
+  constructor(encoding: Encoding) {
+    const layout = layouts.get(encoding) ?? layOut(encoding);
+    layouts.set(encoding, layout);
+    const { terms, starts, sums, positions } = layout;
+    this.terms = terms;
     this.starts = starts;
+    this.#stages = [sums.matrix(terms.length), positions.matrix(sums.count)];
     this.#starts = indices(starts);
   }
 

@@ -1,9 +1,17 @@
 // The training and validation rows in batches, each row with the member that holds it out.
 
 import { joinedRows, pickRows } from "../../arrays.ts";
-import { type Indices, indices, scope, slice, type Tensor, tensor } from "../../autograd/index.ts";
+import {
+  crossEntropy,
+  type Indices,
+  indices,
+  multiply,
+  scope,
+  slice,
+  type Tensor,
+  tensor,
+} from "../../autograd/index.ts";
 import { Draws } from "../../draws.ts";
-import { probabilitiesOf } from "../../policy/index.ts";
 import { classSharesOf, type DeviceGraph, type Task, weightsAt } from "../../training/index.ts";
 import { MEMBERS, type TableRows } from "./branch.ts";
 import { HOPS } from "./hops.ts";
@@ -62,14 +70,7 @@ export class Folds {
     const rows = Math.ceil(count / batchCount);
     return Array.from({ length: batchCount }, (_, index) => {
       const first = Math.min(index * rows, count - rows);
-      const targets = new Int32Array(rows * MEMBERS);
-      const weights = new Float32Array(rows * MEMBERS);
-      for (let row = 0; row < rows; row++) {
-        for (let member = 0, at = row * MEMBERS; member < MEMBERS; member++, at++) {
-          targets[at] = this.labels[first + row];
-          weights[at] = this.members[first + row] === member ? 0 : this.weights[first + row];
-        }
-      }
+      const { targets, weights } = this.#byMember(first, rows);
       return {
         first,
         positions: this.#task.graph.positions(this.nodes.subarray(first, first + rows)),
@@ -78,6 +79,20 @@ export class Folds {
         weights: tensor(weights, [weights.length, 1]),
       };
     });
+  }
+
+  #byMember(first: number, rows: number) {
+    const { labels, members, weights: own } = this;
+    const targets = new Int32Array(rows * MEMBERS);
+    const weights = new Float32Array(rows * MEMBERS);
+    const byMember = { targets, weights };
+    for (let row = first, at = 0; at < targets.length; row++) {
+      for (let member = 0; member < MEMBERS; member++, at++) {
+        targets[at] = labels[row];
+        weights[at] = own[row] * +(members[row] !== member);
+      }
+    }
+    return byMember;
   }
 
   /** [rows, classes]: each row's logits by the member that holds it out, from all members' logits of a batch. */
@@ -90,22 +105,26 @@ export class Folds {
     const logits = new Float32Array((last.first + last.positions.rows) * classCount);
     for (const batch of batches) {
       const all = scope(() => logitsOf(batch).toArray(), graph.device);
-      for (let own = 0, row = batch.first; own < batch.positions.rows; own++, row++) {
-        const from = (own * MEMBERS + this.members[row]) * classCount;
-        for (let label = 0; label < classCount; label++) logits[row * classCount + label] = all[from + label];
-      }
+      this.#pickHeldOut(all, batch.first, logits);
     }
     return logits;
   }
 
+  #pickHeldOut(all: Float32Array, first: number, logits: Float32Array): void {
+    const { classCount } = this.#task;
+    for (let start = 0, row = first; start < all.length; start += MEMBERS * classCount, row++) {
+      const from = start + this.members[row] * classCount;
+      for (let label = 0; label < classCount; label++) logits[row * classCount + label] = all[from + label];
+    }
+  }
+
   /** The cross-entropy of each of the first rows, times its weight. */
   losses(logits: Float32Array): Float32Array {
-    const { classCount } = this.#task;
-    const probabilities = probabilitiesOf(logits, classCount);
-    const losses = new Float32Array(logits.length / classCount);
-    for (let row = 0; row < losses.length; row++) {
-      losses[row] = -this.weights[row] * Math.log(probabilities[row * classCount + this.labels[row]] + 1e-12);
-    }
-    return losses;
+    const { classCount, graph } = this.#task;
+    const rows = logits.length / classCount;
+    return scope(() => {
+      const losses = crossEntropy(tensor(logits, [rows, classCount]), indices(this.labels.subarray(0, rows)));
+      return multiply(losses, tensor(this.weights.subarray(0, rows), [rows, 1])).toArray();
+    }, graph.device);
   }
 }

@@ -1,5 +1,6 @@
 // Trains the table branch's members on small batches, and keeps the moving average that has the least held-out loss.
 
+import { mean as meanOfValues } from "../../arrays.ts";
 import {
   Adam,
   crossEntropy,
@@ -159,7 +160,7 @@ export async function trainTable(
       nextCheck = step * CHECK_GROWTH;
       return average.during(() => {
         const logits = folds.heldOut(checked, (batch) => branch.memberLogits(batch));
-        const heldOutLoss = meanOf(folds.losses(logits));
+        const heldOutLoss = meanOfValues(folds.losses(logits));
         if (!Number.isFinite(heldOutLoss)) throw diverged(step);
         checks.push({ step, loss, heldOutLoss, logits });
         if (heldOutLoss < leastLoss - LEAST_GAIN) gainedAt = step;
@@ -192,6 +193,3 @@ export async function trainTable(
     };
   });
 }
-
-export const meanOf = (values: Float32Array) =>
-  values.reduce((total, value) => total + value, 0) / values.length;

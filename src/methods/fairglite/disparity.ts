@@ -1,7 +1,8 @@
 // How far apart the groups' embeddings lie, and FairGLite's bound on the gap in their mean scores.
 
+import { mean } from "../../arrays.ts";
 import type { Tensor } from "../../autograd/index.ts";
-import { mean, pairsOf } from "../../metrics/index.ts";
+import { pairsOf } from "../../metrics/index.ts";
 import type { Diagnostics, Examination } from "../../training/index.ts";
 
 /** No class's probability changes faster than this with the length of a change in the logits: the paper's L/2. */
