@@ -15,6 +15,7 @@
   X(shift, a + k)                                       \
   X(blend, a + (b - a) * k)                             \
   X(maximum, a < b ? b : a)                             \
+  X(minimum, b < a ? b : a)                             \
   X(greater, a > b ? zero + 1.0f : zero)                \
   X(abs, magnitude(a))                                  \
   X(absGradient, b > zero ? a : (b < zero ? -a : zero)) \

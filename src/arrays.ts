@@ -119,7 +119,8 @@ export function blocksOf(rows: Int32Array, size: number): Int32Array[] {
   );
 }
 
-const LARGE_BYTES = 2 ** 22;
+/** The first buffer that is emptied makes V8 compile all its optimised code again, which only a large one repays. */
+const LARGE_BYTES = 2 ** 25;
 
 /**
  * Frees a large array now, and leaves it empty. The collector does not see the device's memory, and so may wait

@@ -19,7 +19,7 @@ constexpr size_t kHugePage = 2 << 20;
 
 // From this size on, a block takes whole huge pages: sparse products read rows all over it, and would
 // miss the TLB on most of them. It is mapped, so releasing it gives the pages back to the system.
-constexpr size_t kMappedBytes = 512 << 10;
+constexpr size_t kMappedBytes = 2 << 20;
 
 size_t wholePages(size_t bytes) { return (bytes + kHugePage - 1) / kHugePage * kHugePage; }
 

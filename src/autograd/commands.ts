@@ -166,6 +166,7 @@ export type Formula =
   | "shift"
   | "blend"
   | "maximum"
+  | "minimum"
   | "greater"
   | "abs"
   | "absGradient"

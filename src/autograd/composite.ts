@@ -1,5 +1,5 @@
 // Ops that are compositions of others.
-import { add, divide, maximum, multiply, negate, sqrt, square, subtract } from "./elementwise.ts";
+import { add, divide, maximum, minimum, multiply, negate, sqrt, square, subtract } from "./elementwise.ts";
 import { full } from "./map.ts";
 import { mean, sum } from "./reduce.ts";
 import { currentDevice } from "./scope.ts";
@@ -24,11 +24,6 @@ export function weightedSum(first: Tensor, ...terms: [weight: number, term: () =
     (total, [weight, term]) => (weight === 0 ? total : add(total, multiply(term(), weight))),
     first,
   );
-}
-
-/** The smaller of each pair of values, with broadcasting. */
-export function minimum(a: Tensor, b: Tensor): Tensor {
-  return negate(maximum(negate(a), negate(b)));
 }
 
 /** Limits each element to [−bound, bound]. A NaN becomes −bound. */

@@ -62,15 +62,21 @@ export function blend(a: Tensor, b: Tensor, share: number): Tensor {
   );
 }
 
+/** An op that gives `b` where `takesB` is 1, and `a` elsewhere. */
+function eitherOf(formula: Formula, a: Tensor, b: Tensor, takesB: () => Tensor): Tensor {
+  const throughB: Rule = (gradient) => multiply(gradient, takesB());
+  const throughA: Rule = (gradient) => subtract(gradient, throughB(gradient));
+  return record(map(formula, a, b), broadcastInput(a, throughA, [a, b]), broadcastInput(b, throughB, [a, b]));
+}
+
 /** The larger of each pair of values, with broadcasting. In a tie, the gradient goes to `a`. */
 export function maximum(a: Tensor, b: Tensor): Tensor {
-  const throughB: Rule = (gradient) => multiply(gradient, greater(b, a));
-  const throughA: Rule = (gradient) => subtract(gradient, throughB(gradient));
-  return record(
-    map("maximum", a, b),
-    broadcastInput(a, throughA, [a, b]),
-    broadcastInput(b, throughB, [a, b]),
-  );
+  return eitherOf("maximum", a, b, () => greater(b, a));
+}
+
+/** The smaller of each pair of values, with broadcasting. In a tie, the gradient goes to `a`. */
+export function minimum(a: Tensor, b: Tensor): Tensor {
+  return eitherOf("minimum", a, b, () => greater(a, b));
 }
 
 /** 1 where a > b, else 0. Its gradient is 0. */

@@ -15,6 +15,7 @@ export {
   leakyRelu,
   log,
   maximum,
+  minimum,
   multiply,
   negate,
   relu,

@@ -1,7 +1,7 @@
 // The reference that effects are measured from: a made-up person who is typical of the barely approved.
 // Each of its values is a knot or a category that the model holds already, so it is nobody's row.
 import { z } from "zod";
-import { mean, pickRows, UNKNOWN } from "../arrays.ts";
+import { mean, pickRows, rowsWhere, UNKNOWN } from "../arrays.ts";
 import {
   type ColumnEncoding,
   categoriesIn,
@@ -11,6 +11,7 @@ import {
   type Feature,
   PER_CELL,
 } from "../data/index.ts";
+import { orderOf } from "../sorting.ts";
 import { logOddsAlone } from "./margins.ts";
 import { type Population, sampleOf, spreadOver } from "./population.ts";
 
@@ -30,6 +31,8 @@ export type Value = number | string | null;
 const BANDS = [0.25, 0.5, 1];
 const LEAST_BAND = 5 * FEWEST_PEOPLE;
 const SAMPLED_ROWS = 2000;
+/** A mean needs fewer rows than a median in every column, and each must be scored again. */
+const SCORED_ROWS = 500;
 
 /** What a column holds at each whole position. */
 export function valuesOf(column: ColumnEncoding): Value[] {
@@ -58,12 +61,18 @@ export function cellsAt(encoding: Encoding, rows: readonly (readonly number[])[]
   return encode(table, encoding).cells;
 }
 
+/** How many of a column's cells lie nearest to each of its positions. */
+function nearestCounts(cells: Float32Array, first: number, stride: number, positions: number): Int32Array {
+  const counts = new Int32Array(positions);
+  for (let at = first; at < cells.length; at += stride) counts[(cells[at] + 0.5) | 0]++;
+  return counts;
+}
+
 /** Each number's median and each category's mode. A number is blank if most are. */
 function typicalOf({ columns }: Encoding, cells: Float32Array): number[] {
   const stride = PER_CELL * columns.length;
   return columns.map((column, index) => {
-    const counts = valuesOf(column).map(() => 0);
-    for (let at = index * PER_CELL + 1; at < cells.length; at += stride) counts[Math.round(cells[at])]++;
+    const counts = nearestCounts(cells, index * PER_CELL + 1, stride, valuesOf(column).length);
     if (column.kind === "category") return counts.indexOf(Math.max(...counts));
     const blank = counts.length - 1;
     let ahead = (cells.length / stride - counts[blank]) / 2;
@@ -75,20 +84,30 @@ function typicalOf({ columns }: Encoding, cells: Float32Array): number[] {
   });
 }
 
+function meanLinkEffect(population: Population, nodes: Int32Array): number {
+  const sample = sampleOf(population, nodes);
+  return mean(sample.logOdds) - mean(logOddsAlone(population.model, sample));
+}
+
 /** `nodes` are those to learn from. */
 export function fitReference(population: Population, nodes: Int32Array): Reference {
-  const { model, logOdds, approved, cut } = population;
-  const winners = nodes.filter((node) => approved[node]);
+  const { model, graph, logOdds, approved, cut } = population;
+  const winners = pickRows(
+    nodes,
+    rowsWhere(nodes.length, (row) => approved[nodes[row]] === 1),
+  );
   const pool = winners.length >= FEWEST_PEOPLE ? winners : nodes;
-  const sorted = pickRows(logOdds, pool).sort();
+  const own = pickRows(logOdds, pool);
+  const order = orderOf(own);
   for (let band = 0; ; band++) {
     const size = Math.min(pool.length, Math.max(LEAST_BAND, Math.ceil(BANDS[band] * pool.length)));
-    const barely = pool.filter((node) => logOdds[node] <= sorted[size - 1]);
-    const sample = sampleOf(population, spreadOver(barely, SAMPLED_ROWS));
-    const alone = model.readsLinks ? logOddsAlone(model, sample) : sample.logOdds;
-    const links = mean([...alone.map((own, row) => sample.logOdds[row] - own)]);
-    const positions = typicalOf(model.encoding, sample.cells);
-    const [own] = logOddsAlone(model, { count: 1, cells: cellsAt(model.encoding, [positions]) });
-    if (own + links >= cut || band === BANDS.length - 1) return { positions, links };
+    const barely = pickRows(
+      pool,
+      rowsWhere(pool.length, (row) => own[row] <= own[order[size - 1]]),
+    );
+    const links = model.readsLinks ? meanLinkEffect(population, spreadOver(barely, SCORED_ROWS)) : 0;
+    const positions = typicalOf(model.encoding, graph.cells(spreadOver(barely, SAMPLED_ROWS)));
+    const [alone] = logOddsAlone(model, { count: 1, cells: cellsAt(model.encoding, [positions]) });
+    if (alone + links >= cut || band === BANDS.length - 1) return { positions, links };
   }
 }

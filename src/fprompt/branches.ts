@@ -44,9 +44,7 @@ async function graphBranchOn(owner: Scope, work: Work<FPromptOptions>, folds: Fo
   const { blueprint, task } = work;
   if (task.graph.isLarge) task.graph.device.trim();
   const backbone = await work.backbone();
-  const heldOut = owner.keep(() =>
-    folds.heldOut(folds.batches(4096, table.links), (batch) => table.branch.memberLogits(batch)),
-  );
+  const heldOut = owner.keep(() => folds.heldOut(folds.batches(4096, table.links), table.branch.scorer()));
   return owning(task.graph.device, (own) =>
     trainGraphBranch(
       setupOf(own, blueprint, "graph", backbone),

@@ -100,7 +100,11 @@ export async function fitTwoBranches(owner: Scope, work: Work<FPromptOptions>): 
     const cut = panel.cut(ensemble, point);
     const model = deciding({ blueprint, weights }, point, cut, favourable);
     const share = panel.shareAt(cut, ensemble);
-    return { ...model, share, validation: validate(panel, heldOut, readings[position]) };
+    return {
+      ...model,
+      share,
+      validation: { reading: readings[position], nodes: panel.rows.nodes, logits: heldOut },
+    };
   };
   const chosen = frontier.choose();
   const unmitigated = modelAt(0);
@@ -109,6 +113,7 @@ export async function fitTwoBranches(owner: Scope, work: Work<FPromptOptions>): 
   await pause();
   return {
     ...model,
+    validation: validate(panel, model.validation.logits, readings[chosen]),
     ...recordOf(work, folds, branches, priorShift),
     unmitigated,
     policy: policyOutcome(task, model.blueprint, panel, readings, chosen, model.share),

@@ -74,16 +74,25 @@ function countedWeights(weights: Float32Array, labels: Int32Array, counted: Uint
 
 export class Panel {
   readonly rows: PanelRows;
-  readonly comparisons: readonly Comparison[];
   readonly #weights: Float32Array;
   /** The weight of each class. */
   readonly #actual: Float64Array;
+  #comparisons: readonly Comparison[] | undefined;
 
   constructor(rows: PanelRows) {
-    const { labels, classCount, favourable, people, partitions, withOdds } = rows;
+    const { labels, classCount, people } = rows;
     this.rows = rows;
     this.#weights = people.weights ?? new Float32Array(labels.length).fill(1);
     this.#actual = totalsBy(labels, classCount, this.#weights);
+  }
+
+  get comparisons(): readonly Comparison[] {
+    this.#comparisons ??= this.#allComparisons();
+    return this.#comparisons;
+  }
+
+  #allComparisons(): Comparison[] {
+    const { classCount, favourable, partitions, withOdds } = this.rows;
     // Of two classes each mirrors the other, so one is enough.
     const classes = classCount === 2 ? [favourable] : Array.from({ length: classCount }, (_, label) => label);
     const among = (kind: GapKind, target: number, isSame: boolean) => ({
@@ -99,9 +108,7 @@ export class Panel {
         ? classes.filter((target) => target !== favourable).map((target) => among("odds", target, true))
         : []),
     ];
-    this.comparisons = partitions.flatMap((partition) =>
-      wanted.flatMap((each) => this.#compare(each, partition)),
-    );
+    return partitions.flatMap((partition) => wanted.flatMap((each) => this.#compare(each, partition)));
   }
 
   /** The margin from which a row is approved. `point` is the panel's own, unless given. */

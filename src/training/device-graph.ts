@@ -44,16 +44,6 @@ function cellsOf({ cells }: GraphArrays, rows: Int32Array): [cells: Float32Array
   return cells instanceof Float32Array ? [cells, rows] : [cells(rows).cells, everyRow(rows.length)];
 }
 
-function positionsIn(cells: Float32Array, rows: Int32Array, width: number): Float32Array {
-  const values = new Float32Array(rows.length * width);
-  const step = PER_CELL;
-  for (let i = 0, at = 0; i < rows.length; i++) {
-    let cell = rows[i] * width * step + 1;
-    for (const end = at + width; at < end; at++, cell += step) values[at] = cells[cell];
-  }
-  return values;
-}
-
 function denseOf({ cells, encoding }: GraphArrays, rows: Int32Array, width: number): Float32Array {
   if (cells instanceof Float32Array) return denseFeatures(cells, encoding, rows);
   const values = new Float32Array(rows.length * width);
@@ -163,17 +153,14 @@ export class DeviceGraph extends Scope {
     return this.#nodeKeys;
   }
 
-  /** [nodes, columns]: where each cell lies among its column's knots or categories, as `interpolate` reads it. */
-  positions(nodes: Int32Array): Tensor {
-    const [cells, rows] = cellsOf(this.#arrays, pickRows(this.order.rows, nodes));
-    const width = this.encoding.columns.length;
-    return tensor(positionsIn(cells, rows, width), [nodes.length, width]);
+  /** Encoded rows, and where each node's lies among them. Unlike `cells`, it may copy nothing. */
+  cellsAmong(nodes: Int32Array): [cells: Float32Array, rows: Int32Array] {
+    return cellsOf(this.#arrays, pickRows(this.order.rows, nodes));
   }
 
   /** The nodes' rows, as `encode` gave them. */
   cells(nodes: Int32Array): Float32Array {
-    const [cells, rows] = cellsOf(this.#arrays, pickRows(this.order.rows, nodes));
-    return pickRows(cells, rows, this.encoding.columns.length * PER_CELL);
+    return pickRows(...this.cellsAmong(nodes), this.encoding.columns.length * PER_CELL);
   }
 
   /** Drops what has been derived from it. A large graph's links leave the device too, until they are next read. */

@@ -122,7 +122,9 @@ export interface Fit {
   readonly curve: readonly CurvePoint[];
   readonly policy: PolicyOutcome;
   /** The same model before its gaps were narrowed, where the method has one. */
-  readonly unmitigated?: Pick<Fit, "blueprint" | "weights" | "validation">;
+  readonly unmitigated?: Pick<Fit, "blueprint" | "weights"> & {
+    readonly validation: Omit<Validation, "metrics">;
+  };
   /** The held-out AUC without the links and with them, where the method tried both. */
   readonly links?: { readonly without: number | null; readonly with: number | null; readonly used: boolean };
 }

@@ -11,6 +11,7 @@ import {
 } from "../../src/data/index.ts";
 import { Draws } from "../../src/draws.ts";
 import { hopMeans, hopMeansByBlock, hopMeansOfOne } from "../../src/fprompt/table/hops.ts";
+import { positionsOf } from "../../src/fprompt/table/positions.ts";
 import { Backbone, Parameters } from "../../src/nn/index.ts";
 import { normalise, spmm } from "../../src/sparse/index.ts";
 import { train } from "../../src/study/train.ts";
@@ -181,7 +182,7 @@ describe("a large graph", () => {
       });
       const nodes = Int32Array.of(8999, 3, 4500);
       expect(farthest(lazy.features.dense().toArray(), kept.features.dense().toArray())).toBe(0);
-      expect(lazy.positions(nodes).toArray()).toEqual(kept.positions(nodes).toArray());
+      expect(positionsOf(lazy, nodes).toArray()).toEqual(positionsOf(kept, nodes).toArray());
       expect([...lazy.far]).toEqual([[8000, ["income"]]]);
     });
   });

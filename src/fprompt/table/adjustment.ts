@@ -45,10 +45,13 @@ export class Adjustment {
     this.#linearPaths = slice(input.terms, 1, output.rows, input.terms.width);
   }
 
-  /** [rows, members, classes]: what it adds to the logits of rows with these hidden units. */
-  logits(rows: TableRows, units: Tensor): Tensor {
-    const added = add(this.#input.forward(rows), matmul(units, this.#table.branch.ownPart(this.#output)));
-    return reshape(added, [added.rows, MEMBERS, added.width / MEMBERS]);
+  /** Gives [rows, members, classes]: what its present values add to the logits of rows with these hidden units. */
+  scorer(): (rows: TableRows, units: Tensor) => Tensor {
+    const [table, output] = [this.#input.table(), this.#table.branch.ownPart(this.#output)];
+    return (rows, units) => {
+      const added = add(this.#input.forward(rows, table), matmul(units, output));
+      return reshape(added, [added.rows, MEMBERS, added.width / MEMBERS]);
+    };
   }
 
   /** Applies a lasso, and keeps the columns' directions. */

@@ -12,6 +12,7 @@ import {
   rowsByKnot,
 } from "../../data/index.ts";
 import { SparseMatrix, spmm } from "../../sparse/index.ts";
+import { usualPosition } from "./positions.ts";
 
 interface Term {
   readonly column: ColumnEncoding;
@@ -78,12 +79,13 @@ class RowList {
     return this.#rowStart.length - 1;
   }
 
-  add(entries: Entries): void {
+  /** Returns the row's number. */
+  add(entries: Entries): number {
     for (const { term, value } of entries) {
       this.#columns.push(term);
       this.#values.push(value);
     }
-    this.#rowStart.push(this.#columns.length);
+    return this.#rowStart.push(this.#columns.length) - 2;
   }
 
   matrix(columnCount: number): SparseMatrix {
@@ -92,7 +94,7 @@ class RowList {
   }
 }
 
-/** `sums` takes the terms to the terms and then the anchors, and `positions` takes those to all columns' positions. */
+/** `sums` takes the terms to the terms and some rows that many share, and `positions` takes those to the table's rows. */
 function layOut({ columns }: Encoding) {
   const byColumn = columns.map((column) =>
     column.kind === "number" ? numberBasis(column) : categoryBasis(column),
@@ -101,26 +103,30 @@ function layOut({ columns }: Encoding) {
   const [sums, positions] = [new RowList(), new RowList()];
   for (const term of allTerms.keys()) sums.add([{ term, value: 1 }]);
   const starts = [0];
+  const usualRow: Entries = [];
   let first = 0;
   byColumn.forEach(({ terms, rows }, index) => {
     const placed = (row: Entries, less?: Entries): Entries =>
       row
         .map(({ term, value }) => ({ term: first + term, value: less ? value - less[term].value : value }))
         .filter(({ value }) => value !== 0);
-    let latest: number | undefined;
-    for (const [position, row] of rows.entries()) {
+    const summed = new Map<number, number>();
+    const sumAt = (position: number, value: number) => {
+      const term = summed.get(position) ?? sums.add(placed(rows[position]));
+      summed.set(position, term);
+      return { term, value };
+    };
+    const usual = usualPosition(columns[index]);
+    if (usual !== undefined) usualRow.push(sumAt(usual, 1));
+    rows.forEach((row, position) => {
       const anchor = anchorOf(columns[index], position);
-      if (anchor === undefined) {
-        positions.add(placed(row));
-        continue;
-      }
-      if (anchor !== latest) sums.add(placed(rows[anchor]));
-      latest = anchor;
-      positions.add([...placed(row, rows[anchor]), { term: sums.count - 1, value: 1 }]);
-    }
+      const own = anchor === undefined ? placed(row) : [...placed(row, rows[anchor]), sumAt(anchor, 1)];
+      positions.add(usual === undefined ? own : position === usual ? [] : [...own, sumAt(usual, -1)]);
+    });
     starts.push(positions.count);
     first += terms.length;
   });
+  positions.add(usualRow);
   return { terms: allTerms, starts, sums, positions };
 }
 
@@ -141,10 +147,10 @@ export class Basis {
     this.terms = terms;
     this.starts = starts;
     this.#stages = [sums.matrix(terms.length), positions.matrix(sums.count)];
-    this.#starts = indices(starts);
+    this.#starts = indices([...starts, positions.count]);
   }
 
-  /** From a row of weights per term to a row per position. */
+  /** From a row of weights per term to a row per position, less the column's usual one, and a last for all usual ones. */
   tableOf(weights: Tensor): Tensor {
     return spmm(this.#stages[1], spmm(this.#stages[0], weights));
   }

@@ -21,6 +21,7 @@ import type { DeviceGraph, HiddenLayer, Setup } from "../../training/index.ts";
 import type { FPromptOptions } from "../options.ts";
 import { Basis } from "./basis.ts";
 import { LinkMeans } from "./link-means.ts";
+import { positionsOf } from "./positions.ts";
 
 /** Each member holds out one fold of the rows, so every row has a score from a member that never saw its label. */
 export const MEMBERS = 5;
@@ -48,7 +49,13 @@ export class InputLayer {
     this.bias = parameters.weight("bias", [width], initial);
   }
 
-  forward({ positions, links }: TableRows, table = this.#basis.tableOf(this.terms)): Tensor {
+  /** A row of weights for each position. */
+  table(): Tensor {
+    return this.#basis.tableOf(this.terms);
+  }
+
+  /** Pass the `table` where many batches share it. */
+  forward({ positions, links }: TableRows, table = this.table()): Tensor {
     const { bias } = this;
     const rest = links && this.links ? matmul(links, this.links, { bias }) : bias;
     return add(this.#basis.read(table, positions), rest);
@@ -106,22 +113,30 @@ export class TableBranch {
   }
 
   /** [rows, members × (units + classes)] */
-  activations(rows: TableRows): Tensor {
-    const { terms } = this.input;
-    const make = () => this.basis.tableOf(terms);
-    // A trained model works its table out once.
-    const table = terms.frozen ? this.#setup.cache.memo([terms], make) : make();
+  activations(rows: TableRows, table = this.#table()): Tensor {
     return maximum(this.input.forward(rows, table), this.#floor);
   }
 
-  /** [rows, members × classes] */
-  memberLogits(rows: TableRows, activations = this.activations(rows)): Tensor {
+  /** [rows, members × classes], from the activations. */
+  memberLogits(activations: Tensor): Tensor {
     return matmul(activations, concatenate([this.ownPart(this.output), this.#identity], 0));
+  }
+
+  /** Gives the members' logits of many batches, by the present weights. The open scope owns what they share. */
+  scorer(): (rows: TableRows) => Tensor {
+    const table = this.#table();
+    return (rows) => this.memberLogits(this.activations(rows, table));
+  }
+
+  /** A trained model works its table out once. */
+  #table(): Tensor {
+    const { input } = this;
+    return input.terms.frozen ? this.#setup.cache.memo([input.terms], () => input.table()) : input.table();
   }
 
   /** Every node's activations. */
   embed(graph: DeviceGraph): Tensor {
-    const positions = graph.positions(everyRow(graph.nodeCount));
+    const positions = positionsOf(graph, everyRow(graph.nodeCount));
     return this.activations({ positions, links: this.linkMeans?.at(graph)(0, graph.nodeCount) });
   }
 
@@ -133,10 +148,11 @@ export class TableBranch {
   logits(graph: DeviceGraph, rows?: Selection): Tensor {
     const nodes = rows?.toArray() ?? everyRow(graph.nodeCount);
     const links = this.linkMeans?.at(graph, rows);
+    const logitsOf = this.scorer();
     const blockAt = (first: number) => {
       const end = Math.min(first + BLOCK_ROWS, nodes.length);
-      const positions = graph.positions(nodes.subarray(first, end));
-      return this.mean(this.memberLogits({ positions, links: links?.(first, end) }));
+      const positions = positionsOf(graph, nodes.subarray(first, end));
+      return this.mean(logitsOf({ positions, links: links?.(first, end) }));
     };
     if (nodes.length <= BLOCK_ROWS) return blockAt(0);
     const blocks = Array.from(
@@ -151,14 +167,14 @@ export class TableBranch {
 
   /** The members together, around the one person in the graph. */
   hiddenLayer(person: DeviceGraph): HiddenLayer {
-    const table = this.basis.tableOf(this.input.terms);
-    const row = { positions: person.positions(everyRow(1)), links: this.linkMeans?.at(person)(0, 1) };
+    const table = this.#table();
+    const row = { positions: positionsOf(person, everyRow(1)), links: this.linkMeans?.at(person)(0, 1) };
     return {
       table: table.toArray(),
       starts: this.basis.starts,
       sums: this.input.forward(row, table).toArray(),
       rectified: this.output.rows,
-      output: this.mean(this.memberLogits(row, identity(table.width))).toArray(),
+      output: this.mean(this.memberLogits(identity(table.width))).toArray(),
     };
   }
 

@@ -15,6 +15,7 @@ import { Draws } from "../../draws.ts";
 import { classSharesOf, type DeviceGraph, type Task, weightsAt } from "../../training/index.ts";
 import { MEMBERS, type TableRows } from "./branch.ts";
 import { HOPS } from "./hops.ts";
+import { positionsOf } from "./positions.ts";
 
 export interface TableBatch extends TableRows {
   /** Its place among `Folds.nodes`. */
@@ -73,7 +74,7 @@ export class Folds {
       const { targets, weights } = this.#byMember(first, rows);
       return {
         first,
-        positions: this.#task.graph.positions(this.nodes.subarray(first, first + rows)),
+        positions: positionsOf(this.#task.graph, this.nodes.subarray(first, first + rows)),
         links: links && slice(links, 0, first, first + rows),
         targets: indices(targets),
         weights: tensor(weights, [weights.length, 1]),

@@ -59,12 +59,13 @@ export interface Judged {
 function frozenBatches({ branch, links }: TrainedTable, { folds, panel, offsets }: Judged) {
   const { classCount, labels, people } = panel.rows;
   const weights = tensor(people.weights ?? new Float32Array(labels.length).fill(1), [labels.length, 1, 1]);
+  const table = branch.input.table();
   return folds.batches(BATCH_ROWS, links, labels.length).map((batch) =>
     scope(() => {
       const { rows } = batch.positions;
       const own = (all: Tensor) => slice(all, 0, batch.first, batch.first + rows);
-      const activations = branch.activations(batch);
-      const logits = reshape(branch.memberLogits(batch, activations), [rows, MEMBERS, classCount]);
+      const activations = branch.activations(batch, table);
+      const logits = reshape(branch.memberLogits(activations), [rows, MEMBERS, classCount]);
       const members = add(logits, reshape(own(offsets), [rows, 1, classCount]));
       const ensemble = mean(members, 1);
       return {
@@ -103,7 +104,7 @@ function trainer(adjustment: Adjustment, average: Snapshot, gaps: SoftGaps, batc
   const learn = replayable((positions: Tensor, links: Tensor | undefined, ...frozen: Tensor[]) => {
     const [units, ensemble, teacher, trains, importance, averages] = frozen;
     const loss = adam.minimise(() => {
-      const logits = add(ensemble, adjustment.logits({ positions, links }, units));
+      const logits = add(ensemble, adjustment.scorer()({ positions, links }, units));
       // The gradient of the cross-entropy in the logits, as a constant factor.
       const drift = withoutGradient(() => multiply(subtract(softmax(logits), teacher), importance));
       const terms = add(multiply(logits, drift), gaps.termsOf(logits, averages, importance));
@@ -139,10 +140,13 @@ export async function mitigate(
   const gaps = owner.run(() => new SoftGaps(panel, probabilitiesOf(unmitigated, panel.rows.classCount)));
   const step = owner.run(() => trainer(adjustment, average, gaps, batches));
 
-  const adjusted = (batch: FrozenBatch) => add(batch.members, adjustment.logits(batch, batch.units));
+  const adjusted = () => {
+    const addedTo = adjustment.scorer();
+    return (batch: FrozenBatch) => add(batch.members, addedTo(batch, batch.units));
+  };
   const stopNow = (): Stop<Change> => ({
     weights: adjustment.read(),
-    logits: folds.heldOut(batches, adjusted),
+    logits: owner.keep(() => folds.heldOut(batches, adjusted())),
   });
   const frontier = new Frontier(panel, limits, stopNow(), (from, to, share) =>
     from.map((values, which) => between(values, to[which], share)),
@@ -162,8 +166,9 @@ export async function mitigate(
   const moveTo = ({ weights }: Point<Change>) =>
     owner.keep(() => {
       adjustment.apply(weights);
-      const ensemble = joined(panel, batches, (batch) => mean(adjusted(batch), 1));
-      return { heldOut: folds.heldOut(batches, adjusted), ensemble };
+      const logitsOf = adjusted();
+      const ensemble = joined(panel, batches, (batch) => mean(logitsOf(batch), 1));
+      return { heldOut: folds.heldOut(batches, logitsOf), ensemble };
     });
   return { frontier, panel, moveTo };
 }

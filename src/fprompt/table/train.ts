@@ -129,11 +129,18 @@ export async function trainTable(
     const learn = training.run(() =>
       replayable((positions: Tensor, links: Tensor | undefined, targets: Indices, weights: Tensor) => {
         const loss = adam.minimise(() => {
-          const logits = branch.memberLogits({ positions, links });
+          const logits = branch.memberLogits(branch.activations({ positions, links }));
           const losses = crossEntropy(reshape(logits, [targets.length, classCount]), targets);
           return mean(multiply(losses, weights));
         });
         keepDirections();
+        return loss;
+      }),
+    );
+    const restrain = training.run(() =>
+      replayable((loss: Tensor) => {
+        shrink(input.terms, pull, decay);
+        if (input.links) shrink(input.links, linkPull, decay);
         return loss;
       }),
     );
@@ -143,8 +150,7 @@ export async function trainTable(
       const { positions, links, targets, weights } = batches[steps++ % batches.length];
       const loss = learn(positions, links, targets, weights);
       if (steps % SHRINK_EVERY === 0) {
-        shrink(input.terms, pull, decay);
-        if (input.links) shrink(input.links, linkPull, decay);
+        restrain(loss);
         average.follow(Math.max(AVERAGING, WARM_UP / (steps / SHRINK_EVERY + WARM_UP - 1)));
       }
       return loss;
@@ -159,7 +165,7 @@ export async function trainTable(
       if (step < nextCheck && step < mostSteps) return true;
       nextCheck = step * CHECK_GROWTH;
       return average.during(() => {
-        const logits = folds.heldOut(checked, (batch) => branch.memberLogits(batch));
+        const logits = folds.heldOut(checked, branch.scorer());
         const heldOutLoss = meanOfValues(folds.losses(logits));
         if (!Number.isFinite(heldOutLoss)) throw diverged(step);
         checks.push({ step, loss, heldOutLoss, logits });
