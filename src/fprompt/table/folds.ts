@@ -1,16 +1,7 @@
 // The training and validation rows in batches, each row with the member that holds it out.
 
 import { joinedRows, pickRows } from "../../arrays.ts";
-import {
-  crossEntropy,
-  type Indices,
-  indices,
-  multiply,
-  scope,
-  slice,
-  type Tensor,
-  tensor,
-} from "../../autograd/index.ts";
+import { type Indices, indices, scope, slice, type Tensor, tensor } from "../../autograd/index.ts";
 import { Draws } from "../../draws.ts";
 import { classSharesOf, type DeviceGraph, type Task, weightsAt } from "../../training/index.ts";
 import { MEMBERS, type TableRows } from "./branch.ts";
@@ -32,6 +23,9 @@ const MOST_ROWS = 1_000_000;
 /** On a large graph, the rows' columns and link means may take about this many numbers. */
 const MOST_CELLS = 64_000_000;
 const FEWEST_ROWS = 100_000;
+
+/** No row's label counts as less likely than one in this many. */
+const MOST_SURPRISE = 1e12;
 
 const mostRowsOf = ({ isLarge, encoding }: DeviceGraph) =>
   isLarge
@@ -121,11 +115,15 @@ export class Folds {
 
   /** The cross-entropy of each of the first rows, times its weight. */
   losses(logits: Float32Array): Float32Array {
-    const { classCount, graph } = this.#task;
-    const rows = logits.length / classCount;
-    return scope(() => {
-      const losses = crossEntropy(tensor(logits, [rows, classCount]), indices(this.labels.subarray(0, rows)));
-      return multiply(losses, tensor(this.weights.subarray(0, rows), [rows, 1])).toArray();
-    }, graph.device);
+    const { classCount } = this.#task;
+    const losses = new Float32Array(logits.length / classCount);
+    for (let row = 0, first = 0; row < losses.length; row++, first += classCount) {
+      const own = logits[first + this.labels[row]];
+      let surprise = 0;
+      for (let at = first; at < first + classCount; at++)
+        surprise += logits[at] === own ? 1 : Math.exp(logits[at] - own);
+      losses[row] = this.weights[row] * Math.log(Math.min(surprise, MOST_SURPRISE));
+    }
+    return losses;
   }
 }
