@@ -16,10 +16,11 @@ inline constexpr int64_t kLongDepth = 1024;
 
 SHARED int64_t pieceLength(const Gemm& c) { return c.transposeA && c.m * c.n <= 1024 ? 256 : kLongDepth; }
 
-// A large output gives the threads enough to share as it is.
+// Such an output stays in the cache. A larger one gives the threads enough to share as it is.
+SHARED bool hasSmallOutput(const Gemm& c) { return c.m * c.n <= 1 << 17; }
+
 SHARED bool isInPieces(const Gemm& c) {
-  constexpr int64_t kLargestOutput = 1 << 17;
-  return c.k > pieceLength(c) && c.k > c.m && c.m * c.n <= kLargestOutput && !hasEpilogue(c);
+  return c.k > pieceLength(c) && c.k > c.m && hasSmallOutput(c) && !hasEpilogue(c);
 }
 
 // A product with more rows than this rearranges B first, and may add in another order.

@@ -20,6 +20,8 @@ class Workers {
  public:
   explicit constexpr Workers(int threads) : threads_(threads) {}
 
+  bool isAlone() const { return threads_ == 1; }
+
   template <class Body>
   void forEach(int64_t count, const Body& body) const {
     const Task task = [](const void* context, int64_t index) { (*static_cast<const Body*>(context))(index); };

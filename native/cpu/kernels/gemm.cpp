@@ -183,12 +183,16 @@ void kernel<kIsa>(const Gemm& c, const Workers& workers) {
   if (weighsRows(c)) return workers.forEach(1, [&](int64_t) { weighRows(c, 0, c.k); });
 
   const RowFinisher finisher(c.epilogue, c.n);
+  const RowFinisher* finish = hasEpilogue(c) ? &finisher : nullptr;
+  const auto multiply = [&](int64_t begin, int64_t end) {
+    multiplyRows(c, b, {begin * kRowStep, lesser(end * kRowStep, c.m), 0, 0, c.k, false, finish});
+  };
+  const int64_t steps = divideUp(c.m, kRowStep);
+  // A few rows at a time would each take a thin slice of a transposed A. All together read it in order.
+  if (c.transposeA && workers.isAlone() && hasSmallOutput(c))
+    return workers.forEach(1, [&](int64_t) { multiply(0, steps); });
   const int64_t costPerStep = kRowStep * (c.k + kLanes) * divideUp(c.n, kLanes) / 4;
-  workers.forRanges(
-      divideUp(c.m, kRowStep), lesser(costPerStep, kTaskCost / 2), [&](int64_t begin, int64_t end) {
-        const RowFinisher* finish = hasEpilogue(c) ? &finisher : nullptr;
-        multiplyRows(c, b, {begin * kRowStep, lesser(end * kRowStep, c.m), 0, 0, c.k, false, finish});
-      });
+  workers.forRanges(steps, lesser(costPerStep, kTaskCost / 2), multiply);
 }
 
 }  // namespace fprompt::cpu

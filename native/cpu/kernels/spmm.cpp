@@ -11,7 +11,7 @@ constexpr int kStripVectors = kRegisters == 32 ? 12 : 6;
 // A hub's entries are summed in runs of this length, which keeps rounding error small.
 constexpr int64_t kRunLength = 512;
 
-constexpr int64_t kFetchAhead = 24;
+constexpr int64_t kFetchAhead = 48;
 
 // The matrix itself streams by faster than the processor fetches it unasked.
 constexpr int64_t kStreamAhead = 512;
