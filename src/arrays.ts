@@ -119,16 +119,18 @@ export function blocksOf(rows: Int32Array, size: number): Int32Array[] {
   );
 }
 
-/** The first buffer that is emptied makes V8 compile all its optimised code again, which only a large one repays. */
-const LARGE_BYTES = 2 ** 25;
-
 /**
- * Frees a large array now, and leaves it empty. The collector does not see the device's memory, and so may wait
+ * Frees an array now, and leaves it empty. The collector does not see the device's memory, and so may wait
  * until well past the peak. A buffer that is sent to a closed port is dropped at once.
  */
 export function discard({ buffer }: RowValues): void {
-  if (buffer.byteLength < LARGE_BYTES || !(buffer instanceof ArrayBuffer)) return;
+  if (!(buffer instanceof ArrayBuffer)) return;
   const { port1: port } = new MessageChannel();
   port.close();
   port.postMessage(undefined, [buffer]);
+}
+
+/** The first buffer that is emptied makes V8 compile all its optimised code again, which only a large one repays. */
+export function discardIfLarge(values: RowValues): void {
+  if (values.byteLength >= 2 ** 25) discard(values);
 }

@@ -22,7 +22,7 @@ export { splitOf } from "./own-split.ts";
 export { buildPokec, pokecSchema } from "./pokec.ts";
 export { expectedSizes } from "./probabilities.ts";
 export type { UnlinkedGraph } from "./roles.ts";
-export { contentOrder, rowKeys } from "./row-keys.ts";
+export { contentOrder, keying, rowKeys } from "./row-keys.ts";
 export * from "./saved-rules.ts";
 export { type Scaling, scalingSchema } from "./scale.ts";
 export { drawSplit, rowsIn } from "./split.ts";

@@ -2,7 +2,7 @@
 
 import { pickRows, type RowValues } from "../arrays.ts";
 import { hashText, mix } from "../draws.ts";
-import { nameKey, truthOf } from "../io/index.ts";
+import { atOnce, nameKey, type Steps, truthOf } from "../io/index.ts";
 import { sortedBy } from "../sorting.ts";
 import type { Links } from "../sparse/index.ts";
 import type { Feature, FeatureTable } from "./feature-table.ts";
@@ -62,17 +62,21 @@ function addColumn({ low, high }: Halves, bits: Int32Array, salt: number): void 
 
 const computed = new WeakMap<readonly Feature[], Halves>();
 
-/** A sum over the columns, so their order does not matter. */
-function halvesOf(table: FeatureTable): Halves {
+/** A sum over the columns, so their order does not matter. A table's keys are made once, so this may run ahead of their use. */
+export function* keying(table: FeatureTable): Steps<Halves> {
   const known = computed.get(table.features);
   if (known?.low.length === table.nodeCount) return known;
   const halves = { low: new Int32Array(table.nodeCount), high: new Int32Array(table.nodeCount) };
   const bits = new Int32Array(table.nodeCount);
-  for (const feature of contentOf(table))
+  for (const feature of contentOf(table)) {
     addColumn(halves, cellBits(feature, bits), hashText(nameKey(feature.name)));
+    yield;
+  }
   computed.set(table.features, halves);
   return halves;
 }
+
+const halvesOf = (table: FeatureTable) => atOnce(keying(table));
 
 /** For each row, a whole number under 2⁵³ that hashes its features. Its id, label and group take no part. */
 export function rowKeys(table: FeatureTable): Float64Array {

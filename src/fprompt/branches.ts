@@ -1,6 +1,6 @@
 // Trains the unmitigated model: the table branch, and then whatever the links add to it.
 
-import { Random, type Scope } from "../autograd/index.ts";
+import { Random, type Scope, slice } from "../autograd/index.ts";
 import { Parameters, type Weights } from "../nn/index.ts";
 import { type Blueprint, owning, type Setup, type Work } from "../training/index.ts";
 import { isLower, type TrainedGraphBranch, trainGraphBranch } from "./graph-branch.ts";
@@ -40,12 +40,28 @@ function setupOf(
   };
 }
 
-async function graphBranchOn(owner: Scope, work: Work<FPromptOptions>, folds: Folds, table: TrainedTable) {
+/** Of the link means, only those that the frontier will read are kept, to make room for the graph branch. */
+function withFewerMeans(table: TrainedTable, folds: Folds): TrainedTable {
+  const { links } = table;
+  const judged = links && slice(links, 0, 0, folds.judgedCount);
+  links?.dispose();
+  return { ...table, links: judged };
+}
+
+async function withGraphBranch(
+  owner: Scope,
+  work: Work<FPromptOptions>,
+  folds: Folds,
+  trained: TrainedTable,
+) {
   const { blueprint, task } = work;
+  const heldOut = owner.keep(() =>
+    folds.heldOut(folds.batches(4096, trained.links), trained.branch.scorer()),
+  );
+  const table = owner.run(() => withFewerMeans(trained, folds));
   if (task.graph.isLarge) task.graph.device.trim();
   const backbone = await work.backbone();
-  const heldOut = owner.keep(() => folds.heldOut(folds.batches(4096, table.links), table.branch.scorer()));
-  return owning(task.graph.device, (own) =>
+  const graphBranch = await owning(task.graph.device, (own) =>
     trainGraphBranch(
       setupOf(own, blueprint, "graph", backbone),
       { task, watcher: work.watcher("fprompt") },
@@ -53,6 +69,7 @@ async function graphBranchOn(owner: Scope, work: Work<FPromptOptions>, folds: Fo
       asksForGraph(work),
     ),
   );
+  return { links: graphBranch ? "graph" : "means", table, graphBranch } as const;
 }
 
 export async function trainBranches(
@@ -76,7 +93,6 @@ export async function trainBranches(
   const linksHelp = !table.lagged && isLower(folds.losses(table.heldOut), folds.losses(alone.heldOut));
   if (!linksHelp && !mustLink) return { links: "none", table: alone, trial };
 
-  const triesGraph = asksForGraph(work) || isAuto;
-  const graphBranch = triesGraph ? await graphBranchOn(owner, work, folds, table) : undefined;
-  return { links: graphBranch ? "graph" : "means", table, graphBranch, trial };
+  if (!asksForGraph(work) && !isAuto) return { links: "means", table, trial };
+  return { ...(await withGraphBranch(owner, work, folds, table)), trial };
 }

@@ -68,7 +68,7 @@ export async function trainGraphBranch(
 ): Promise<TrainedGraphBranch | undefined> {
   const { cache: owner, parameters, settings, classCount } = setup;
   const { graph } = given;
-  // What the table branch's batches left in the pool is of no use to these steps.
+  // What pre-training left in the pool is of no use to these steps.
   if (graph.isLarge) graph.device.trim();
   const scored = owner.run(() => Selection.of(table.folds.nodes, graph.nodeCount));
   const places = scored.places.toArray();

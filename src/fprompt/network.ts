@@ -77,9 +77,9 @@ export class FPrompt implements Network {
 
   /** Eq. 16: prediction uses the learnable prompts and the mask, but not the fixed prompts. */
   logits(graph: DeviceGraph, rows?: Selection): Tensor {
-    const features = this.#features(graph);
-    if (!graph.isLarge) return this.#logits(graph, features, rows);
-    const prompted = scope(() => this.#prompted(graph, features));
+    if (!graph.isLarge) return this.#logits(graph, this.#features(graph), rows);
+    const features = this.#masked(graph.features.uncached);
+    const prompted = scope(() => this.#learnable?.apply(features) ?? features);
     return this.#adapter.logitsInBlocks(prompted, this.adjacency(graph), rows);
   }
 
@@ -135,7 +135,11 @@ export class FPrompt implements Network {
     };
   }
 
-  #features({ features }: DeviceGraph): Signal {
+  #features(graph: DeviceGraph): Signal {
+    return this.#masked(graph.features);
+  }
+
+  #masked(features: Signal): Signal {
     return this.#free ? new ColumnMasked(features, this.#free) : features;
   }
 

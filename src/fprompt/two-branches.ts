@@ -10,8 +10,6 @@ import { checkDirections } from "./table/directions.ts";
 import { Folds } from "./table/folds.ts";
 import { mitigate } from "./table/mitigate.ts";
 
-/** More rows would tell the gaps little better. */
-const MOST_JUDGED = 60_000;
 /** The learning curve is only drawn, and chooses nothing. */
 const CURVE_ROWS = 3000;
 
@@ -71,7 +69,7 @@ export async function fitTwoBranches(owner: Scope, work: Work<FPromptOptions>): 
   if (task.graph.isLarge) task.graph.unload();
 
   const priorShift = folds.classWeights.map((weight) => (settings.priorCorrection ? Math.log(weight) : 0));
-  const count = Math.min(folds.nodes.length, MOST_JUDGED);
+  const count = folds.judgedCount;
   const offsets = owner.keep(() => {
     const logits =
       graphBranch?.logits.subarray(0, count * classCount) ?? new Float32Array(count * classCount);

@@ -98,10 +98,12 @@ export class Prompted extends Signal {
     }, weight.device);
   }
 
+  /** Where the base has its own part at hand, only the mixture passes over the graph. */
   override propagate(adjacency: SparseMatrix, weight: Tensor, { bias, slope }: Epilogue = {}): Tensor {
+    if (!this.base.caches) return super.propagate(adjacency, weight, { bias, slope });
     return scope(() => {
-      const prompt = this.mixture.propagate(adjacency, matmul(this.tokens, weight));
-      return addToViews(this.base.propagate(adjacency, weight, { bias }), prompt, slope);
+      const views = this.base.propagate(adjacency, weight, { bias });
+      return addToViews(views, this.mixture.propagate(adjacency, matmul(this.tokens, weight)), slope);
     }, weight.device);
   }
 

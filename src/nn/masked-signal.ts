@@ -16,6 +16,10 @@ export class ColumnMasked extends Signal {
     this.mask = mask;
   }
 
+  override get caches(): boolean {
+    return this.base.caches;
+  }
+
   dense(): Tensor {
     return multiply(this.base.dense(), this.mask);
   }

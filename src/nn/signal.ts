@@ -20,6 +20,11 @@ import { type SparseMatrix, spmm } from "../sparse/index.ts";
 export abstract class Signal {
   abstract readonly width: number;
 
+  /** Whether it keeps its products with a graph, so that asking again costs little. */
+  get caches(): boolean {
+    return false;
+  }
+
   /** X */
   abstract dense(): Tensor;
 
@@ -35,8 +40,11 @@ export abstract class Signal {
 
   /** AXW, with the sparse product at the narrower of the two widths. */
   propagate(adjacency: SparseMatrix, weight: Tensor, epilogue?: Epilogue): Tensor {
-    if (this.width > weight.width) return spmm(adjacency, this.project(weight), epilogue);
-    return scope(() => matmul(this.aggregate(adjacency), weight, epilogue), weight.device);
+    const product = () =>
+      this.width > weight.width
+        ? spmm(adjacency, this.project(weight), epilogue)
+        : matmul(this.aggregate(adjacency), weight, epilogue);
+    return scope(product, weight.device);
   }
 
   /** With each value zeroed at the given rate, and the others scaled to keep the mean. */

@@ -1,6 +1,6 @@
 // A graph as a sparse matrix: entry (i, j) weighs the message from j to i. Every row has a diagonal
 // entry, so that a layer can give the node itself a weight without changing the pattern.
-import { discard } from "../arrays.ts";
+import { discardIfLarge } from "../arrays.ts";
 import { type Indices, noGradient, record, scope, Tensor } from "../autograd/index.ts";
 import { SparseMatrix } from "./matrix.ts";
 
@@ -48,7 +48,7 @@ export function adjacencyMatrix(
   }
   const csr = { columnCount: nodeCount, rowStart: starts, columns: columns.subarray(0, count) };
   const matrix = SparseMatrix.from(csr, values?.subarray(0, count), !directed);
-  discard(columns);
+  discardIfLarge(columns);
   return matrix;
 }
 

@@ -66,7 +66,7 @@ export async function runJob(job: Job, method: Method, run: Run): Promise<JobRes
   const miss = `In some runs no trial of ${method.name} met the limit on the gaps, and the nearest was taken.`;
   const notes =
     search?.withinLimit === false && method !== METHODS.constant ? [...result.notes, miss] : result.notes;
-  const kept = job.keepsModel ? explainRun(run, trained, outcome.predictions) : undefined;
+  const kept = job.keepsModel ? await explainRun(run, trained, outcome.predictions, pause) : undefined;
   return {
     run: { ...result, notes, ...(search && { search }) },
     ...(kept && {

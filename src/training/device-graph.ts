@@ -1,6 +1,6 @@
 // A graph as a method sees it: on the device, with no labels. Each part goes there when it is first read.
 
-import { blocksOf, discard, everyRow, pickRows, sum } from "../arrays.ts";
+import { blocksOf, discardIfLarge, everyRow, pickRows, sum } from "../arrays.ts";
 import { type Indices, indices, Scope, type Tensor, tensor } from "../autograd/index.ts";
 import {
   denseFeatures,
@@ -65,7 +65,7 @@ function signalOf(arrays: GraphArrays, rows: Int32Array): ConstantSignal {
   if (width) {
     const values = denseOf(arrays, rows, width);
     const signal = featureSignal(values, width);
-    discard(values);
+    discardIfLarge(values);
     return signal;
   }
   const [cells, own] = cellsOf(arrays, rows);
@@ -143,7 +143,7 @@ export class DeviceGraph extends Scope {
   }
 
   #dropLinks(): void {
-    if (this.#links) discard(this.#links.neighbours);
+    if (this.#links) discardIfLarge(this.#links.neighbours);
     this.#links = undefined;
   }
 

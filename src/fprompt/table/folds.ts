@@ -27,6 +27,9 @@ const FEWEST_ROWS = 100_000;
 /** No row's label counts as less likely than one in this many. */
 const MOST_SURPRISE = 1e12;
 
+/** More rows would tell the gaps little better. */
+const MOST_JUDGED = 60_000;
+
 const mostRowsOf = ({ isLarge, encoding }: DeviceGraph) =>
   isLarge
     ? Math.min(
@@ -57,6 +60,11 @@ export class Folds {
     this.members = pickRows(task.folds(MEMBERS), this.nodes);
     this.weights = weightsAt(this.nodes, supervision) ?? new Float32Array(this.nodes.length).fill(1);
     this.classWeights = classSharesOf(all, supervision).map((share, label) => classShares[label] / share);
+  }
+
+  /** The frontier is judged on so many of the first rows. */
+  get judgedCount(): number {
+    return Math.min(this.nodes.length, MOST_JUDGED);
   }
 
   /** The first `count` rows, in batches of one size, which is near `size`. The last overlaps the one before it. */

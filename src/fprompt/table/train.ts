@@ -63,7 +63,7 @@ export interface TrainedTable {
   readonly branch: TableBranch;
   readonly parameters: Parameters;
   readonly directions: Directions | undefined;
-  /** The link means of `Folds.nodes`. */
+  /** The link means of `Folds.nodes`, or at least of the judged ones. */
   readonly links: Tensor | undefined;
   /** [rows, classes], for the first of `Folds.nodes`. */
   readonly heldOut: Float32Array;

@@ -1,5 +1,6 @@
 // Runs one study's jobs in this thread, one at a time. Jobs of one seed that follow each other share a Run.
-import type { Graph } from "../../data/index.ts";
+import { type Graph, keying } from "../../data/index.ts";
+import { inTurns, pacer } from "../../io/index.ts";
 import type { Weights } from "../../nn/index.ts";
 import type { Execution, Method, Progress } from "../../training/index.ts";
 import { type Job, type JobResult, runJob } from "../job.ts";
@@ -39,6 +40,7 @@ export class Workbench {
   }
 
   async run(job: Job, method: Method): Promise<JobResult> {
+    await inTurns(keying(this.#graph), pacer({ signal: this.#options.signal }));
     const run = this.#runFor(job.seed);
     for (const { key, weights } of this.#received.filter(({ seed }) => seed === job.seed)) {
       run.backbones.set(key, weights);
