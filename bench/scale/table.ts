@@ -60,6 +60,16 @@ async function timeCommand(nodes: string, threads: number, repeats: number) {
   };
 }
 
+/** Median ms. They run in turns, so that a change in the machine's load falls on both. */
+async function oneThreadAndTwo(nodes: string, turns: number) {
+  const [one, two]: number[][] = [[], []];
+  while (one.length < turns) {
+    one.push((await timeCommand(nodes, 1, 1)).ms);
+    two.push((await timeCommand(nodes, 2, 1)).ms);
+  }
+  return { one: median(one), two: median(two) };
+}
+
 export const longTable: Part = async ({ threads, quick }) => {
   const rows = quick ? ROWS / 10 : ROWS;
   const repeats = quick ? 1 : 3;
@@ -67,10 +77,7 @@ export const longTable: Part = async ({ threads, quick }) => {
   const tenth = await timeCommand(short, threads, repeats);
   const whole = await timeCommand(long, threads, repeats);
   const stalls = runScript<Stalls>("scale/stalls.ts", [long, threads]);
-  const [one, two] = await besideBusyProcess(async () => [
-    await timeCommand(short, 1, repeats),
-    await timeCommand(short, 2, repeats),
-  ]);
+  const { one, two } = await besideBusyProcess(() => oneThreadAndTwo(short, 5 * repeats));
   const section = {
     title: `A synthetic table of ${count(rows)} rows: ${NUMBERS} numbers, and categories of ${TOWNS} and ${JOBS} values`,
     header: ["Measure", "Result"],
@@ -82,7 +89,7 @@ export const longTable: Part = async ({ threads, quick }) => {
         `Longest stall of the event loop in ${call}`,
         figure(ms, " ms"),
       ]),
-      ["Speed-up of two threads beside a busy process, on a tenth", times(one.ms / two.ms)],
+      ["Speed-up of two threads beside a busy process, on a tenth", times(one / two)],
     ],
     notes: [],
   };

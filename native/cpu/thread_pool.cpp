@@ -53,24 +53,31 @@ bool spinUntil(Condition holds) {
   return true;
 }
 
-// A helper that loses its core in the middle of a task holds the caller up for milliseconds. Where that keeps
-// happening, as beside a busy process, the caller is faster alone.
+// A helper that loses its core in the middle of a task holds the caller up for milliseconds. Where that costs
+// more than the helpers gain, as beside a busy process, the caller works alone for longer and longer.
 class Crowding {
  public:
   bool callsForRest(Clock::time_point now) const { return now < restUntil_; }
 
-  void noteJob(Clock::time_point start, Clock::time_point ownEnd) {
+  void noteJob(Clock::time_point start, Clock::time_point ownEnd, bool wasHelped) {
     const Clock::time_point now = Clock::now();
-    const Clock::duration waited = now - ownEnd;
-    if (waited < kStall || waited < ownEnd - start) return;
-    rest_ = start - restUntil_ < kRecurrence ? std::min<Clock::duration>(4 * rest_, kLongestRest) : kStall;
+    const Clock::duration own = ownEnd - start, waited = now - ownEnd;
+    if (waited < kStall || waited < own) {
+      if (wasHelped) gained_ += own;
+      return;
+    }
+    const bool hasPaid = gained_ > kWorth * waited;
+    rest_ = hasPaid ? kStall : std::min<Clock::duration>(8 * std::max(rest_, waited), kLongestRest);
     restUntil_ = now + rest_;
+    gained_ = {};
   }
 
  private:
-  static constexpr std::chrono::milliseconds kStall{1}, kRecurrence{20}, kLongestRest{250};
+  static constexpr std::chrono::milliseconds kStall{1}, kLongestRest{500};
+  // Helpers also take time from the process's other threads, so they must gain several times a stall.
+  static constexpr int kWorth = 4;
 
-  Clock::duration rest_ = kStall;
+  Clock::duration rest_ = kStall, gained_{};
   Clock::time_point restUntil_;
 };
 
@@ -89,17 +96,18 @@ class ThreadPool {
     }
     open_ = true;
     jobNumber_++;
-    if (sleepers_ > 0) {
+    // Once is enough, however long a sleeper takes to get a core.
+    if (anyAsleep_ && anyAsleep_.exchange(false)) {
       const std::lock_guard lock(sleep_);
       wake_.notify_all();
     }
 
-    work(0);
+    const bool wasHelped = work(0) < count;
     // A helper that the system has not yet scheduled is not waited for.
     open_ = false;
     const Clock::time_point ownEnd = Clock::now();
     while (!spinUntil([&] { return helping_ == 0; })) std::this_thread::yield();
-    crowding_.noteJob(start, ownEnd);
+    crowding_.noteJob(start, ownEnd, wasHelped);
     return true;
   }
 
@@ -116,12 +124,15 @@ class ThreadPool {
   };
 
   // A thread starts on its own share, whose rows are in its cache from the last op, then helps the others.
-  void work(int thread) {
+  // Returns how many tasks it ran.
+  int64_t work(int thread) {
+    int64_t done = 0;
     for (int offset = 0; offset < job_.threads; offset++) {
       Share& share = shares_[(thread + offset) % job_.threads];
-      for (int64_t index = share.next++; index < share.end; index = share.next++)
+      for (int64_t index = share.next++; index < share.end; index = share.next++, done++)
         job_.task(job_.context, index);
     }
+    return done;
   }
 
   void serve(int thread) {
@@ -130,9 +141,11 @@ class ThreadPool {
       const auto hasNews = [&] { return jobNumber_ != seen; };
       if (!spinUntil(hasNews)) {
         std::unique_lock lock(sleep_);
-        sleepers_++;
-        wake_.wait(lock, hasNews);
-        sleepers_--;
+        // It is set before the last look at the news, so the caller sees it or the sleeper sees the job.
+        while (!hasNews()) {
+          anyAsleep_ = true;
+          if (!hasNews()) wake_.wait(lock);
+        }
       }
       seen = jobNumber_;
       helping_++;
@@ -147,8 +160,8 @@ class ThreadPool {
   int started_ = 1;
   Job job_{};
   alignas(64) std::atomic<uint64_t> jobNumber_ = 0;
-  std::atomic<bool> open_ = false;
-  std::atomic<int> helping_ = 0, sleepers_ = 0;
+  std::atomic<bool> open_ = false, anyAsleep_ = false;
+  std::atomic<int> helping_ = 0;
   Share shares_[kMaxThreads]{};
 };
 
