@@ -30,7 +30,7 @@ function twoBranches(setup: Setup<FPromptOptions>): Network {
             prompted.logits(graph, rows),
           )
         : table.logits(graph, rows),
-    hiddenLayer: (person) => (prompted ? undefined : table.hiddenLayer(person)),
+    hiddenLayer: (person) => (prompted?.loners?.areScored ? undefined : table.hiddenLayer(person)),
     trainer() {
       throw new TypeError("The two branches train in stages, by the method's own fit.");
     },

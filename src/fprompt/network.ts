@@ -31,6 +31,7 @@ import {
 } from "../training/index.ts";
 import { beforeAndAfter, discrepancyOf, spectralNorm } from "./bound.ts";
 import { fairEdges, maskDiagnostics } from "./edge-mask.ts";
+import { Loners } from "./loners.ts";
 import { fpromptLoss } from "./loss.ts";
 import { NearestGroup } from "./nearest-group.ts";
 import { type FPromptOptions, usesPaperParts } from "./options.ts";
@@ -38,6 +39,8 @@ import { FixedPrompts, LearnablePrompts } from "./prompts.ts";
 import { freeFeatures } from "./table/directions.ts";
 
 export class FPrompt implements Network {
+  /** Only beside a table branch, which can score them alone. */
+  readonly loners: Loners | undefined;
   readonly #setup: Setup<FPromptOptions>;
   readonly #adapter: Adapter;
   readonly #fixed: FixedPrompts | undefined;
@@ -53,6 +56,7 @@ export class FPrompt implements Network {
     if (!options.table || usesPaperParts(options)) {
       this.#fixed = new FixedPrompts(parameters.at("fixedPrompts"), groupCount, featureCount);
     }
+    if (options.table) this.loners = new Loners(parameters.at("loners"));
     const free = freeFeatures(setup);
     this.#free = free && tensor(free);
     if (options.tokens > 0) {
@@ -77,6 +81,11 @@ export class FPrompt implements Network {
 
   /** Eq. 16: prediction uses the learnable prompts and the mask, but not the fixed prompts. */
   logits(graph: DeviceGraph, rows?: Selection): Tensor {
+    const logits = this.#predicted(graph, rows);
+    return this.loners?.gated(logits, graph, rows) ?? logits;
+  }
+
+  #predicted(graph: DeviceGraph, rows?: Selection): Tensor {
     if (!graph.isLarge) return this.#logits(graph, this.#features(graph), rows);
     const features = this.#masked(graph.features.uncached);
     const prompted = scope(() => this.#learnable?.apply(features) ?? features);
@@ -164,6 +173,7 @@ export class FPrompt implements Network {
       this.#fixed.fit(features, members);
       this.#estimate?.fit(features, members, this.#fixed.tokens);
     }
+    this.loners?.fit(task);
     const typical = task.sample ?? task;
     this.#adapter.standardiseOn(
       this.#features(typical.graph),

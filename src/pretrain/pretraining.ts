@@ -27,8 +27,16 @@ export const pretrainingSchema = z.object({
   ...architectureFields,
   pretrain: keyOf(STRATEGIES).default("infomax").describe("pre-training strategy"),
   sampling: samplingField,
-  pretrainEpochs: z.int().min(0).default(200).describe("pre-training epochs"),
-  pretrainLearningRate: z.number().positive().default(0.001).describe("Adam's step size in pre-training"),
+  pretrainEpochs: z
+    .int()
+    .min(0)
+    .default(200)
+    .describe("pre-training epochs, where the method has no default of its own"),
+  pretrainLearningRate: z
+    .number()
+    .positive()
+    .default(0.001)
+    .describe("Adam's step size in pre-training, where the method has no default of its own"),
 });
 
 export type Pretraining = z.output<typeof pretrainingSchema>;

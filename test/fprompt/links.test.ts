@@ -2,6 +2,7 @@
 import { expect, test, vi } from "vitest";
 import { openDevice } from "../../src/autograd/index.ts";
 import { Draws } from "../../src/draws.ts";
+import { Model } from "../../src/model/index.ts";
 import { range } from "../support/matrices.ts";
 import { changed, people, trained, UNMITIGATED } from "./support.ts";
 
@@ -40,6 +41,30 @@ test("a network with no feature column trains on its structure", async () => {
   ];
   const bare = nodes.map(({ id, label, group, part }) => ({ id, label, group, part }));
   expect((await trained(bare, UNMITIGATED, { id: "id", edges })).test.auc).toBeGreaterThan(0.85);
+});
+
+/** Whether the graph branch moves the score of people who have no links. */
+async function graphBranchScoresLoners(edges) {
+  const options = { ...UNMITIGATED, methodOptions: { links: "graph" }, epochs: 10 };
+  const { model } = await trained(nodes, options, { id: "id", edges });
+  const { weights } = model.state;
+  const { shape, values } = weights["adapter.1.weight"];
+  const muted = { ...weights, "adapter.1.weight": { shape, values: values.map(() => 0) } };
+  const source = { nodes: nodes.slice(0, 40), edges: [["n0", "n1"]] };
+  const [own, other] = await Promise.all(
+    [model, new Model({ ...model.state, weights: muted })].map(
+      async (one) => (await one.predict(source)).scores,
+    ),
+  );
+  expect(own[0]).not.toBe(other[0]);
+  return own.slice(2).some((score, row) => score !== other[row + 2]);
+}
+
+test("the graph branch scores people without links only if it was trained on some", async () => {
+  const edges = edgesAmong(0.6);
+  const amongMost = edges.filter((ends) => ends.every((id) => Number(id.slice(1)) >= 300));
+  expect(await graphBranchScoresLoners(edges)).toBe(false);
+  expect(await graphBranchScoresLoners(amongMost)).toBe(true);
 });
 
 test("the model holds nothing about groups but their names", async () => {

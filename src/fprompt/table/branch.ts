@@ -21,6 +21,7 @@ import type { DeviceGraph, HiddenLayer, Setup } from "../../training/index.ts";
 import type { FPromptOptions } from "../options.ts";
 import { Basis } from "./basis.ts";
 import { LinkMeans } from "./link-means.ts";
+import { matrixOf } from "./matrix.ts";
 import { positionsOf } from "./positions.ts";
 
 /** Each member holds out one fold of the rows, so every row has a score from a member that never saw its label. */
@@ -60,13 +61,6 @@ export class InputLayer {
     const rest = links && this.links ? matmul(links, this.links, { bias }) : bias;
     return add(this.#basis.read(table, positions), rest);
   }
-}
-
-function matrixOf(rows: number, width: number, cellAt: (row: number, column: number) => number): Tensor {
-  const cells = Float32Array.from({ length: rows * width }, (_, at) =>
-    cellAt(Math.floor(at / width), at % width),
-  );
-  return tensor(cells, [rows, width]);
 }
 
 export class TableBranch {

@@ -1,11 +1,12 @@
 // Columns in which the score may only rise, or only fall. Such a column is read through rising terms, and along each
 // path from them to the score, the weights' signs multiply to its direction. So that holds for every input.
-import { maximum, minimum, slice, type Tensor, tensor, type Variable } from "../../autograd/index.ts";
+import { maximum, minimum, slice, type Tensor, type Variable } from "../../autograd/index.ts";
 import { type ColumnEncoding, type Encoding, featurePositions, isAmong } from "../../data/index.ts";
 import { InputError, option } from "../../errors.ts";
 import type { Settings, Setup } from "../../training/index.ts";
 import { listed, quoted } from "../../wording.ts";
 import type { Basis } from "./basis.ts";
+import { matrixOf } from "./matrix.ts";
 
 /** 1, −1, or 0 for a free column. */
 export const directionOf = (column: ColumnEncoding, { increasing, decreasing }: Settings) =>
@@ -44,12 +45,8 @@ const UNIT_SIGNS = [1, -1, 0];
 
 /** Bounds on a matrix, from each cell's sign: 1, −1, 0 for a cell that must be 0, or undefined for a free one. */
 function boundsOf(rows: number, width: number, signAt: (row: number, column: number) => number | undefined) {
-  const signs = Array.from({ length: rows * width }, (_, at) => signAt(Math.floor(at / width), at % width));
   return [-1, 1].map((side) =>
-    tensor(
-      signs.map((sign) => ((sign ?? side) === side ? side * Infinity : 0)),
-      [rows, width],
-    ),
+    matrixOf(rows, width, (row, column) => ((signAt(row, column) ?? side) === side ? side * Infinity : 0)),
   );
 }
 
