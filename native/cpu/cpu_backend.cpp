@@ -1,10 +1,12 @@
 #include "cpu/cpu_backend.h"
 
 #include <algorithm>
+#include <chrono>
 #include <cstring>
 #include <stdexcept>
 
 #include "cpu/host_memory.h"
+#include "cpu/thread_choice.h"
 #include "cpu/tiles.h"
 #include "cpu/workers.h"
 #include "portable_kernels.h"
@@ -74,11 +76,15 @@ class SweepPlayer : public Player {
   explicit SweepPlayer(const Workers& workers) : workers_(workers) {}
 
   void play(std::span<const AnyCommand> commands, std::span<const Sweep> sweeps) override {
-    for (const Sweep& sweep : sweeps) runSweep(sweep, commands, workers_, Execute<isa>{});
+    const auto start = std::chrono::steady_clock::now();
+    const Workers& workers = choice_.isAlone() ? kAlone : workers_;
+    for (const Sweep& sweep : sweeps) runSweep(sweep, commands, workers, Execute<isa>{});
+    choice_.note(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   }
 
  private:
   const Workers& workers_;
+  ThreadChoice choice_;
 };
 
 template <Isa isa>

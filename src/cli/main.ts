@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 // The `fprompt` command: finds the subcommand, and loads that one alone.
+import module from "node:module";
 import { Command as Parser } from "commander";
 import { manifest } from "../manifest.ts";
 import { printable } from "../printable.ts";
@@ -19,6 +20,11 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<{ command: 
   audit: ["Measure how scores or decisions treat groups", () => import("./audit.ts")],
   doctor: ["Show what is built, and how to mend what is missing", () => import("./doctor/command.ts")],
 };
+
+// From Node 22 on, the code that is loaded below is compiled once, and not in every run.
+(module as { enableCompileCache?(): void }).enableCompileCache?.();
+// Once nothing is left to do, taking the heap apart would only keep the user waiting.
+process.once("beforeExit", () => process.exit());
 
 const { version, description } = manifest;
 const program = new Parser("fprompt")

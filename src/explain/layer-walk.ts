@@ -21,13 +21,48 @@ function leadsOf({ output, sums }: HiddenLayer, { scorer, classCount, favourable
 
 /** Σ weight × activation, over a layer's units. */
 function weighed(sums: Float64Array, weights: Float64Array, rectified: number): number {
-  let total = 0;
-  for (let unit = 0; unit < sums.length; unit++) {
-    const own = sums[unit];
-    // (x + |x|) / 2 is relu(x), with no branch to guess wrong.
-    total += weights[unit] * (unit < rectified ? (own + Math.abs(own)) / 2 : own);
+  let twice = 0;
+  let linear = 0;
+  // x + |x| is twice relu(x), with no branch to guess wrong.
+  for (let unit = 0; unit < rectified; unit++) twice += weights[unit] * (sums[unit] + Math.abs(sums[unit]));
+  for (let unit = rectified; unit < sums.length; unit++) linear += weights[unit] * sums[unit];
+  return twice / 2 + linear;
+}
+
+/** The sums of the walk from the reference, and of the walk from the person. */
+interface Places {
+  readonly forward: Float64Array;
+  readonly backward: Float64Array;
+  /** What each column adds to the sums beyond what the reference's does. */
+  readonly moves: Float64Array;
+}
+
+/** Reads the table between row `low` and the next, less the row `usual`. */
+function noteMove(
+  places: Places,
+  column: number,
+  table: Float32Array,
+  low: number,
+  share: number,
+  usual: number,
+) {
+  const { backward, moves } = places;
+  const width = backward.length;
+  const next = share > 0 ? width : 0;
+  for (let unit = 0, at = column * width, own = low * width, other = usual * width; unit < width; unit++) {
+    const lower = table[own + unit];
+    const move = lower + share * (table[own + next + unit] - lower) - table[other + unit];
+    moves[at + unit] = move;
+    backward[unit] += move;
   }
-  return total;
+}
+
+function step({ forward, backward, moves }: Places, column: number): void {
+  for (let unit = 0, at = column * forward.length; unit < forward.length; unit++, at++) {
+    const move = moves[at];
+    forward[unit] += move;
+    backward[unit] -= move;
+  }
 }
 
 export function layerWalk(model: Explained, reference: Float32Array, layer: HiddenLayer): Walk {
@@ -35,9 +70,8 @@ export function layerWalk(model: Explained, reference: Float32Array, layer: Hidd
   const [width, columnCount] = [layer.sums.length, starts.length - 1];
   const leads = leadsOf(layer, model);
   const base = Float64Array.from(layer.sums);
-  /** What each column adds to the sums beyond what the reference's does, and then the walks' two places. */
-  const moves = new Float64Array(columnCount * width);
   const [forward, backward] = [new Float64Array(width), new Float64Array(width)];
+  const places = { forward, backward, moves: new Float64Array(columnCount * width) };
   const changed = new Int32Array(columnCount);
 
   function logOddsAt(sums: Float64Array): number {
@@ -45,28 +79,6 @@ export function layerWalk(model: Explained, reference: Float32Array, layer: Hidd
     for (let rival = 0; rival < leads.length; rival++)
       least = Math.min(least, leads[rival].bias + weighed(sums, leads[rival].weights, rectified));
     return least;
-  }
-
-  /** The reference lies on a knot or a category, so it reads one row of the table. */
-  function noteMove(column: number, position: number): void {
-    const knot = Math.floor(position);
-    const share = position - knot;
-    const low = (starts[column] + knot) * width;
-    const high = share > 0 ? low + width : low;
-    const usual = (starts[column] + reference[column * PER_CELL + 1]) * width;
-    for (let unit = 0, at = column * width; unit < width; unit++, at++) {
-      const move = table[low + unit] + share * (table[high + unit] - table[low + unit]) - table[usual + unit];
-      moves[at] = move;
-      backward[unit] += move;
-    }
-  }
-
-  function step(column: number): number {
-    for (let unit = 0, at = column * width; unit < width; unit++, at++) {
-      forward[unit] += moves[at];
-      backward[unit] -= moves[at];
-    }
-    return logOddsAt(forward) - logOddsAt(backward);
   }
 
   const start = logOddsAt(base);
@@ -78,13 +90,17 @@ export function layerWalk(model: Explained, reference: Float32Array, layer: Hidd
       let turns = 0;
       for (let column = 0; column < columnCount; column++) {
         const position = cells[(row * columnCount + column) * PER_CELL + 1];
-        if (position === reference[column * PER_CELL + 1]) continue;
+        // The reference lies on a knot or a category, so it reads one row of the table.
+        const usual = reference[column * PER_CELL + 1];
+        if (position === usual) continue;
         changed[turns++] = column;
-        noteMove(column, position);
+        const knot = position | 0;
+        noteMove(places, column, table, starts[column] + knot, position - knot, starts[column] + (usual | 0));
       }
       const end = logOddsAt(backward);
       for (let turn = 0, lead = start - end; turn < turns; turn++) {
-        const next = step(changed[turn]);
+        step(places, changed[turn]);
+        const next = logOddsAt(forward) - logOddsAt(backward);
         effects[row * stride + changed[turn]] = (next - lead) / 2;
         lead = next;
       }
