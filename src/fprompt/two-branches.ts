@@ -61,7 +61,7 @@ export async function fitTwoBranches(owner: Scope, work: Work<FPromptOptions>): 
   const { favourable } = task;
   checkDirections(encoding, settings);
   const pause = pacer({ signal: work.watcher("table").signal });
-  const folds = new Folds(task);
+  const folds = new Folds(task, owner);
   await pause();
   const branches = await trainBranches(owner, work, folds);
   const { links, table, graphBranch } = branches;

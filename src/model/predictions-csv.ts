@@ -4,8 +4,14 @@ import type { Reason } from "../explain/index.ts";
 import { type CsvCell, toCsv } from "../storage/index.ts";
 import type { Predictions } from "./predictions.ts";
 
+/** Rounding by one of these takes a fraction of the time of `toPrecision`. */
+const SCALES = [1e9, 1e10, 1e11, 1e12];
+
 /** Nine digits are enough to read back the very float32, so that no score crosses the threshold on the way. */
-const printed = (score: number) => Number(score.toPrecision(9));
+function printed(score: number): number {
+  const scale = SCALES.find((power) => score * power >= 1e8);
+  return scale ? Math.round(score * scale) / scale : Number(score.toPrecision(9));
+}
 
 const reasonCells = (reason?: Reason) =>
   reason ? [reason.column, Math.round(reason.effect * 1e4) / 1e4] : [null, null];

@@ -3,6 +3,12 @@
 import { everyRow, pickRows, type RowValues } from "../arrays.ts";
 import type { Links } from "../sparse/index.ts";
 
+function inverseOf(order: Int32Array): Int32Array {
+  const places = new Int32Array(order.length);
+  for (let place = 0; place < order.length; place++) places[order[place]] = place;
+  return places;
+}
+
 /** Position i of the order holds row `rows[i]` of the table, and row r sits at `positions[r]`. */
 export class NodeOrder {
   readonly rows: Int32Array;
@@ -21,6 +27,8 @@ export class NodeOrder {
   /** A node's new neighbours go in together, and the walk goes on from the latest. `turns` lists the rows by who goes first. */
   static alongLinks({ rowStart, neighbours }: Links, turns?: Int32Array): NodeOrder {
     const nodeCount = rowStart.length - 1;
+    if (neighbours.length === 0)
+      return turns ? new NodeOrder(turns, inverseOf(turns)) : NodeOrder.asGiven(nodeCount);
     const rows = new Int32Array(nodeCount);
     const positions = new Int32Array(nodeCount).fill(-1);
     const waiting: number[] = [];
@@ -30,8 +38,7 @@ export class NodeOrder {
       rows[placed++] = node;
       waiting.push(node);
     };
-    const turnOf = new Int32Array(turns?.length ?? 0);
-    for (let turn = 0; turn < turnOf.length; turn++) turnOf[turns?.[turn] ?? 0] = turn;
+    const turnOf = inverseOf(turns ?? new Int32Array());
     const byTurn = (a: number, b: number) => turnOf[a] - turnOf[b];
     const found: number[] = [];
     for (let turn = 0; turn < nodeCount; turn++) {

@@ -37,6 +37,19 @@ struct Strip {
   }
 };
 
+// placeAmong, for a vector of cells.
+struct Places {
+  IntVector rows;
+  Vector shares;
+
+  SHARED Places(Vector cells, Vector last) {
+    const IntVector isInside = (cells >= 0) & (cells <= last);
+    const Vector inside = isInside ? cells : splat(-1);
+    rows = __builtin_convertvector(inside, IntVector);
+    shares = inside - __builtin_convertvector(rows, Vector);
+  }
+};
+
 // The rows of the table that one row's cells read, and their weights. With the list made first, no branch
 // depends on a cell.
 class Reads {
@@ -47,18 +60,15 @@ class Reads {
         weights_(memory_.data),
         rows_(reinterpret_cast<int32_t*>(memory_.data + room_)) {}
 
-  // As placeOf does, for a vector of cells at a time.
   SHARED void collect(const Positions& p, int64_t row) {
     count_ = 0;
     for (int64_t column = 0; column < p.columns; column += kLanes) {
       const Vector cells = keepFirst(p.columns - column, load(p.cells + row * p.columns + column), -1);
       const IntVector starts = load(p.starts + column);
       const Vector last = __builtin_convertvector(load(p.starts + column + 1) - starts - 1, Vector);
-      const IntVector isInside = (cells >= 0) & (cells <= last);
-      const IntVector whole = __builtin_convertvector(isInside ? cells : Vector{}, IntVector);
-      const Vector shares = cells - __builtin_convertvector(whole, Vector);
-      append(starts + whole, 1 - shares, isInside);
-      append(starts + whole + 1, shares, isInside & (shares != 0));
+      const Places places(cells, last);
+      append(starts + places.rows, 1 - places.shares, places.rows >= 0);
+      append(starts + places.rows + 1, places.shares, places.shares != 0);
     }
   }
 
@@ -106,7 +116,7 @@ void readStrip(const Interpolate c, Rows table, int64_t first, int64_t begin, in
 
 // For each of a column's rows in the table, a list of the cells whose first read it is.
 struct Readers {
-  // -1 ends a list.
+  // -1 ends a list. The cells that read nothing are listed before the first row, which takes no branch.
   int32_t* first;
   int32_t next[kMostBlockRows];
   float share[kMostBlockRows];
@@ -115,17 +125,21 @@ struct Readers {
   SHARED void collect(const Positions p, int64_t column, int64_t top, int count) {
     const int64_t length = p.starts[column + 1] - p.starts[column];
     const float* cells = p.cells + top * p.columns + column;
-    for (int64_t i = 0; i < length; i++) first[i] = -1;
-    bool any = false;
-    for (int row = count - 1; row >= 0; row--) {
-      const Place place = placeAmong(cells[row * p.columns], float(length - 1));
-      if (place.row < 0) continue;
-      next[row] = first[place.row];
-      first[place.row] = row;
-      share[row] = place.share;
-      any |= place.share != 0;
+    for (int64_t i = -1; i < length; i++) first[i] = -1;
+    for (int row = 0; row < count; row++) share[row] = cells[row * p.columns];
+    IntVector any{};
+    for (int row = 0; row < count; row += kLanes) {
+      const Places places(keepFirst(count - row, load(share + row), -1), splat(float(length - 1)));
+      __builtin_memcpy(next + row, &places.rows, sizeof places.rows);
+      store(share + row, places.shares);
+      any |= places.shares != 0;
     }
-    anyShares = any;
+    anyShares = largestLane(any ? splat(1) : Vector{})[0] != 0;
+    for (int row = count - 1; row >= 0; row--) {
+      const int32_t read = next[row];
+      next[row] = first[read];
+      first[read] = row;
+    }
   }
 };
 
@@ -180,9 +194,9 @@ void kernel<kIsa>(const InterpolateGradient& c, const Workers& workers) {
   const int64_t cost = lesser(p.rows * (c.width + 4 * kLanes) / 8, kTaskCost / divideUp(p.columns, 12));
   workers.forRanges(p.columns, cost, [&](int64_t begin, int64_t end) {
     const Rows gradient = aligned;
-    const Scratch heads(longest);
+    const Scratch heads(longest + 1);
     Readers readers;
-    readers.first = reinterpret_cast<int32_t*>(heads.data);
+    readers.first = reinterpret_cast<int32_t*>(heads.data) + 1;
     for (int64_t top = 0; top < p.rows; top += blockRows) {
       for (int64_t column = begin; column < end; column++) {
         readers.collect(p, column, top, int(lesser(blockRows, p.rows - top)));

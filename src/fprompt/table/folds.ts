@@ -1,7 +1,15 @@
 // The training and validation rows in batches, each row with the member that holds it out.
 
 import { joinedRows, pickRows } from "../../arrays.ts";
-import { type Indices, indices, scope, slice, type Tensor, tensor } from "../../autograd/index.ts";
+import {
+  type Indices,
+  indices,
+  type Scope,
+  scope,
+  slice,
+  type Tensor,
+  tensor,
+} from "../../autograd/index.ts";
 import { Draws } from "../../draws.ts";
 import { classSharesOf, type DeviceGraph, type Task, weightsAt } from "../../training/index.ts";
 import { MEMBERS, type TableRows } from "./branch.ts";
@@ -48,11 +56,13 @@ export class Folds {
   /** For each class, its share of the population over its share of these rows. */
   readonly classWeights: readonly number[];
   readonly #task: Task;
+  readonly #owner: Scope;
 
-  constructor(task: Task) {
+  constructor(task: Task, owner: Scope) {
     const { train, validation, supervision, classShares } = task;
     const all = joinedRows(train.nodes, validation.nodes).sort();
     this.#task = task;
+    this.#owner = owner;
     this.nodes = new Draws(task.random.fork("batches").nextKey())
       .shuffle(all)
       .subarray(0, mostRowsOf(task.graph));
@@ -76,12 +86,22 @@ export class Folds {
       const { targets, weights } = this.#byMember(first, rows);
       return {
         first,
-        positions: positionsOf(this.#task.graph, this.nodes.subarray(first, first + rows)),
+        positions: this.#positions(first, first + rows),
         links: links && slice(links, 0, first, first + rows),
         targets: indices(targets),
         weights: tensor(weights, [weights.length, 1]),
       };
     });
+  }
+
+  /** The judged rows are read in several kinds of batches, so theirs are kept. */
+  #positions(first: number, end: number): Tensor {
+    const { graph } = this.#task;
+    if (end > this.judgedCount) return positionsOf(graph, this.nodes.subarray(first, end));
+    const judged = this.#owner.memo([this], () =>
+      positionsOf(graph, this.nodes.subarray(0, this.judgedCount)),
+    );
+    return slice(judged, 0, first, end);
   }
 
   #byMember(first: number, rows: number) {
