@@ -1,5 +1,6 @@
-// A small step can lose more by passing its data between cores than it gains from them, and how much depends on
-// the machine and the moment. Both ways give the same bits, so each is timed now and then, and the quicker kept.
+// A small step can lose more by passing its data between cores than it gains from them, and how much depends
+// on the machine and the moment. Both ways give the same bits, so each is timed now and then, and the quicker
+// kept.
 #pragma once
 
 #include <algorithm>
@@ -25,7 +26,8 @@ class ThreadChoice {
  private:
   static constexpr int64_t kTimedSteps = 4, kFewestSteps = 48, kMostSteps = 1000;
   static constexpr double kLongStepSeconds = 1e-3;
-  // Trials may take this share of the time. Threads must gain more than the other, for the cores that they use.
+  // Trials may take this share of the time. Threads must gain more than the other, for the cores that they
+  // use.
   static constexpr double kTrialShare = 0.01, kLeastGain = 0.1;
 
   void endTrial() {

@@ -19,6 +19,7 @@ const SIZES = CUDA_DEVICES
       [2600, 13, 24],
       [4100, 16, 1],
       [700, 130, 96],
+      [2100, 140, 10],
     ];
 
 /** A step with every kind of command that a sweep can hold, and some that it cannot. */

@@ -33,6 +33,23 @@ struct Block {
   const RowFinisher* finish;
 };
 
+// Tiles read their operands in several strides at once, which the processor does not foresee. So each asks,
+// in order, for its part of what comes next of the larger one: `stride` floats at each step of the depth.
+struct Coming {
+  const float* first;
+  int64_t stride;
+};
+
+template <bool transposeA, int height>
+SHARED Coming comingAfter(const Gemm& c, const Block& block, int64_t top) {
+  if (!transposeA) return {c.a + (top + height) * c.k + block.firstDepth * height + kFetchAhead, height};
+  const int64_t depth = block.endDepth - block.firstDepth;
+  if (c.m >= c.n || c.transposeB) return {c.a + block.endDepth * c.m + top * depth, height};
+  const int64_t tiles = divideUp(c.m, height),
+                stride = divideUp(lesser(kPanelWidth, c.n - block.column), tiles);
+  return {c.b + block.endDepth * c.n + (block.column + top / height * stride) * depth, stride};
+}
+
 template <bool transposeA, int vectors>
 void multiplyBlock(const Gemm c, const Panels b, const Block block) {
   constexpr int height = tileHeight(vectors);
@@ -43,14 +60,11 @@ void multiplyBlock(const Gemm c, const Panels b, const Block block) {
 #pragma GCC unroll 8
     for (int r = 0; r < height; r++) a[r] = transposeA ? c.a + top + r : c.a + lesser(top + r, c.m - 1) * c.k;
 
-    // Tiles read A in several strides at once, which the processor does not foresee. Each asks, in order,
-    // for as much of what comes next as it reads itself.
-    const float* coming = transposeA ? c.a + block.endDepth * c.m + top * (block.endDepth - block.firstDepth)
-                                     : c.a + (top + height) * c.k + block.firstDepth * height + kFetchAhead;
-
+    auto [coming, stride] = comingAfter<transposeA, height>(c, block, top);
     Vector tile[height][vectors] = {};
-    for (int64_t k = block.firstDepth; k < block.endDepth; k++, coming += height) {
+    for (int64_t k = block.firstDepth; k < block.endDepth; k++, coming += stride) {
       __builtin_prefetch(coming, 0, 2);
+      if (transposeA && stride > 16) __builtin_prefetch(coming + 16, 0, 2);
       Vector row[vectors];
 #pragma GCC unroll 4
       for (int v = 0; v < vectors; v++) row[v] = load(panel + k * b.rowStride + v * kLanes);
@@ -150,6 +164,32 @@ void weighRows(const Gemm& c, int64_t begin, int64_t end) {
   withConstant<kNarrowColumns>(c.n, [&](auto n) { weighRows<n>(c, begin, end); });
 }
 
+// A'B is the transpose of B'A, with the same sums. A narrow B leaves lanes idle, and a wide A fewer.
+bool suitsSwapping(const Gemm& c) {
+  const auto cost = [](int64_t rows, int64_t columns) {
+    return divideUp(rows, 6) * divideUp(columns, kLanes);
+  };
+  return c.transposeA && !c.transposeB && !hasEpilogue(c) && c.m >= 128 &&
+         5 * cost(c.n, c.m) < 4 * cost(c.m, c.n);
+}
+
+// All of a small output, over some depths. A few rows at a time would each take a thin slice of a transposed
+// A, where all together read it in order.
+void multiplyAllRows(const Gemm& c, const Panels& b, int64_t begin, int64_t end, const RowFinisher* finish) {
+  if (!suitsSwapping(c)) return multiplyRows(c, b, {0, c.m, 0, begin, end, false, finish});
+  const Scratch transposed(c.m * c.n);
+  Gemm swapped = c;
+  swapped.m = c.n;
+  swapped.n = c.m;
+  swapped.a = c.b;
+  swapped.b = c.a;
+  swapped.out = transposed.data;
+  multiplyRows(swapped, {c.a, c.m, kPanelWidth}, {0, c.n, 0, begin, end, false, nullptr});
+  for (int64_t i = 0; i < c.m; i++) {
+    for (int64_t j = 0; j < c.n; j++) c.out[i * c.n + j] = transposed.data[j * c.m + i];
+  }
+}
+
 void multiplyInPieces(const Gemm& c, const Panels& b, const Workers& workers) {
   const int64_t depth = pieceLength(c), pieces = divideUp(c.k, depth);
   const Scratch partial(pieces * c.m * c.n);
@@ -158,8 +198,7 @@ void multiplyInPieces(const Gemm& c, const Panels& b, const Workers& workers) {
       Gemm part = c;
       part.out = partial.data + piece * c.m * c.n;
       const int64_t begin = piece * depth, end = lesser(begin + depth, c.k);
-      weighsRows(c) ? weighRows(part, begin, end)
-                    : multiplyRows(part, b, {0, c.m, 0, begin, end, false, nullptr});
+      weighsRows(c) ? weighRows(part, begin, end) : multiplyAllRows(part, b, begin, end, nullptr);
     }
   });
   kernel<kIsa>(Sum{1, pieces, c.m * c.n, 1, partial.data, c.out}, workers);
@@ -184,15 +223,13 @@ void kernel<kIsa>(const Gemm& c, const Workers& workers) {
 
   const RowFinisher finisher(c.epilogue, c.n);
   const RowFinisher* finish = hasEpilogue(c) ? &finisher : nullptr;
-  const auto multiply = [&](int64_t begin, int64_t end) {
-    multiplyRows(c, b, {begin * kRowStep, lesser(end * kRowStep, c.m), 0, 0, c.k, false, finish});
-  };
-  const int64_t steps = divideUp(c.m, kRowStep);
-  // A few rows at a time would each take a thin slice of a transposed A. All together read it in order.
   if (c.transposeA && workers.isAlone() && hasSmallOutput(c))
-    return workers.forEach(1, [&](int64_t) { multiply(0, steps); });
+    return workers.forEach(1, [&](int64_t) { multiplyAllRows(c, b, 0, c.k, finish); });
   const int64_t costPerStep = kRowStep * (c.k + kLanes) * divideUp(c.n, kLanes) / 4;
-  workers.forRanges(steps, lesser(costPerStep, kTaskCost / 2), multiply);
+  workers.forRanges(
+      divideUp(c.m, kRowStep), lesser(costPerStep, kTaskCost / 2), [&](int64_t begin, int64_t end) {
+        multiplyRows(c, b, {begin * kRowStep, lesser(end * kRowStep, c.m), 0, 0, c.k, false, finish});
+      });
 }
 
 }  // namespace fprompt::cpu

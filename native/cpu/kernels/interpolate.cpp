@@ -110,7 +110,8 @@ void readStrip(const Interpolate c, Rows table, int64_t first, int64_t begin, in
   Reads reads(c.positions.columns);
   for (int64_t row = begin; row < end; row++) {
     reads.collect(c.positions, row);
-    reads.sum<vectors>(table.data + first, table.stride).storeTo(c.out + row * c.width + first, c.width - first);
+    reads.sum<vectors>(table.data + first, table.stride)
+        .storeTo(c.out + row * c.width + first, c.width - first);
   }
 }
 

@@ -107,6 +107,9 @@ export const denseCases = [
     adamCase(width),
   ]),
   matmulCase([13, 24, 2500], { transposeA: true }),
+  // A wide A beside a narrow B, whole and in pieces.
+  matmulCase([131, 5, 70], { transposeA: true }),
+  matmulCase([131, 10, 1100], { transposeA: true }),
   matmulCase([2500, 3, 13]),
   linearCase([5, 70, 1100]),
   // Tall, deep, and half a vector wide or one and a half, on each instruction set.
