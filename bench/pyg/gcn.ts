@@ -2,30 +2,41 @@
 import { runScript } from "../support/processes.ts";
 import { fastest, STEP_NAMES, STEPS, type StepName, timePeer } from "../support/pyg.ts";
 import { figure, progress, type Section, times } from "../support/results.ts";
-import { geometricMean } from "../support/timing.ts";
+import { geometricMean, median } from "../support/timing.ts";
 
 interface Effort {
   readonly threads: number;
   /** Stock steps are slow, and so get fewer repeats than tuned ones. */
   readonly stockSteps: number;
   readonly tunedSteps: number;
+  /** How often our steps and the tuned ones are timed, each in a new process. */
+  readonly rounds: number;
 }
 
 function timeWorkload(workload: string, variants: readonly string[], effort: Effort) {
-  const { threads, stockSteps, tunedSteps } = effort;
+  const { threads, stockSteps, tunedSteps, rounds } = effort;
   const stockVariants = variants.filter((variant) => variant !== "tuned");
   progress(`GCN on ${workload}`);
-  const ours = runScript<Record<StepName, number>>("step.ts", [workload, "--threads", threads]);
-  const tuned = variants.includes("tuned") ? timePeer(workload, ["tuned"], tunedSteps, threads) : undefined;
-  const stock = stockVariants.length > 0 ? timePeer(workload, stockVariants, stockSteps, threads) : undefined;
-  return STEP_NAMES.map((step) => ({
-    workload,
-    step,
-    ms: ours[step],
-    peerMs: { ...stock?.[step], ...tuned?.[step] },
-    overStock: stock && fastest(stock[step]) / ours[step],
-    overTuned: tuned && fastest(tuned[step]) / ours[step],
+  // In turns, so that a change in the machine's load falls on both.
+  const turns = Array.from({ length: rounds }, () => ({
+    ours: runScript<Record<StepName, number>>("step.ts", [workload, "--threads", threads]),
+    tuned: variants.includes("tuned") ? timePeer(workload, ["tuned"], tunedSteps, threads) : undefined,
   }));
+  const stock = stockVariants.length > 0 ? timePeer(workload, stockVariants, stockSteps, threads) : undefined;
+  return STEP_NAMES.map((step) => {
+    const ms = median(turns.map(({ ours }) => ours[step]));
+    const tunedTimes = turns.flatMap(({ tuned }) => tuned?.[step].tuned ?? []);
+    const tuned = tunedTimes.length > 0 ? median(tunedTimes) : undefined;
+    const peerMs: Record<string, number | undefined> = { ...stock?.[step], tuned };
+    return {
+      workload,
+      step,
+      ms,
+      peerMs,
+      overStock: stock && fastest(stock[step]) / ms,
+      overTuned: tuned && tuned / ms,
+    };
+  });
 }
 
 export function compareGcn(workloads: readonly string[], variants: readonly string[], effort: Effort) {

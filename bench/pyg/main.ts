@@ -27,8 +27,8 @@ if (obstacle) program.error(`The peer is missing: ${obstacle}.`);
 const workloadsOr = (usual: string[]) =>
   program.args.length > 0 ? program.args : quick ? ["credit-small"] : usual;
 const effort = quick
-  ? { threads, stockSteps: 1, tunedSteps: 1, peerSteps: 1, budgetMs: 0 }
-  : { threads, stockSteps: 3, tunedSteps: 41, peerSteps: 3, budgetMs: 500 };
+  ? { threads, stockSteps: 1, tunedSteps: 1, rounds: 1, peerSteps: 1, budgetMs: 0 }
+  : { threads, stockSteps: 3, tunedSteps: 41, rounds: 3, peerSteps: 3, budgetMs: 500 };
 
 const gcn = only === "backbones" ? undefined : compareGcn(workloadsOr(ALL_WORKLOADS), variants, effort);
 const backbones =

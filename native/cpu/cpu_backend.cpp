@@ -78,7 +78,12 @@ class SweepPlayer : public Player {
   void play(std::span<const AnyCommand> commands, std::span<const Sweep> sweeps) override {
     const auto start = std::chrono::steady_clock::now();
     const Workers& workers = choice_.isAlone() ? kAlone : workers_;
-    for (const Sweep& sweep : sweeps) runSweep(sweep, commands, workers, Execute<isa>{});
+    // Each sweep starts where the last one ended, on the rows that are still in the cache.
+    bool backwards = true;
+    for (const Sweep& sweep : sweeps) {
+      backwards ^= sweep.tiles > 1;
+      runSweep(sweep, commands, workers, Execute<isa>{}, backwards);
+    }
     choice_.note(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   }
 

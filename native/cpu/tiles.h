@@ -93,8 +93,9 @@ void runTile(Command command, TileCut cut, const Workers& workers, const Execute
 
 template <class Execute>
 void runSweep(const Sweep& sweep, std::span<const AnyCommand> commands, const Workers& workers,
-              const Execute& execute) {
-  workers.forEach(sweep.tiles, [&](int64_t tile) {
+              const Execute& execute, bool backwards) {
+  workers.forEach(sweep.tiles, [&](int64_t turn) {
+    const int64_t tile = backwards ? workers.mirrored(turn, sweep.tiles) : turn;
     const Scratch local(sweep.localBytes / 4);
     const TileCut cut(sweep, tile, local.data);
     const Workers& own = sweep.tiles == 1 ? workers : kAlone;

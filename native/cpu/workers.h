@@ -22,6 +22,12 @@ class Workers {
 
   bool isAlone() const { return threads_ == 1; }
 
+  // The index that lies as far from the end of one thread's share as this one does from its start.
+  int64_t mirrored(int64_t index, int64_t count) const {
+    const int64_t threads = lesser(threads_, count), thread = divideUp((index + 1) * threads, count) - 1;
+    return count * thread / threads + count * (thread + 1) / threads - 1 - index;
+  }
+
   template <class Body>
   void forEach(int64_t count, const Body& body) const {
     const Task task = [](const void* context, int64_t index) { (*static_cast<const Body*>(context))(index); };

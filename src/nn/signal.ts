@@ -40,8 +40,10 @@ export abstract class Signal {
 
   /** AXW, with the sparse product at the narrower of the two widths. */
   propagate(adjacency: SparseMatrix, weight: Tensor, epilogue?: Epilogue): Tensor {
+    // At equal widths over all rows, projecting first leaves one matrix fewer to keep for the gradient.
+    const isTie = this.width === weight.width && adjacency.rowCount === adjacency.columnCount && !this.caches;
     const product = () =>
-      this.width > weight.width
+      this.width > weight.width || isTie
         ? spmm(adjacency, this.project(weight), epilogue)
         : matmul(this.aggregate(adjacency), weight, epilogue);
     return scope(product, weight.device);

@@ -6,6 +6,12 @@
 namespace fprompt::cpu {
 namespace {
 
+struct VectorFinisher {
+  Vector bias, slope;
+
+  SHARED Vector operator()(Vector product) const { return leaky(product + bias, slope); }
+};
+
 class RowFinisher {
  public:
   RowFinisher(const Epilogue& epilogue, int64_t width) : bias_(width), slope_(epilogue.slope) {
@@ -16,9 +22,9 @@ class RowFinisher {
     }
   }
 
-  SHARED Vector operator()(Vector product, int64_t column) const {
-    return leaky(product + load(bias_.data + column), splat(slope_));
-  }
+  SHARED VectorFinisher at(int64_t column) const { return {load(bias_.data + column), splat(slope_)}; }
+
+  SHARED Vector operator()(Vector product, int64_t column) const { return at(column)(product); }
 
  private:
   const Scratch bias_;

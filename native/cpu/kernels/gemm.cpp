@@ -122,12 +122,10 @@ int64_t packedWidth(const Gemm& c) { return lesser(kPanelWidth, divideUp(c.n, kL
 // registers.
 void packTransposed(const float* from, int64_t stride, int64_t columns, int64_t depth, float* to,
                     int64_t width) {
-  using Four = float __attribute__((vector_size(16)));
   for (int64_t j = 0; j < columns; j += 4) {
     for (int64_t k = 0; k < depth; k += 4) {
       Four in[4];
-      for (int r = 0; r < 4; r++)
-        __builtin_memcpy(in + r, from + lesser(j + r, columns - 1) * stride + k, 16);
+      for (int r = 0; r < 4; r++) in[r] = loadFour<Four>(from + lesser(j + r, columns - 1) * stride + k);
 #pragma GCC unroll 4
       for (int i = 0; i < 4; i++) {
         const Four out{in[0][i], in[1][i], in[2][i], in[3][i]};

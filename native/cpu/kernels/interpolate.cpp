@@ -1,10 +1,9 @@
 // Rows of a table, looked up by position. Every sum stays in registers while its terms stream by.
 #include "cpu/kernels/aligned_rows.h"
+#include "cpu/kernels/strip.h"
 
 namespace fprompt::cpu {
 namespace {
-
-constexpr int kStripVectors = kRegisters == 32 ? 12 : 6;
 
 // A row that is read this often is worth aligning.
 constexpr int64_t kReadsWorthAligning = 4;
@@ -12,30 +11,6 @@ constexpr int64_t kReadsWorthAligning = 4;
 // The gradient sorts a block of rows at a time. A small block stays in the nearest cache, but each one also
 // passes over the table, so it grows with a column's number of rows there.
 constexpr int64_t kLeastBlockRows = 64, kMostBlockRows = 1024, kReadsPerPass = 16;
-
-// Calls body(first, vectors) for each strip of a row of this width.
-template <class Body>
-SHARED void forStrips(int64_t width, const Body& body) {
-  for (int64_t first = 0; first < width; first += kStripVectors * kLanes) {
-    withConstant<kStripVectors>(divideUp(width - first, kLanes), [&](auto vectors) { body(first, vectors); });
-  }
-}
-
-template <int vectors>
-struct Strip {
-  Vector at[vectors] = {};
-
-  SHARED void add(float scale, const float* row) {
-#pragma GCC unroll 12
-    for (int v = 0; v < vectors; v++) at[v] += scale * load(row + v * kLanes);
-  }
-
-  SHARED void storeTo(float* row, int64_t length) const {
-#pragma GCC unroll 12
-    for (int v = 0; v < vectors; v++)
-      store(row + v * kLanes, at[v], v + 1 < vectors ? kLanes : length - v * kLanes);
-  }
-};
 
 // placeAmong, for a vector of cells.
 struct Places {
@@ -72,10 +47,9 @@ class Reads {
     }
   }
 
-  // Several independent sums hide the latency of the multiply-add.
   template <int vectors>
   SHARED Strip<vectors> sum(const float* table, int64_t stride) const {
-    constexpr int chains = vectors <= 2 ? 4 : (vectors <= 4 ? 2 : 1);
+    constexpr int chains = chainsFor(vectors);
     Strip<vectors> totals[chains];
     int64_t at = 0;
     for (; at + chains <= count_; at += chains) {
@@ -84,12 +58,7 @@ class Reads {
         totals[chain].add(weights_[at + chain], table + rows_[at + chain] * stride);
     }
     for (; at < count_; at++) totals[0].add(weights_[at], table + rows_[at] * stride);
-#pragma GCC unroll 4
-    for (int chain = 1; chain < chains; chain++) {
-#pragma GCC unroll 4
-      for (int v = 0; v < vectors; v++) totals[0].at[v] += totals[chain].at[v];
-    }
-    return totals[0];
+    return totalOf(totals);
   }
 
  private:

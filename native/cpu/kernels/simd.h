@@ -77,11 +77,20 @@ SHARED Vector gather(const float* from, IntVector index) {
 #endif
 }
 
-// splat(four[which]). Calls with the same `four` share one load, where loads are the scarce resource.
-SHARED Vector splatOneOfFour(const float* four, int which) {
+using Four = float __attribute__((vector_size(16)));
+using FourInts = int32_t __attribute__((vector_size(16)));
+
+template <class Values, class Value>
+SHARED Values loadFour(const Value* from) {
+  Values values;
+  __builtin_memcpy(&values, from, sizeof values);
+  return values;
+}
+
+// splat(four[which]), with no load, where loads are the scarce resource.
+SHARED Vector splatOneOf(Four four, int which) {
 #if defined(__AVX512F__)
-  return _mm512_maskz_permutexvar_ps(0xffff, _mm512_set1_epi32(which),
-                                     _mm512_zextps128_ps512(_mm_loadu_ps(four)));
+  return _mm512_maskz_permutexvar_ps(0xffff, _mm512_set1_epi32(which), _mm512_zextps128_ps512(four));
 #else
   return splat(four[which]);
 #endif
