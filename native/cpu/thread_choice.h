@@ -26,9 +26,10 @@ class ThreadChoice {
  private:
   static constexpr int64_t kTimedSteps = 4, kFewestSteps = 48, kMostSteps = 1000;
   static constexpr double kLongStepSeconds = 1e-3;
-  // Trials may take this share of the time. Threads must gain more than the other, for the cores that they
-  // use.
-  static constexpr double kTrialShare = 0.01, kLeastGain = 0.1;
+  // Trials may cost this share of the time.
+  static constexpr double kTrialShare = 0.01;
+  // Threads must save this share, to be worth their cores.
+  static constexpr double kLeastGain = 0.1;
 
   void endTrial() {
     const double alone = isAloneQuicker_ ? usualSeconds_ : trialSeconds_;

@@ -20,7 +20,7 @@ class Workers {
  public:
   explicit constexpr Workers(int threads) : threads_(threads) {}
 
-  bool isAlone() const { return threads_ == 1; }
+  SHARED bool isAlone() const { return threads_ == 1; }
 
   // The index that lies as far from the end of one thread's share as this one does from its start.
   int64_t mirrored(int64_t index, int64_t count) const {

@@ -23,8 +23,6 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<{ command: 
 
 // From Node 22 on, the code that is loaded below is compiled once, and not in every run.
 (module as { enableCompileCache?(): void }).enableCompileCache?.();
-// Once nothing is left to do, taking the heap apart would only keep the user waiting.
-process.once("beforeExit", () => process.exit());
 
 const { version, description } = manifest;
 const program = new Parser("fprompt")
@@ -39,3 +37,5 @@ for (const [name, [summary, load]] of Object.entries(COMMANDS)) {
   if (name === chosen) (await load()).command(parser);
 }
 await program.parseAsync();
+// Once nothing is left to do, taking the heap apart would only keep the user waiting.
+process.once("beforeExit", () => process.exit());

@@ -67,9 +67,11 @@ export function steppedEncoder({ columns, scaling }: Encoding): (table: Encodabl
   return function* (table) {
     const cells = new Float32Array(table.nodeCount * stride);
     const unknowns = columns.map((): number[] => []);
-    const writes = featuresOf(table, columns).map((feature, index) =>
-      writers[index](feature, table.name, unknowns[index]),
-    );
+    const writes: ReturnType<Writer>[] = [];
+    for (const [index, feature] of featuresOf(table, columns).entries()) {
+      yield;
+      writes.push(writers[index](feature, table.name, unknowns[index]));
+    }
     const blockRows = Math.ceil(BLOCK_SIZE / stride);
     for (let first = 0; first < table.nodeCount; first += blockRows) {
       yield;

@@ -37,19 +37,19 @@ interface Places {
   readonly moves: Float64Array;
 }
 
-/** Reads the table between row `low` and the next, less the row `usual`. */
+/** Reads the table between row `low` and the next, less the row `typical`. */
 function noteMove(
   places: Places,
   column: number,
   table: Float32Array,
   low: number,
   share: number,
-  usual: number,
+  typical: number,
 ) {
   const { backward, moves } = places;
   const width = backward.length;
   const next = share > 0 ? width : 0;
-  for (let unit = 0, at = column * width, own = low * width, other = usual * width; unit < width; unit++) {
+  for (let unit = 0, at = column * width, own = low * width, other = typical * width; unit < width; unit++) {
     const lower = table[own + unit];
     const move = lower + share * (table[own + next + unit] - lower) - table[other + unit];
     moves[at + unit] = move;
@@ -91,11 +91,18 @@ export function layerWalk(model: Explained, reference: Float32Array, layer: Hidd
       for (let column = 0; column < columnCount; column++) {
         const position = cells[(row * columnCount + column) * PER_CELL + 1];
         // The reference lies on a knot or a category, so it reads one row of the table.
-        const usual = reference[column * PER_CELL + 1];
-        if (position === usual) continue;
+        const typical = reference[column * PER_CELL + 1];
+        if (position === typical) continue;
         changed[turns++] = column;
         const knot = position | 0;
-        noteMove(places, column, table, starts[column] + knot, position - knot, starts[column] + (usual | 0));
+        noteMove(
+          places,
+          column,
+          table,
+          starts[column] + knot,
+          position - knot,
+          starts[column] + (typical | 0),
+        );
       }
       const end = logOddsAt(backward);
       for (let turn = 0, lead = start - end; turn < turns; turn++) {

@@ -47,7 +47,7 @@ export function isGraph(source: Graph | TableSource): source is Graph {
 /** In the table's order. The notes count what the model did not know. */
 export const inputOf = (graph: UnlinkedGraph, state: ModelState) => atOnce(inputSteps(graph, state));
 
-/** `inputOf`, a column at a time. */
+/** `inputOf`, in steps. */
 export function* inputSteps(graph: UnlinkedGraph, { encoding, groupRule, groupNames }: ModelState) {
   const groups = groupRule && matchGroups(groupsByRule(graph, groupRule), groupNames);
   const { cells, notes, far } = yield* steppedEncoder(encoding)(graph);

@@ -55,6 +55,10 @@ export class WithShuffled extends Signal {
     this.shuffle = shuffle;
   }
 
+  override get caches(): boolean {
+    return this.base.caches;
+  }
+
   dense(): Tensor {
     return besideShuffled(this.base.dense(), this.shuffle);
   }

@@ -153,7 +153,7 @@ export class DeviceGraph extends Scope {
     return this.#nodeKeys;
   }
 
-  /** Encoded rows, and where each node's lies among them. Unlike `cells`, it may copy nothing. */
+  /** Encoded rows, and where each node's lies among them. Unlike `cells`, it may give the graph's own array, to read only. */
   cellsAmong(nodes: Int32Array): [cells: Float32Array, rows: Int32Array] {
     return cellsOf(this.#arrays, pickRows(this.order.rows, nodes));
   }

@@ -181,7 +181,7 @@ const NOT_OPS = `
   Pattern Pattern.narrowedTo Pattern.selectRows Pattern.toCsr Pattern.transposed
   SparseMatrix.columnCount SparseMatrix.free SparseMatrix.from SparseMatrix.rowCount
   Backbone BatchNorm GatLayer GcnLayer GinLayer Linear Mlp SageLayer SpectralNorm.trained glorot uniform zero
-  ColumnMasked.caches ConstantSignal.caches Signal.caches
+  ColumnMasked.caches ConstantSignal.caches Signal.caches WithShuffled.caches
   Parameters Parameters.at Parameters.changeable Parameters.export Parameters.fresh Parameters.restored
   Parameters.statistic Parameters.trainable Parameters.weight`;
 

@@ -94,7 +94,7 @@ class RowList {
   }
 }
 
-/** `sums` takes the terms to the terms and some rows that many share, and `positions` takes those to the table's rows. */
+/** Two sparse matrices. `sums` keeps each term, and adds the anchors' and the usual rows. `positions` builds the table from those. */
 function layOut({ columns }: Encoding) {
   const byColumn = columns.map((column) =>
     column.kind === "number" ? numberBasis(column) : categoryBasis(column),

@@ -137,6 +137,7 @@ export async function trainTable(
         return loss;
       }),
     );
+    // A replayed function must give a tensor, so the loss passes through.
     const restrain = training.run(() =>
       replayable((loss: Tensor) => {
         shrink(input.terms, pull, decay);
