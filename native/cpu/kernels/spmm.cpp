@@ -29,8 +29,8 @@ class RunSum {
       for (; entry < end; entry++) add(totals[0], entry, columns_[entry], splat(values_[entry]));
     } else if (entry < end) {
       for (; entry + 4 < end; entry += 4) {
-        __builtin_prefetch(values_ + entry + kStreamAhead);
-        __builtin_prefetch(columns_ + entry + kStreamAhead);
+        __builtin_prefetch(values_ + entry + kStreamAhead, 0, kStreamLocality);
+        __builtin_prefetch(columns_ + entry + kStreamAhead, 0, kStreamLocality);
         addFour(totals, entry, columns_ + entry, loadFour<Four>(values_ + entry));
       }
       // The last few are padded with zeros: a loop over them would end where the processor cannot foresee.
@@ -43,6 +43,8 @@ class RunSum {
 
  private:
   static constexpr int kChains = chainsFor(vectors);
+  // Where x fits in the cache, the matrix passes through without pushing it out.
+  static constexpr int kStreamLocality = prefetches ? 3 : 0;
 
   SHARED void add(Strip<vectors>& total, int64_t entry, int64_t column, Vector value) const {
     total.add(value, x_ + column * stride_);

@@ -108,15 +108,38 @@ export function hopMeansByBlock(graph: DeviceGraph, features: Tensor): (nodes: I
       scope(() => hop(averaging(links, degrees, nodes))),
     );
   // The first hop is freed before the second's blocks are joined.
-  const secondHopInBlocks = () => {
-    const first = scope(() => concatenate(inBlocks(firstHop), 0));
+  const secondHopInBlocks = (from: number, to: number) => {
+    const first = scope(() =>
+      concatenate(
+        inBlocks((average) => slice(firstHop(average), 1, from, to)),
+        0,
+      ),
+    );
     return inBlocks((average) => spmm(average, first));
   };
-  const second = scope(() => concatenate(scope(secondHopInBlocks), 0));
+  const secondHop = (from: number, to: number) =>
+    scope(() =>
+      concatenate(
+        scope(() => secondHopInBlocks(from, to)),
+        0,
+      ),
+    );
+  // Half of the columns at a time, since each matrix is held twice while its blocks are joined.
+  const middle = (features.width + 1) >> 1;
+  const halves = [secondHop(0, middle), secondHop(middle, features.width + 1)];
   graph.device.trim();
   return (nodes) => {
     const [average, picked] = [averaging(links, degrees, nodes), indices(nodes)];
-    const third = slice(spmm(average, second), 1, 0, features.width);
-    return concatenate([lookUp(logDegrees, picked), firstHop(average), lookUp(second, picked), third], -1);
+    const second = halves.map((half) => lookUp(half, picked));
+    const third = slice(
+      concatenate(
+        halves.map((half) => spmm(average, half)),
+        -1,
+      ),
+      1,
+      0,
+      features.width,
+    );
+    return concatenate([lookUp(logDegrees, picked), firstHop(average), ...second, third], -1);
   };
 }
