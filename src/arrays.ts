@@ -62,7 +62,7 @@ export function mean(values: ArrayLike<number>): number {
   return total / values.length;
 }
 
-/** From the length of each row, stored one place late, to where each starts. */
+/** Running totals, in place: from the length of each row, stored one place late, to where each starts. */
 export function accumulate(lengths: Int32Array): Int32Array {
   for (let row = 1; row < lengths.length; row++) lengths[row] += lengths[row - 1];
   return lengths;

@@ -1,4 +1,5 @@
 // Picking rows. Their gradients are gathered too, and so need no atomics.
+import { accumulate } from "../arrays.ts";
 import { epilogueArguments } from "./epilogue.ts";
 import { full } from "./map.ts";
 import { Scope, scope } from "./scope.ts";
@@ -91,7 +92,7 @@ function gatherListed(x: Tensor, listed: ArrayLike<number>): Tensor {
 function sumByRow(parts: Tensor, rows: Int32Array, total: number): Tensor {
   const starts = new Int32Array(total + 1);
   for (const row of rows) starts[row]++;
-  for (let row = 1; row <= total; row++) starts[row] += starts[row - 1];
+  accumulate(starts);
   // Filling each row from its end leaves `starts` at its beginning.
   const places = new Int32Array(rows.length);
   for (let place = rows.length - 1; place >= 0; place--) places[--starts[rows[place]]] = place;

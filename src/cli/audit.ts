@@ -1,10 +1,10 @@
 // `fprompt audit`
 import { audit, auditSchema } from "../audit/index.ts";
-import { toJson } from "../printable.ts";
-import { formatAudit, renderReport } from "../report/index.ts";
+import { formatAudit } from "../report/index.ts";
 import { checkOutputFolder } from "../storage/index.ts";
 import { auditReport } from "../study/index.ts";
 import { defineCommand, outputFlags } from "./command.ts";
+import { writeResult } from "./write-result.ts";
 
 export const command = defineCommand({
   sections: { input: auditSchema, output: outputFlags },
@@ -25,9 +25,7 @@ export const command = defineCommand({
     for (const warning of result.data.warnings) terminal.note(`warning: ${warning}`);
 
     if (folder) {
-      const page = await renderReport(auditReport(result));
-      signal.throwIfAborted();
-      await folder.write({ "result.json": toJson(result), "report.html": page });
+      await writeResult(folder, result, auditReport(result), signal);
       terminal.note(`Wrote result.json and report.html to ${out}.`);
     }
     terminal.result(result, formatAudit(result));

@@ -1,11 +1,11 @@
 // fprompt drift
 import { drift, driftSchema } from "../model/index.ts";
-import { toJson } from "../printable.ts";
-import { formatDrift, renderReport } from "../report/index.ts";
+import { formatDrift } from "../report/index.ts";
 import { checkOutputFolder, hashFiles } from "../storage/index.ts";
 import { driftReport } from "../study/index.ts";
 import { defineCommand, outputFlags } from "./command.ts";
 import { scoredFlags, scoredInput } from "./scoring.ts";
+import { writeResult } from "./write-result.ts";
 
 export const command = defineCommand({
   sections: { input: scoredFlags, scoring: driftSchema, output: outputFlags },
@@ -22,9 +22,7 @@ export const command = defineCommand({
     for (const warning of result.data.warnings) terminal.note(`warning: ${warning}`);
 
     if (folder) {
-      const page = await renderReport(driftReport(result));
-      signal.throwIfAborted();
-      await folder.write({ "result.json": toJson(result), "report.html": page });
+      await writeResult(folder, result, driftReport(result), signal);
       terminal.note(`Wrote result.json and report.html to ${out}.`);
     }
     terminal.result(result, formatDrift(result));

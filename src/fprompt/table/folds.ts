@@ -108,14 +108,13 @@ export class Folds {
     const { labels, members, weights: own } = this;
     const targets = new Int32Array(rows * MEMBERS);
     const weights = new Float32Array(rows * MEMBERS);
-    const byMember = { targets, weights };
     for (let row = first, at = 0; at < targets.length; row++) {
       for (let member = 0; member < MEMBERS; member++, at++) {
         targets[at] = labels[row];
         weights[at] = own[row] * +(members[row] !== member);
       }
     }
-    return byMember;
+    return { targets, weights };
   }
 
   /** [rows, classes]: each row's logits by the member that holds it out, from all members' logits of a batch. */

@@ -107,23 +107,13 @@ export function hopMeansByBlock(graph: DeviceGraph, features: Tensor): (nodes: I
     blocksOf(everyRow(nodeCount), BLOCK_ROWS).map((nodes) =>
       scope(() => hop(averaging(links, degrees, nodes))),
     );
-  // The first hop is freed before the second's blocks are joined.
-  const secondHopInBlocks = (from: number, to: number) => {
-    const first = scope(() =>
-      concatenate(
-        inBlocks((average) => slice(firstHop(average), 1, from, to)),
-        0,
-      ),
-    );
-    return inBlocks((average) => spmm(average, first));
-  };
+  // Whatever `make` reads is freed before its blocks are joined.
+  const joinedBlocks = (make: () => Tensor[]) => scope(() => concatenate(scope(make), 0));
   const secondHop = (from: number, to: number) =>
-    scope(() =>
-      concatenate(
-        scope(() => secondHopInBlocks(from, to)),
-        0,
-      ),
-    );
+    joinedBlocks(() => {
+      const first = joinedBlocks(() => inBlocks((average) => slice(firstHop(average), 1, from, to)));
+      return inBlocks((average) => spmm(average, first));
+    });
   // Half of the columns at a time, since each matrix is held twice while its blocks are joined.
   const middle = (features.width + 1) >> 1;
   const halves = [secondHop(0, middle), secondHop(middle, features.width + 1)];
@@ -131,15 +121,8 @@ export function hopMeansByBlock(graph: DeviceGraph, features: Tensor): (nodes: I
   return (nodes) => {
     const [average, picked] = [averaging(links, degrees, nodes), indices(nodes)];
     const second = halves.map((half) => lookUp(half, picked));
-    const third = slice(
-      concatenate(
-        halves.map((half) => spmm(average, half)),
-        -1,
-      ),
-      1,
-      0,
-      features.width,
-    );
+    const reached = halves.map((half) => spmm(average, half));
+    const third = slice(concatenate(reached, -1), 1, 0, features.width);
     return concatenate([lookUp(logDegrees, picked), firstHop(average), ...second, third], -1);
   };
 }
